@@ -1,0 +1,1 @@
+"""Dice notation: one parse, read once to roll it and once for its exact distribution."""

@@ -1,0 +1,163 @@
+"""Exact distributions in integer weights, and the operations that need no polynomials."""
+
+import math
+import operator
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
+
+from hearthrule.budget import Budget
+from hearthrule.dice.syntax import Number
+
+
+class Distribution:
+    """Rising values with positive weights. A value's chance is its weight over `total`.
+
+    Endless explosions are cut short, and then the weights fall short of the total: each is a
+    lower bound, and the shortfall is exactly the chance left out.
+    """
+
+    def __init__(self, values: Sequence[Number], weights: Sequence[int], total: int) -> None:
+        self.values = values
+        self.weights = weights
+        self.total = total
+        self.uncut_mean: Number | None = None
+        """The mean before any cut, where arithmetic gives it."""
+
+    @classmethod
+    def of(cls, weights: Mapping[Number, int], total: int) -> "Distribution":
+        values = sorted(value for value, weight in weights.items() if weight)
+        return cls(values, [weights[value] for value in values], total)
+
+    @classmethod
+    def certain(cls, value: Number) -> "Distribution":
+        return cls((value,), (1,), 1)
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def items(self) -> Iterable[tuple[Number, int]]:
+        return zip(self.values, self.weights, strict=True)
+
+    @cached_property
+    def running(self) -> list[int]:
+        """Item i is the weight of the first i values."""
+        return list(accumulate(self.weights, initial=0))
+
+    @property
+    def is_complete(self) -> bool:
+        return sum(self.weights) == self.total
+
+    @property
+    def is_certain(self) -> bool:
+        return len(self.values) == 1 and self.weights[0] == self.total
+
+    def exact_mean(self) -> Number | None:
+        if not self.is_complete:
+            return self.uncut_mean
+        return Fraction(sum(map(operator.mul, self.values, self.weights)), self.total)
+
+    def below(self, value: Number) -> int:
+        return self.running[bisect_left(self.values, value)]
+
+    def up_to(self, value: Number) -> int:
+        return self.running[bisect_right(self.values, value)]
+
+    def map(self, function: Callable[[Number], Number]) -> "Distribution":
+        merged: dict[Number, int] = defaultdict(int)
+        for value, weight in self.items():
+            merged[function(value)] += weight
+        return Distribution.of(merged, self.total)
+
+    def linear(self, scale: Number, shift: Number) -> "Distribution":
+        if scale == 0:
+            return Distribution.certain(shift)
+        order = 1 if scale > 0 else -1
+        values = [value * scale + shift for value in self.values[::order]]
+        result = Distribution(values, self.weights[::order], self.total)
+        if self.uncut_mean is not None:
+            result.uncut_mean = self.uncut_mean * scale + shift
+        return result
+
+    def reduced(self) -> "Distribution":
+        common = math.gcd(self.total, *self.weights)
+        if common == 1:
+            return self
+        result = Distribution(
+            self.values, [weight // common for weight in self.weights], self.total // common
+        )
+        result.uncut_mean = self.uncut_mean
+        return result
+
+    def without_tail(self, tail: Fraction) -> "Distribution":
+        """Leave out the highest values, worth at most `tail` together."""
+        allowed = self.total * tail.numerator // tail.denominator
+        stop = max(1, bisect_left(self.running, self.running[-1] - allowed))
+        return Distribution(self.values[:stop], self.weights[:stop], self.total).reduced()
+
+
+def combine(
+    left: Distribution, right: Distribution, apply: Callable[[Number, Number], Number], budget: Budget
+) -> Distribution:
+    """Any operator, the slow way: every value with every other."""
+    pairs = len(left) * len(right)
+    budget.afford(pairs * (1e-7 + left.total.bit_length() * right.total.bit_length() * 1e-12))
+    merged: dict[Number, int] = defaultdict(int)
+    inner = list(right.items())
+    for value, weight in left.items():
+        if pairs > 10_000:
+            budget.check()
+        for other, other_weight in inner:
+            merged[apply(value, other)] += weight * other_weight
+    return Distribution.of(merged, left.total * right.total)
+
+
+def compare(
+    left: Distribution, right: Distribution, apply: Callable[[Number, Number], Number]
+) -> Distribution:
+    """A comparison needs only the weight below, at and above each value."""
+    less = equal = 0
+    for value, weight in right.items():
+        under = left.below(value)
+        less += weight * under
+        equal += weight * (left.up_to(value) - under)
+    more = left.running[-1] * right.running[-1] - less - equal
+    merged: dict[Number, int] = {0: 0, 1: 0}
+    for sign, weight in ((-1, less), (0, equal), (1, more)):
+        merged[apply(sign, 0)] += weight
+    return Distribution.of(merged, left.total * right.total)
+
+
+def highest(parts: Sequence[tuple[Distribution, int]], budget: Budget) -> Distribution:
+    """The highest of independent rolls, given with how many there are of each."""
+    least = max(part.values[0] for part, _ in parts)
+    values = sorted({value for part, _ in parts for value in part.values if value >= least})
+    bits = sum(copies * math.log2(part.total) for part, copies in parts)
+    budget.afford(len(values) * (len(parts) * 5e-7 + bits**1.6 * 2e-11), len(values) * (bits / 7 + 80))
+    weights: dict[Number, int] = {}
+    before = 0
+    for value in values:
+        budget.check()
+        up_to = math.prod([part.up_to(value) ** copies for part, copies in parts])
+        weights[value], before = up_to - before, up_to
+    return Distribution.of(weights, math.prod([part.total**copies for part, copies in parts]))
+
+
+def mixture(parts: Iterable[tuple[int, Distribution]], total: int, budget: Budget) -> Distribution:
+    """One of several distributions, each chosen with its weight over `total`."""
+    merged: dict[Number, int] = defaultdict(int)
+    common = 1
+    for chosen, part in parts:
+        budget.check()
+        if common % part.total:
+            growth = part.total // math.gcd(common, part.total)
+            common *= growth
+            for value in merged:
+                merged[value] *= growth
+        scale = chosen * (common // part.total)
+        for value, weight in part.items():
+            merged[value] += weight * scale
+    return Distribution.of(merged, total * common)

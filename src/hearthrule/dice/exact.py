@@ -1,0 +1,193 @@
+"""Reads a tree for its exact distribution."""
+
+import itertools
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+
+from hearthrule.budget import Budget
+from hearthrule.dice.arithmetic import OPERATORS, UNARY
+from hearthrule.dice.die import Handful, Keep, check_size, kept_window, resolve, resolve_keep
+from hearthrule.dice.distribution import Distribution, combine, compare, highest, mixture
+from hearthrule.dice.expression import Expression
+from hearthrule.dice.keeping import Score, kept_sum
+from hearthrule.dice.single import one_die
+from hearthrule.dice.sums import add, add_copies, add_rolled_copies
+from hearthrule.dice.syntax import (
+    COMPARISONS,
+    Call,
+    Chain,
+    Constant,
+    Count,
+    Group,
+    Labelled,
+    Name,
+    Node,
+    Number,
+    Pool,
+    arguments_of,
+    unlabelled,
+)
+from hearthrule.errors import NotationError
+
+
+class Evaluator:
+    """Each endless explosion may leave out a chance of about `tail`."""
+
+    def __init__(self, expression: Expression, budget: Budget, tail: Fraction) -> None:
+        self._expression = expression
+        self._text = expression.text
+        self.budget = budget
+        self.tail = tail
+
+    def totals(self) -> Distribution:
+        return _rounded_down(self.distribution(self._expression.root))
+
+    def distribution(self, node: Node) -> Distribution:
+        match node:
+            case Constant(value):
+                return Distribution.certain(value)
+            case Name(key):
+                return Distribution.certain(self._expression.values[key])
+            case Labelled(inner):
+                return self.distribution(inner)
+            case Chain(first, rest):
+                result = self.distribution(first)
+                for mark, operand, at in rest:
+                    result = self._apply(mark, result, self.distribution(operand), at)
+                return result
+            case Call(function, arguments):
+                return self._call(function, arguments)
+            case Count():
+                return self._count(node)
+            case _:
+                return self._dice(node, None)
+
+    def shapes(self, node: Pool | Group) -> tuple[Iterator[tuple[int, list[Handful], Keep]], int]:
+        """Each way that the numbers shaping a pool or group can come out, and the total weight."""
+        items = map(unlabelled, node.items) if isinstance(node, Group) and node.mixed else [node]
+        pools = [item for item in items if isinstance(item, Pool)]
+        owners: list[Pool | Group] = [*pools, node] if isinstance(node, Group) else [node]
+        arguments = [[self.distribution(part) for part in arguments_of(owner)] for owner in owners]
+        flat = list(itertools.chain(*arguments))
+        self.budget.afford(min(math.prod(map(len, flat)), 10**15) * 1e-5)
+
+        def ways() -> Iterator[tuple[int, list[Handful], Keep]]:
+            # Highest first, so that a number past a limit is refused before any long work.
+            for choice in itertools.product(*(list(part.items())[::-1] for part in flat)):
+                values = (value for value, _ in choice)
+                numbers = [list(itertools.islice(values, len(parts))) for parts in arguments]
+                handfuls = [resolve(self._text, pool, own) for pool, own in zip(pools, numbers, strict=False)]
+                check_size(self._text, node.span[0], sum(handful.size for handful in handfuls))
+                keep = resolve_keep(self._text, node, numbers[-1])
+                yield math.prod(weight for _, weight in choice), handfuls, keep
+
+        return ways(), math.prod(part.total for part in flat)
+
+    def _apply(self, mark: str, left: Distribution, right: Distribution, at: int) -> Distribution:
+        if mark in ("+", "-"):
+            return add(left, right if mark == "+" else right.linear(-1, 0), self.budget)
+        if mark in COMPARISONS:
+            self.budget.afford(
+                len(right) * (5e-7 + left.total.bit_length() * right.total.bit_length() * 2e-12)
+            )
+            return compare(left, right, OPERATORS[mark])
+        if mark == "*" and (left.is_certain or right.is_certain):
+            factor, other = (left, right) if left.is_certain else (right, left)
+            return other.linear(factor.values[0], 0)
+        if mark != "*" and 0 in right.values:
+            can = "is" if right.is_certain else "can be"
+            raise NotationError(self._text, at, f"This {can} a division by zero.")
+        return combine(left, right, OPERATORS[mark], self.budget)
+
+    def _call(self, function: str, arguments: Sequence[Node]) -> Distribution:
+        if function in ("min", "max"):
+            sign = 1 if function == "max" else -1
+            parts = [(self.distribution(argument).linear(sign, 0), 1) for argument in arguments]
+            return highest(parts, self.budget).linear(sign, 0)
+        first = self.distribution(arguments[0])
+        if function in UNARY:
+            return first.linear(-1, 0) if function == "neg" else first.map(UNARY[function])
+        if function == "if":
+            # As in a roll, a branch that is never taken is never looked at.
+            test = first.map(bool)
+            branches = (
+                (weight, self.distribution(arguments[1 if passed else 2])) for passed, weight in test.items()
+            )
+            return mixture(branches, test.total, self.budget)
+        truth, undecided = first.map(bool), function == "and"
+        for argument in arguments[1:]:
+            if undecided in truth.values:
+                truth = combine(
+                    truth, self.distribution(argument).map(bool), min if undecided else max, self.budget
+                )
+        return truth
+
+    def _count(self, node: Count) -> Distribution:
+        dice, passes = unlabelled(node.dice), OPERATORS[node.comparison]
+        assert isinstance(dice, Pool | Group)
+
+        def against(bar: Number) -> Distribution:
+            return self._dice(dice, lambda value: int(passes(value, bar)))
+
+        bars = self.distribution(node.threshold)
+        if bars.is_certain:
+            return against(bars.values[0])
+        return mixture(((weight, against(bar)) for bar, weight in bars.items()), bars.total, self.budget)
+
+    def _dice(self, node: Pool | Group, score: Score | None) -> Distribution:
+        if isinstance(node, Pool) and not isinstance(node.size, Constant | Name):
+            summed = self._rolled_size(node, score)
+            if summed is not None:
+                return summed
+        ways, total = self.shapes(node)
+        totals = (
+            [self.distribution(item) for item in node.items]
+            if isinstance(node, Group) and not node.mixed
+            else []
+        )
+        results = ((weight, self._kept(handfuls, totals, keep, score)) for weight, handfuls, keep in ways)
+        return next(results)[1] if total == 1 else mixture(results, total, self.budget)
+
+    def _rolled_size(self, pool: Pool, score: Score | None) -> Distribution | None:
+        """`(1d20)d6` shares its powers of the die, when nothing but the number of dice is rolled."""
+        ways, total = self.shapes(pool._replace(size=Constant(1)))
+        _, (handful,), keep = next(ways)
+        if keep or total != 1:
+            return None
+        sizes = _rounded_down(self.distribution(pool.size))
+        for size in (sizes.values[0], sizes.values[-1]):
+            check_size(self._text, pool.span[0], int(size))
+        die = one_die(handful.die, score, self.budget, self.tail / max(1, sizes.values[-1]))
+        result = add_rolled_copies(die, sizes, self.budget)
+        if die.uncut_mean is not None or sizes.uncut_mean is not None:
+            each, many = die.exact_mean(), sizes.exact_mean()
+            result.uncut_mean = None if each is None or many is None else each * many
+        return result
+
+    def _kept(
+        self, handfuls: list[Handful], totals: list[Distribution], keep: Keep, score: Score | None
+    ) -> Distribution:
+        size = len(totals) + sum(handful.size for handful in handfuls)
+        start, stop = kept_window(size, keep)
+        keeps_all = stop - start == size
+        copies: dict[object, int] = defaultdict(int)
+        for handful in handfuls:
+            copies[handful.die] += handful.size
+        parts = [(total.map(score) if score and keeps_all else total, 1) for total in totals]
+        for _, die, _ in handfuls:
+            if count := copies.pop(die, 0):
+                tail = self.tail / size if die.explode else self.tail
+                parts.append((one_die(die, score if keeps_all else None, self.budget, tail), count))
+        if not keeps_all:
+            return kept_sum(parts, start, stop, score, self.budget)
+        sums = [add_copies(part, count, self.budget, self.tail) for part, count in parts]
+        return reduce(lambda left, right: add(left, right, self.budget), sums or [Distribution.certain(0)])
+
+
+def _rounded_down(distribution: Distribution) -> Distribution:
+    if isinstance(distribution.values, range) or set(map(type, distribution.values)) <= {int}:
+        return distribution
+    return distribution.map(lambda value: math.floor(+value))

@@ -1,0 +1,308 @@
+"""Parses an expression's operators, functions and names into a tree."""
+
+import re
+from fractions import Fraction
+
+from hearthrule.dice.arithmetic import simplest
+from hearthrule.dice.scanner import Scanner
+from hearthrule.dice.syntax import (
+    COMPARISONS,
+    MAX_DEPTH,
+    MAX_LENGTH,
+    Call,
+    Chain,
+    Constant,
+    Count,
+    Group,
+    Labelled,
+    Name,
+    Node,
+    Pool,
+    Tree,
+    unlabelled,
+)
+from hearthrule.dice.terms import DIE_LETTER, TermReader
+from hearthrule.errors import NotationError, did_you_mean, nearest
+
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
+_WORD = re.compile(r"[^\W\d]\w*")
+_LABEL = re.compile(r"\s*\[([^\[\]]*)\]")
+_SIGN = re.compile(r"\s*([-+])")
+_TIMES = re.compile(r"\s*(//|[*/%]|x(?![^\W\d])|x(?=[dw][0-9%]))")
+_EDGE = re.compile(r"\s*(adv(?:antage)?|dis(?:advantage)?)\b")
+_KEYWORD = {word: re.compile(rf"\s*{word}\b") for word in ("or", "and", "not")}
+_KEEP = re.compile(r"k[hl0-9]|[dp][hl]")
+_EXAMPLES = {
+    "floor": "floor(1d6/2)",
+    "ceil": "ceil(1d6/2)",
+    "round": "round(1d6/2)",
+    "abs": "abs(1d6-1d6)",
+    "min": "min(1d6, 1d8)",
+    "max": "max(1d6-1, 1)",
+    "if": "if(d20 >= 11, 1d8, 0)",
+    "count": "count(10d10 >= 8)",
+    "pool": "pool(4d6, 3d8)kh3",
+}
+
+
+def parse(text: str) -> Tree:
+    if len(text) > MAX_LENGTH:
+        raise NotationError(text, MAX_LENGTH, f"That is past the limit of {MAX_LENGTH:,} characters.")
+    if not text.strip():
+        raise NotationError(text, 0, "The expression is empty.", (("1d20+5", ""), ("4d6kh3", "")))
+    parser = _Parser(text, {})
+    tree = parser.whole()
+    # `adv` comes after the d20 that it changes, so a second reading applies it.
+    return _Parser(text, parser.edges).whole() if parser.edges else tree
+
+
+class _Parser:
+    def __init__(self, text: str, edges: dict[int, str]) -> None:
+        self._scanner = Scanner(text)
+        self._terms = TermReader(self._scanner, self._bracketed, edges)
+        self._depth = 0
+        self._last_dice: Pool | Group | None = None
+        self.edges: dict[int, str] = {}
+        self.names: list[Name] = []
+
+    def whole(self) -> Tree:
+        root = self._logic("or")
+        self._scanner.skip_space()
+        if self._scanner.next:
+            raise self._leftover()
+        return Tree(root, self.names, self._terms.sizes)
+
+    def _logic(self, word: str) -> Node:
+        items: list[Node] = []
+        while not items or self._scanner.take(_KEYWORD[word]):
+            items.append(self._logic("and") if word == "or" else self._test())
+        return Call(word, tuple(items)) if len(items) > 1 else items[0]
+
+    def _test(self) -> Node:
+        scanner = self._scanner
+        if scanner.take(_KEYWORD["not"]):
+            self._descend()
+            negated = Call("not", (self._test(),))
+            self._depth -= 1
+            return negated
+        left = self._sum()
+        comparison, at = self._comparison(counting=False)
+        if comparison is None:
+            return left
+        right = self._sum()
+        again, again_at = self._comparison(counting=False)
+        if again:
+            problem = "Two comparisons in a row are unclear. Join two tests with and."
+            raise scanner.error(problem, again_at)
+        return Chain(left, ((comparison, right, at),))
+
+    def _comparison(self, counting: bool) -> tuple[str | None, int]:
+        scanner = self._scanner
+        before = scanner.at
+        scanner.skip_space()
+        at = scanner.at
+        comparison = scanner.take_comparison()
+        dice = self._last_dice
+        if comparison is None:
+            scanner.at = before
+        elif dice and dice.span[1] == at:
+            self._check_touching(dice, comparison, at, counting)
+        return comparison, at
+
+    def _check_touching(self, dice: Pool | Group, comparison: str, at: int, counting: bool) -> None:
+        scanner = self._scanner
+        end = scanner.at
+        strict = comparison in ("<", ">")
+        several = not counting and _gives_several(dice)
+        if not (strict or several):
+            return
+        before, after = scanner.text[:at], scanner.text[end:].lstrip()
+        offers = [
+            (f"{before} {comparison} {after}", "to leave that number out" if strict else "to test the total")
+        ]
+        if strict:
+            offers.append((f"{before} {comparison}= {after}", "to include that number"))
+        if several:
+            self._sum()
+            bar = scanner.text[end : scanner.at].strip()
+            counted = f"count({scanner.text[dice.span[0] : at]} {comparison} {bar})"
+            offers.append(
+                (scanner.replaced(dice.span[0], scanner.at, counted), "to count the dice that pass")
+            )
+        raise scanner.error(
+            f"Against dice, Roll20 reads {comparison} as {comparison}=. Other tools do not."
+            if strict
+            else "This tests the total in some dice tools, and each die in others.",
+            at,
+            *offers,
+        )
+
+    def _sum(self) -> Node:
+        first = self._product()
+        rest = []
+        while sign := self._scanner.take(_SIGN):
+            rest.append((sign[1], self._product(), sign.start(1)))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def _product(self) -> Node:
+        first = self._signed()
+        rest = []
+        while mark := self._scanner.take(_TIMES):
+            rest.append((mark[1].replace("x", "*"), self._signed(), mark.start(1)))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def _signed(self) -> Node:
+        scanner = self._scanner
+        negative = False
+        while sign := scanner.take(_SIGN):
+            negative ^= sign[1] == "-"
+        node = self._term()
+        self._edge()
+        if label := scanner.take(_LABEL):
+            node = Labelled(node, scanner.text[slice(*label.span(1))].strip())
+            self._edge()
+        if not negative:
+            return node
+        return Constant(-node.value) if isinstance(node, Constant) else Call("neg", (node,))
+
+    def _edge(self) -> None:
+        scanner = self._scanner
+        if found := scanner.take(_EDGE):
+            keep = "kh" if found[1].startswith("adv") else "kl"
+            if len(self._terms.lone_d20s) != 1:
+                problem = f"{found[1]} needs exactly one plain d20 before it."
+                raise scanner.error(problem, found.start(1), (f"2d20{keep}1+5", "spelled out"))
+            self.edges[self._terms.lone_d20s.pop()] = keep
+
+    def _term(self) -> Node:
+        scanner = self._scanner
+        scanner.skip_space()
+        start = scanner.at
+        node: Node
+        if number := scanner.take(_NUMBER):
+            node = Constant(simplest(Fraction(number[0])) if "." in number[0] else int(number[0]))
+            if "." in number[0] and scanner.sees(DIE_LETTER):
+                raise scanner.error("The number of dice must be whole.", start)
+        elif scanner.sees(DIE_LETTER):
+            node = Constant(1)
+        elif scanner.next in ("(", "{"):
+            closing = ")" if scanner.next == "(" else "}"
+            items = self._items(closing)
+            if len(items) > 1 or closing == "}" or scanner.sees(_KEEP):
+                self._last_dice = self._terms.group(items, start)
+                return self._last_dice
+            node = items[0]
+        elif word := scanner.take(_WORD):
+            return self._word(word)
+        else:
+            raise self._no_term()
+        if scanner.take(DIE_LETTER):
+            node = self._last_dice = self._terms.pool(node, start)
+        return node
+
+    def _bracketed(self) -> Node:
+        at = self._scanner.at
+        items = self._items(")")
+        if len(items) > 1:
+            raise self._scanner.error(
+                "These brackets hold one number. Custom faces go in braces: d{1,3,5}.", at
+            )
+        return items[0]
+
+    def _items(self, closing: str) -> list[Node]:
+        """Read from an opening bracket to its closing one."""
+        self._descend()
+        self._scanner.at += 1
+        items = [self._logic("or")]
+        while self._scanner.take_mark(","):
+            items.append(self._logic("or"))
+        self._scanner.close(closing)
+        self._depth -= 1
+        return items
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise self._scanner.error(f"That is past the limit of {MAX_DEPTH} levels deep.", self._scanner.at)
+
+    def _word(self, word: re.Match[str]) -> Node:
+        scanner = self._scanner
+        if scanner.take_mark("("):
+            scanner.at -= 1
+            return self._call(word[0], word.start())
+        if word[0] in _EXAMPLES:
+            raise scanner.error(f"{word[0]} is a function.", word.end(), (_EXAMPLES[word[0]], "for example"))
+        if word[0] in (*_KEYWORD, "adv", "dis") or not word[0].isidentifier():
+            raise scanner.error("A number, dice or a name is needed here.", word.start())
+        self.names.append(Name(word[0].lower(), word.span()))
+        return self.names[-1]
+
+    def _call(self, function: str, at: int) -> Node:
+        scanner = self._scanner
+        if function not in _EXAMPLES:
+            raise scanner.error(f"There is no function {function}.{did_you_mean(function, _EXAMPLES)}", at)
+        if function == "count":
+            return self._count(at)
+        items = self._items(")")
+        if function == "pool":
+            self._last_dice = self._terms.group(items, at, mixed=True)
+            return self._last_dice
+        wanted = {"if": 3, "min": max(2, len(items)), "max": max(2, len(items))}.get(function, 1)
+        if len(items) != wanted:
+            amount = {1: "one value", 2: "two or more values", 3: "a test and two values"}[wanted]
+            raise scanner.error(f"{function} takes {amount}.", at, (_EXAMPLES[function], "for example"))
+        return Call(function, tuple(items))
+
+    def _count(self, at: int) -> Node:
+        scanner = self._scanner
+        self._descend()
+        scanner.at += 1
+        dice = self._sum()
+        comparison, _ = self._comparison(counting=True)
+        if comparison not in COMPARISONS or not isinstance(unlabelled(dice), Pool | Group):
+            raise scanner.error(
+                "count takes some dice, a comparison and a number.",
+                at,
+                (_EXAMPLES["count"], "for dice of one kind"),
+                ("count(pool(3d6, 2d8) >= 5)", "for mixed dice"),
+            )
+        threshold = self._sum()
+        scanner.close(")")
+        self._depth -= 1
+        return Count(dice, comparison, threshold)
+
+    def _no_term(self) -> NotationError:
+        scanner = self._scanner
+        if scanner.next:
+            return scanner.error("A number, dice or a name is needed here.", scanner.at)
+        return scanner.error(
+            "The expression stops too soon.", scanner.at, (scanner.text.rstrip() + "1", "for example")
+        )
+
+    def _leftover(self) -> NotationError:
+        scanner = self._scanner
+        at = scanner.at
+        before, after = scanner.text[:at].rstrip(), scanner.text[at:]
+        if scanner.next in ")}]":
+            return scanner.error("This bracket was never opened.", at, (before + after[1:], ""))
+        if self.names and self.names[-1].span[1] == len(before) and scanner.sees(DIE_LETTER):
+            start = self.names[-1].span[0]
+            offer = f"{before[:start]}({before[start:]}){after}"
+            return scanner.error("A name that counts dice goes in brackets.", at, (offer, ""))
+        if scanner.sees(_NUMBER) or scanner.sees(DIE_LETTER) or scanner.next == "(":
+            offers = (f"{before} + {after}", "to add"), (f"{before} * {after}", "to multiply")
+            return scanner.error("An operator is missing here.", at, *offers)
+        if word := scanner.sees(_WORD):
+            hints = [(f"{before} [{after.strip()}]", "for a label")]
+            if close := nearest(word[0], ("adv", "dis", "advantage", "disadvantage")):
+                hints.insert(0, (scanner.replaced(*word.span(), close), ""))
+            return scanner.error(f"I do not understand {after[: len(word[0])]!r} here.", at, *hints)
+        return scanner.error(f"I do not understand {after[0]!r} here.", at)
+
+
+def _gives_several(dice: Pool | Group) -> bool:
+    if any(m.kind in ("kh", "kl") and m.argument == Constant(1) for m in dice.modifiers):
+        return False
+    if isinstance(dice, Group):
+        return dice.mixed or len(dice.items) > 1
+    return dice.size != Constant(1) or any(m.kind in ("!", "!p", "xo") for m in dice.modifiers)

@@ -1,0 +1,140 @@
+"""Sums of independent rolls, as products of polynomials whose exponents are the values."""
+
+import math
+import operator
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from hearthrule.budget import Budget
+from hearthrule.dice.arithmetic import simplest
+from hearthrule.dice.distribution import Distribution, combine, mixture
+from hearthrule.dice.syntax import Number
+
+if TYPE_CHECKING:
+    from flint import fmpz, fmpz_poly
+
+# Below this many multiplications, plain Python finishes long before flint has been imported.
+_SMALL = 1_000
+
+
+class Lattice(NamedTuple):
+    """Evenly spaced values, numbered from 0."""
+
+    origin: Number
+    stride: Number
+
+    def index(self, value: Number) -> int:  # type: ignore[override]  # a tuple's `index` is of no use here
+        return (value - self.origin) // self.stride
+
+    def distribution(self, coefficients: "Sequence[int | fmpz]", total: int) -> Distribution:
+        origin, stride = self
+        weights = list(map(int, coefficients))
+        if type(origin) is int and type(stride) is int and all(weights):
+            return Distribution(range(origin, origin + stride * len(weights), stride), weights, total)
+        values = [origin + stride * index for index, weight in enumerate(weights) if weight]
+        return Distribution(values, list(filter(None, weights)), total)
+
+    def polynomial(self, part: Distribution) -> "fmpz_poly":
+        from flint import fmpz_poly
+
+        length = self.index(part.values[-1]) + 1
+        if length == len(part):
+            return fmpz_poly(list(part.weights))
+        coefficients = [0] * length
+        for value, weight in part.items():
+            coefficients[self.index(value)] = weight
+        return fmpz_poly(coefficients)
+
+
+def common_stride(gaps: Iterable[Number]) -> Number:
+    distinct = set(gaps)
+    scale = math.lcm(*(gap.denominator for gap in distinct))
+    return simplest(Fraction(math.gcd(*(int(gap * scale) for gap in distinct)) or 1, scale))
+
+
+def stride_of(*parts: Distribution) -> Number:
+    return common_stride(gap for part in parts for gap in map(operator.sub, part.values[1:], part.values))
+
+
+def afford_polynomial(budget: Budget, length: int, bits: float, products: float = 1) -> None:
+    """Predict a result's cost from its size. The figures are flint's, measured and rounded up."""
+    length = min(length, 10**15)
+    size = length * (bits + 64)
+    budget.afford(products * size * 5e-9 + length * 5e-7, size * 1.1 + length * 150)
+
+
+def add(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
+    if left.is_certain:
+        left, right = right, left
+    if right.is_certain:
+        return left.linear(1, right.values[0])
+    result = _convolve(left, right, budget)
+    if left.uncut_mean is not None or right.uncut_mean is not None:
+        one, other = left.exact_mean(), right.exact_mean()
+        result.uncut_mean = None if one is None or other is None else one + other
+    return result
+
+
+def _convolve(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
+    pairs = len(left) * len(right)
+    if pairs > _SMALL:
+        stride = stride_of(left, right)
+        length = (left.values[-1] - left.values[0] + right.values[-1] - right.values[0]) // stride + 1
+        if length < pairs:
+            total = left.total * right.total
+            afford_polynomial(budget, length, total.bit_length())
+            one, other = (Lattice(part.values[0], stride).polynomial(part) for part in (left, right))
+            return Lattice(left.values[0] + right.values[0], stride).distribution(
+                (one * other).coeffs(), total
+            )
+    return combine(left, right, operator.add, budget)
+
+
+def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) -> Distribution:
+    """The sum of `copies` independent rolls. A sum that is cut already may lose `tail` more."""
+    if copies <= 1:
+        return part if copies else Distribution.certain(0)
+    stride = stride_of(part)
+    span = (part.values[-1] - part.values[0]) // stride
+    complete = part.is_complete
+    is_sparse = (
+        span > 50 * len(part) and len(part) < 50 and math.comb(copies + len(part), copies) < span * copies
+    )
+    if complete and not is_sparse and (span * copies) ** 2 > 6 * _SMALL:
+        afford_polynomial(budget, span * copies + 1, copies * math.log2(part.total), min(1, len(part) / 40))
+        power = Lattice(part.values[0], stride).polynomial(part) ** copies
+        return Lattice(part.values[0] * copies, stride).distribution(power.coeffs(), part.total**copies)
+    # Doubling lets an explosion's far tail be dropped at each step, which keeps the weights short.
+    half = add_copies(part, copies // 2, budget, tail / 4)
+    result = _convolve(half, half, budget)
+    if copies % 2:
+        result = _convolve(result, part, budget)
+    if not complete:
+        result = result.without_tail(tail / 2)
+        result.uncut_mean = None if part.uncut_mean is None else part.uncut_mean * copies
+    return result
+
+
+def add_rolled_copies(part: Distribution, copies: Distribution, budget: Budget) -> Distribution:
+    """The sum of a rolled number of rolls, as in `(1d4)d6`."""
+    most = int(copies.values[-1])
+    stride = common_stride(part.values)
+    lowest = min(part.values[0] * count for count in (copies.values[0], most))
+    length = (max(part.values[-1] * count for count in (copies.values[0], most)) - lowest) // stride + 1
+    if length > 50 * len(part) * (most + 1) or length * len(copies) < _SMALL:
+        sums = (
+            (weight, add_copies(part, int(count), budget, Fraction(0))) for count, weight in copies.items()
+        )
+        return mixture(sums, copies.total, budget)
+    bits = most * math.log2(part.total) + copies.total.bit_length()
+    afford_polynomial(budget, length, bits, len(copies) / 30)
+    base = Lattice(part.values[0], stride).polynomial(part)
+    power, mixed, reached = base**0, base * 0, 0
+    for count, weight in copies.items():
+        budget.check()
+        power *= base ** (int(count) - reached)
+        reached = int(count)
+        shift = (part.values[0] * count - lowest) // stride
+        mixed += (power * (weight * part.total ** (most - reached))).left_shift(shift)
+    return Lattice(lowest, stride).distribution(mixed.coeffs(), copies.total * part.total**most)

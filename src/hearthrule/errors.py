@@ -1,0 +1,75 @@
+"""The errors that a user can cause, and help in wording them."""
+
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Something the user gave cannot be used. The message says what would work."""
+
+
+class NotationError(InputError):
+    """A dice expression is malformed, ambiguous or impossible."""
+
+    def __init__(self, text: str, at: int, problem: str, offers: tuple[tuple[str, str], ...] = ()):
+        super().__init__(text, at, problem, offers)
+        self.text = text
+        self.at = at
+        self.problem = problem
+        self.offers = offers
+        """Whole expressions that would work, each with what it means."""
+
+    def __str__(self) -> str:
+        start = max(0, self.at - 50)
+        before = ("..." if start else "") + self.text[start : self.at]
+        after = shorten(self.text[self.at :], 30)
+        shown = "".join(c if c.isprintable() else " " for c in before + after)
+        lines = [self.problem, f"  {shown}", f"  {' ' * len(before)}^"]
+        if self.offers:
+            width = max(len(spelling) for spelling, _ in self.offers)
+            lines.append("Try:")
+            lines += [f"  {text:<{width}}   {meaning}".rstrip() for text, meaning in self.offers]
+        return "\n".join(lines)
+
+
+class FaceError(InputError):
+    """The faces entered do not fit the dice that were called for."""
+
+
+class RuleError(InputError):
+    """A rule is at fault: it fails, never ends, or is not a function of its dice."""
+
+
+def shorten(text: str, width: int = 60) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def quote(value: object) -> str:
+    """A user's value, cut to fit in a message."""
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a number that large"
+    return shorten(repr(value))
+
+
+def listing(words: Iterable[object], last: str = "and") -> str:
+    *most, final = [str(word) for word in words] or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def plural(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
+def nearest(word: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
+    from difflib import get_close_matches
+
+    folded = {name.casefold(): name for name in known}
+    close = get_close_matches(word[:100].casefold(), folded, n=1, cutoff=likeness)
+    return folded[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a space before it, that offers the nearest name or lists them all."""
+    names = list(known)
+    if close := nearest(word, names):
+        return f" Did you mean {close}?"
+    return f" Choose from {shorten(listing(names, 'or'), 400)}." if names else ""
