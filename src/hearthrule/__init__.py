@@ -1,0 +1,62 @@
+"""Write a house rule once. Roll it at the table, know its exact odds, and tune it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from hearthrule.api import odds, replay, roll
+    from hearthrule.budget import Limits
+    from hearthrule.engine.account import Roll, Step
+    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.parameters import About, Notation
+    from hearthrule.engine.record import Record
+    from hearthrule.engine.rules import rule
+    from hearthrule.engine.verbs import Dice, Throw
+    from hearthrule.errors import FaceError, InputError, NotationError, RuleError
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "About",
+    "Dice",
+    "FaceError",
+    "InputError",
+    "Limits",
+    "Notation",
+    "NotationError",
+    "Odds",
+    "Record",
+    "Roll",
+    "RuleError",
+    "Step",
+    "Throw",
+    "odds",
+    "replay",
+    "roll",
+    "rule",
+]
+
+# Each name is imported when first used, so that a roll does not wait for what it never needs.
+_HOMES = {
+    "api": ("odds", "replay", "roll"),
+    "budget": ("Limits",),
+    "engine.account": ("Roll", "Step"),
+    "engine.odds": ("Odds",),
+    "engine.parameters": ("About", "Notation"),
+    "engine.record": ("Record",),
+    "engine.rules": ("rule",),
+    "engine.verbs": ("Dice", "Throw"),
+    "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

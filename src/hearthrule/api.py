@@ -1,0 +1,68 @@
+"""`roll`, `replay` and `odds`, for any target."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from hearthrule.dice.expression import Expression
+from hearthrule.dice.tray import EnteredTray, Face, Request, Tray
+from hearthrule.engine.account import Roll
+from hearthrule.engine.rolled import roll_expression
+from hearthrule.errors import InputError, quote
+from hearthrule.targets import Target, find_target
+
+if TYPE_CHECKING:
+    from hearthrule.budget import Limits
+    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.roller import Decisions
+
+
+def roll(
+    target: Target,
+    *,
+    faces: Iterable[Face] | str | None = None,
+    ask: Callable[[Request], Face] | None = None,
+    seed: int | None = None,
+    decisions: "Decisions" = (),
+    **params: Any,
+) -> Roll:
+    """Roll a rule or an expression once.
+
+    `faces` are the players' own dice, in the order that the dice are called for. After them,
+    `ask` is called for each die. Any die left over or left blank (`None`) is rolled, from `seed`.
+    """
+    if seed is not None and type(seed) is not int:
+        raise InputError(f"A seed is a whole number, not {quote(seed)}.")
+    tray = (
+        Tray(seed)
+        if faces is None and ask is None
+        else EnteredTray(() if faces is None else faces, ask, seed)
+    )
+    return _roll_on(tray, target, decisions, params)
+
+
+def replay(
+    target: Target, faces: Iterable[Face] | str, *, decisions: "Decisions" = (), **params: Any
+) -> Roll:
+    """Run a logged roll again. Unlike `roll`, this never rolls a die: a missing face is an error."""
+    return _roll_on(EnteredTray(faces, strict=True), target, decisions, params)
+
+
+def odds(target: Target, *, limits: "Limits | None" = None, **params: Any) -> "Odds":
+    """The chance of each outcome of a rule or an expression."""
+    from hearthrule.engine.solver import Solver
+
+    found = find_target(target)
+    if isinstance(found, Expression):
+        return Solver(limits).expression_odds(found.given(params))
+    return Solver(limits).rule_odds(found, found.bind((), params))
+
+
+def _roll_on(tray: Tray, target: Target, decisions: "Decisions", params: dict[str, Any]) -> Roll:
+    found = find_target(target)
+    if isinstance(found, Expression):
+        if decisions and not callable(decisions):
+            raise InputError("An expression leaves a player nothing to decide.")
+        return roll_expression(found.given(params), tray)
+    from hearthrule.engine.roller import roll_rule
+
+    return roll_rule(found, found.bind((), params), tray, decisions)

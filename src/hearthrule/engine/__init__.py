@@ -1,0 +1,1 @@
+"""Rules, and their two readers: the roller, and the explorer that finds exact odds."""

@@ -1,0 +1,88 @@
+"""What happened in a roll, as data."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from hearthrule.dice.expression import Expression
+from hearthrule.dice.rolling import Term, Thrown
+from hearthrule.dice.tray import Tray
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.verbs import Plus, added
+
+
+class Bonus(NamedTuple):
+    """A modifier by name."""
+
+    name: str
+    value: Any
+
+
+class Step(NamedTuple):
+    """One line of an account: a roll, or words about what came of it."""
+
+    kind: str
+    """`roll`, `check`, `contest`, `best`, `choice`, `note` or `heading`."""
+    label: str = ""
+    verdict: str = ""
+    expression: str = ""
+    terms: tuple[Term, ...] = ()
+    names: tuple[Bonus, ...] = ()
+    """The values of the names inside the expression."""
+    modifiers: tuple[Bonus, ...] = ()
+    """What was added after the expression."""
+    total: int | None = None
+    target: int | None = None
+    depth: int = 0
+
+    @property
+    def dice(self) -> tuple[Thrown, ...]:
+        return tuple(die for term in self.terms for die in term.dice)
+
+
+def rolled_step(expression: Expression, tray: Tray, label: str, plus: Plus, total: int) -> Step:
+    """The step for an expression just rolled on a tray that was collecting its terms."""
+    return Step(
+        "roll",
+        label,
+        expression=expression.text,
+        terms=tuple(tray.terms or ()),
+        names=tuple(Bonus(*pair) for pair in expression.values.items()),
+        modifiers=tuple(Bonus(*pair) for pair in (plus or {}).items()),
+        total=total + added(plus) if plus else total,
+    )
+
+
+class Roll:
+    """The outcome of one roll, the faces that replay it, and its account."""
+
+    __slots__ = ("_steps", "decisions", "faces", "outcome")
+
+    def __init__(
+        self,
+        outcome: Any,
+        faces: list[int],
+        steps: Sequence[Step] | Callable[[list[int]], Sequence[Step]],
+        decisions: Sequence[str] = (),
+    ) -> None:
+        self.outcome = outcome
+        self.faces = faces
+        self.decisions = decisions
+        self._steps = steps
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        if callable(self._steps):
+            self._steps = self._steps(self.faces)
+        return self._steps
+
+    @property
+    def verdict(self) -> str:
+        return spoken(self.outcome)
+
+    def __repr__(self) -> str:
+        return f"Roll(outcome={self.outcome!r}, faces={self.faces!r})"
+
+    def __str__(self) -> str:
+        from hearthrule.engine.telling import tell
+
+        return tell(self.steps, self.verdict)

@@ -1,0 +1,248 @@
+"""`Odds`: the chance of each outcome, and how far that can be trusted."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+from numbers import Real
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.lengths import Length, LengthUsed
+from hearthrule.engine.outcomes import field_value, fields_of, order, spoken
+from hearthrule.errors import InputError, listing, quote
+
+OddsKind: TypeAlias = Literal["exact", "bounded", "estimated"]
+
+_Z_95 = 1.959963984540054
+
+
+class Tally(NamedTuple):
+    """Weights out of a total. An estimate's weights are counts of trials, and it has advice."""
+
+    weights: Mapping[Any, int]
+    total: int
+    advice: str = ""
+
+    @classmethod
+    def of(cls, branches: Branches, advice: str = "") -> "Tally":
+        merged: dict[Any, int] = defaultdict(int)
+        for value, weight in zip(branches.values, branches.weights, strict=True):
+            merged[value] += weight
+        return cls(dict(merged), branches.total, advice)
+
+    def map(self, function: Callable[[Any], Any]) -> "Tally":
+        values = list(map(function, self.weights))
+        return Tally.of(Branches(values, list(self.weights.values()), self.total), self.advice)
+
+
+class Odds(Mapping[Any, Fraction]):
+    """A mapping from outcome to chance. An outcome that cannot happen has a chance of 0."""
+
+    def __init__(
+        self, tally: Tally | Callable[[], Tally], early: Branches | None = None, mean: Fraction | None = None
+    ) -> None:
+        """`early` holds outcomes with a `Length` in them: it gives means before `tally` is worked out."""
+        self._source = tally
+        self._early = early
+        self._known_mean = mean
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self._source if isinstance(self._source, Tally) else self._source()
+
+    @cached_property
+    def _outcomes(self) -> list[Any]:
+        weights = self.tally.weights
+        return sorted(weights) if set(map(type, weights)) <= {int, bool} else sorted(weights, key=order)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._outcomes)
+
+    def __len__(self) -> int:
+        return len(self.tally.weights)
+
+    def __contains__(self, outcome: object) -> bool:
+        return outcome in self.tally.weights
+
+    def __getitem__(self, outcome: Any) -> Fraction:
+        weights, total, _ = self.tally
+        if (
+            outcome not in weights
+            and self.fields
+            and not fields_of(outcome)
+            and not isinstance(outcome, tuple)
+        ):
+            raise InputError(
+                f"These outcomes are records. Pick a field first: .of({self.fields[0]!r})[{quote(outcome)}]."
+            )
+        return Fraction(weights.get(outcome, 0), total)
+
+    def get(self, outcome: Any, default: Any = None) -> Any:
+        return self[outcome] if outcome in self.tally.weights else default
+
+    def __repr__(self) -> str:
+        shown = [f"{spoken(outcome)}: {float(self[outcome]):.2%}" for outcome in self._outcomes[:8]]
+        more = [f"and {len(self) - 8:,} more"] if len(self) > 8 else []
+        return f"<{self.kind} odds {'; '.join(shown + more)}>"
+
+    @cached_property
+    def kind(self) -> OddsKind:
+        weights, total, advice = self.tally
+        return "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
+
+    @property
+    def remainder(self) -> Fraction:
+        """The chance that bounded odds leave unlisted. Each listed chance is at most this much too low."""
+        return Fraction(self.tally.total - sum(self.tally.weights.values()), self.tally.total)
+
+    @property
+    def trials(self) -> int | None:
+        return self.tally.total if self.tally.advice else None
+
+    @property
+    def advice(self) -> str:
+        """Why the odds are an estimate, and how to make them exact."""
+        return self.tally.advice
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return fields_of(next(iter(self._early.values if self._early else self.tally.weights), None))
+
+    def of(self, field: str | int) -> "Odds":
+        """The odds of one field of the outcome."""
+
+        def pick(outcome: Any) -> Any:
+            return field_value(outcome, field)
+
+        if self._early is None:
+            return self.map(pick)
+        early = None
+        try:
+            early = self._early._replace(values=list(map(pick, self._early.values)))
+            return Odds(Tally.of(early))
+        except LengthUsed:
+            return Odds(lambda: self.tally.map(pick), early)
+
+    def map(self, function: Callable[[Any], Any]) -> "Odds":
+        """The odds of a function of the outcome."""
+        return Odds(self.tally.map(function))
+
+    def chance(self, test: Callable[[Any], object]) -> Fraction:
+        """The chance that the outcome passes a test."""
+        weights, total, _ = self.tally
+        return Fraction(sum(weight for outcome, weight in weights.items() if test(outcome)), total)
+
+    def at_least(self, number: float | Fraction) -> Fraction:
+        return self._numbers.chance(lambda outcome: outcome >= number)
+
+    def at_most(self, number: float | Fraction) -> Fraction:
+        return self._numbers.chance(lambda outcome: outcome <= number)
+
+    def interval(self, outcome: Any) -> tuple[float, float]:
+        """Where the true chance lies: for an estimate, with 95% confidence (Wilson's interval)."""
+        chance = float(self[outcome])
+        if not (trials := self.trials):
+            return chance, chance + float(self.remainder)
+        pull = _Z_95**2 / trials
+        middle = (chance + pull / 2) / (1 + pull)
+        half = math.sqrt(pull * (chance * (1 - chance) + pull / 4)) / (1 + pull)
+        return max(0.0, min(chance, middle - half)), min(1.0, max(chance, middle + half))
+
+    @property
+    def is_numeric(self) -> bool:
+        outcomes = self._early.values if self._early else self.tally.weights
+        return all(kind is Length or issubclass(kind, Real) for kind in set(map(type, outcomes)))
+
+    @property
+    def mean(self) -> Fraction | float:
+        """A `Fraction` if it is exact, and otherwise a float. Yes counts as 1 and no as 0."""
+        mean, kind = self._numbers._mean
+        return mean if kind == "exact" else _as_float(mean)
+
+    @property
+    def mean_kind(self) -> OddsKind:
+        return self._numbers._mean[1]
+
+    @property
+    def mean_interval(self) -> tuple[float, float]:
+        """For an estimate, the 95% interval of the mean."""
+        trials = self.trials if self.mean_kind == "estimated" else None
+        half = _Z_95 * self.spread / math.sqrt(trials - 1) if trials else 0.0
+        return _as_float(self.mean) - half, _as_float(self.mean) + half
+
+    @property
+    def variance(self) -> Fraction | float:
+        weights = self._numbers.tally.weights
+        listed = sum(weights.values())
+        first = sum(_exactly(outcome) * weight for outcome, weight in weights.items())
+        second = sum(_exactly(outcome) ** 2 * weight for outcome, weight in weights.items())
+        variance = Fraction(second * listed - first**2, listed**2)
+        return variance if self._numbers.kind == "exact" else _as_float(variance)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation."""
+        return math.sqrt(_as_float(self.variance))
+
+    def percentile(self, percent: float) -> Any:
+        """The lowest outcome that at least this per cent of rolls come to or stay under."""
+        if not 0 <= percent <= 100:
+            raise InputError(f"A percentile is from 0 to 100, not {quote(percent)}.")
+        numbers = self._numbers
+        weights, total, _ = numbers.tally
+        wanted, reached = math.ceil(Fraction(str(percent)) * total / 100), 0
+        for outcome in numbers:
+            reached += weights[outcome]
+            if reached >= wanted:
+                return outcome
+        raise InputError("These outcomes have no highest, so that percentile is not known.")
+
+    @property
+    def median(self) -> Any:
+        return self.percentile(50)
+
+    @property
+    def mode(self) -> Any:
+        """The likeliest outcome, and of equals the first."""
+        return max(self, key=self.tally.weights.__getitem__)
+
+    @cached_property
+    def _only_field(self) -> "Odds | None":
+        return self.of(self.fields[0]) if len(self.fields) == 1 else None
+
+    @property
+    def _numbers(self) -> "Odds":
+        """These odds if they are of numbers, or those of a record's only field."""
+        if self._only_field is not None:
+            return self._only_field._numbers
+        if self.fields:
+            raise InputError(f"Pick a field first, with .of(...): {listing(self.fields, 'or')}.")
+        if not self.is_numeric:
+            raise InputError("These outcomes are not all numbers, so they have no mean, order or spread.")
+        return self
+
+    @cached_property
+    def _mean(self) -> tuple[Fraction, OddsKind]:
+        if self._known_mean is not None:
+            return self._known_mean, "exact"
+        kind: OddsKind
+        if self._early:
+            values, weights, total = self._early
+            kind = "exact" if sum(weights) == total else "bounded"
+        else:
+            values, weights, kind = list(self.tally.weights), list(self.tally.weights.values()), self.kind
+        weighted = sum(_exactly(value) * weight for value, weight in zip(values, weights, strict=True))
+        return Fraction(weighted, sum(weights)), kind
+
+
+def _exactly(number: Any) -> Fraction | int:
+    return number if type(number) is int else number.mean if type(number) is Length else Fraction(number)
+
+
+def _as_float(number: Fraction | float) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf

@@ -1,0 +1,63 @@
+"""Looks inside an outcome, whichever kind of record a rule's author chose."""
+
+from enum import Enum
+from numbers import Real
+from typing import Any
+
+from hearthrule.errors import InputError, did_you_mean, quote
+
+
+def fields_of(outcome: object) -> tuple[str, ...]:
+    """The field names of a `Record`, a named tuple or a dataclass. Anything else has none."""
+    kind = type(outcome)
+    for attribute in ("__struct_fields__", "_fields", "__dataclass_fields__"):
+        if (names := getattr(kind, attribute, None)) is not None:
+            return tuple(names)
+    return ()
+
+
+def field_value(outcome: Any, field: str | int) -> Any:
+    """A field or property by name, or an item of a tuple by its place from 0."""
+    name = str(field).strip().replace("-", "_")
+    if name.isdecimal() and issubclass(type(outcome), tuple) and int(name) < len(outcome):
+        return outcome[int(name)]
+    fields = fields_of(outcome)
+    for spelling in (name, name.lower()):
+        if spelling in fields or isinstance(getattr(type(outcome), spelling, None), property):
+            return getattr(outcome, spelling)
+    if not fields:
+        raise InputError(f"There is no field {quote(field)}: this outcome is a plain value.")
+    raise InputError(f"The outcome has no field {quote(field)}.{did_you_mean(name, fields)}")
+
+
+def spoken(value: object) -> str:
+    """A value as one would say it at the table."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None:
+        return "none"
+    if isinstance(value, Enum):
+        return value.value if isinstance(value.value, str) else value.name.lower()
+    fields = fields_of(value)
+    if fields and type(value).__str__ is object.__str__:
+        return ", ".join(f"{name.replace('_', ' ')}: {spoken(getattr(value, name))}" for name in fields)
+    if isinstance(value, tuple | list | frozenset) and not fields:
+        items = sorted(value, key=order) if isinstance(value, frozenset) else value
+        return (
+            ", ".join(f"({spoken(item)})" if isinstance(item, tuple) else spoken(item) for item in items)
+            or "none"
+        )
+    return str(value)
+
+
+def order(value: Any) -> tuple[Any, ...]:
+    """A key that sorts any outcomes: numbers rising, then words, then records field by field."""
+    if isinstance(value, Real):
+        return 0, value
+    if isinstance(value, Enum):
+        return 1, list(type(value)).index(value)
+    if fields := fields_of(value):
+        return 3, [order(getattr(value, name)) for name in fields]
+    if isinstance(value, tuple):
+        return 3, [order(item) for item in value]
+    return (-1,) if value is None else (2, spoken(value))

@@ -1,0 +1,125 @@
+"""Reads a function's signature for its parameters: their kinds, defaults and descriptions."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from enum import Enum
+from fractions import Fraction
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
+
+from hearthrule.engine.kinds import (
+    Choice,
+    DiceText,
+    Either,
+    Flag,
+    Kind,
+    Many,
+    Parsed,
+    Real,
+    Text,
+    Unfit,
+    Whole,
+)
+from hearthrule.errors import InputError, RuleError, quote
+
+REQUIRED: Any = inspect.Parameter.empty
+
+# The options of commands and functions that also take a rule's parameters, and the keys of rows.
+RESERVED = frozenset(
+    {
+        *("ask", "chart", "decide", "decisions", "faces", "goal", "help", "house", "json", "limits"),
+        *("max_memory", "max_seconds", "measure", "odds_kind", "of", "out", "over", "seed", "target"),
+        *("value", "every_row"),
+    }
+)
+
+Notation = Annotated[str, DiceText()]
+"""The type of a parameter that holds dice, such as `1d8+2`."""
+
+
+class About(NamedTuple):
+    """Put in `Annotated` to describe a parameter, and to bound a number or a list's length."""
+
+    text: str = ""
+    low: int | None = None
+    high: int | None = None
+
+
+class Parameter(NamedTuple):
+    name: str
+    kind: Kind
+    default: Any = REQUIRED
+    about: str = ""
+
+    def read(self, value: object) -> Any:
+        try:
+            return self.kind.read(value)
+        except Unfit as unfit:
+            hint = f" {unfit}" if str(unfit) else ""
+            raise InputError(f"{self.name} must be {self.kind.wanted}, not {quote(value)}.{hint}") from None
+
+
+def refuse_reserved(name: str) -> None:
+    if name.lower() in RESERVED:
+        raise RuleError(
+            f"A parameter cannot be called {name}, which is one of Hearthrule's own options. "
+            f"Rename it, to my_{name} for example."
+        )
+
+
+def parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
+    """Every parameter after the dice."""
+    found = []
+    for declared in list(inspect.signature(function).parameters.values())[1:]:
+        annotation, default = declared.annotation, declared.default
+        if isinstance(annotation, str):
+            annotation = _evaluated(annotation, function)
+        elif annotation is REQUIRED and type(default) in (bool, int, float, str):
+            annotation = type(default)
+        kind, about = _kind_of(annotation)
+        if default is None and not isinstance(kind, Either):
+            kind = Either([kind], optional=True)
+        found.append(Parameter(declared.name, kind, default, about))
+    return tuple(found)
+
+
+def _evaluated(annotation: str, function: Callable[..., Any]) -> Any:
+    """A postponed annotation. One that names a local or type-checking-only class is left unchecked."""
+    try:
+        return eval(annotation, inspect.unwrap(function).__globals__)  # noqa: S307 (the rule's own source)
+    except NameError:
+        return Any
+
+
+def _kind_of(annotation: Any) -> tuple[Kind, str]:
+    about, own = About(), None
+    if get_origin(annotation) is Annotated:
+        annotation, *extras = get_args(annotation)
+        for extra in extras:
+            if isinstance(extra, Kind):
+                own = extra
+            elif isinstance(extra, About):
+                about = extra
+            elif isinstance(extra, str):
+                about = about._replace(text=extra)
+    return own or _bare_kind(annotation, about), about.text
+
+
+def _bare_kind(annotation: Any, about: About) -> Kind:
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin in (Union, UnionType):
+        kinds = [_kind_of(Annotated[part, about])[0] for part in arguments if part is not NoneType]
+        return Either(kinds, optional=NoneType in arguments)
+    if origin is Literal:
+        return Choice(arguments)
+    if arguments and (origin in (list, Sequence) or (origin is tuple and arguments[-1] is Ellipsis)):
+        return Many(_kind_of(arguments[0])[0], list if origin is list else tuple, about.low or 0, about.high)
+    if hasattr(annotation, "from_input"):
+        return Parsed(annotation)
+    if isinstance(annotation, type) and issubclass(annotation, Enum):
+        return Choice(annotation)
+    if annotation is int:
+        return Whole(about.low, about.high)
+    if annotation in (float, Fraction):
+        return Real(annotation)
+    return Flag() if annotation is bool else Text() if annotation is str else Kind()

@@ -1,0 +1,33 @@
+"""Rolls a bare expression, which needs none of the machinery of rules."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from hearthrule.dice.expression import Expression
+from hearthrule.dice.tray import EnteredTray, Tray
+from hearthrule.engine.account import Roll, Step, rolled_step
+from hearthrule.engine.outcomes import spoken
+
+
+def roll_expression(expression: Expression, tray: Tray) -> Roll:
+    """The account is written only if it is read, by replaying the faces."""
+    outcome = expression.roll(tray)
+    tray.finish()
+    return Roll(outcome, tray.faces, partial(_account, expression, tray))
+
+
+class _Replay(EnteredTray):
+    def __init__(self, original: Tray, faces: list[int]) -> None:
+        super().__init__(faces, strict=True)
+        self.terms = []
+        self._original = original
+
+    def was_entered(self, position: int) -> bool:
+        return self._original.was_entered(position)
+
+
+def _account(expression: Expression, original: Tray, faces: list[int]) -> Sequence[Step]:
+    tray = _Replay(original, faces)
+    total = expression.roll(tray)
+    step = rolled_step(expression, tray, "", None, total)
+    return (step._replace(verdict=spoken(total)) if expression.is_test else step,)

@@ -1,0 +1,207 @@
+"""Runs a rule once, on rolled or entered faces, and writes its account."""
+
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeAlias
+
+from hearthrule.dice.expression import Expression, prepared
+from hearthrule.dice.tray import EnteredTray, Tray
+from hearthrule.engine.account import Roll, Step, rolled_step
+from hearthrule.engine.kinds import Choice, Unfit
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rules import Rule, blaming
+from hearthrule.engine.verbs import (
+    MAX_DRAWS,
+    Dice,
+    Names,
+    Plus,
+    State,
+    T,
+    Throw,
+    Totals,
+    added,
+    as_throws,
+    first_option,
+    never_ends,
+    not_a_function,
+    rising,
+)
+from hearthrule.errors import FaceError, InputError, listing, quote
+
+Decisions: TypeAlias = Iterable[str] | Callable[[str, list[str]], str]
+"""A player's decisions in order, or a function that is given each question and its options."""
+
+
+class Roller(Dice):
+    def __init__(self, tray: Tray, decisions: Decisions = (), narrate: bool = True) -> None:
+        self.tray = tray
+        self.steps: list[Step] = []
+        self.decided: list[str] = []
+        self.draws = 0
+        self.waiting = False
+        """Whether a person is being asked for a decision."""
+        self._decide = decisions if callable(decisions) else None
+        self._decisions = (
+            [] if callable(decisions) else [decisions] if isinstance(decisions, str) else list(decisions)
+        )
+        self._narrate = narrate
+        self._depth = 0
+
+    def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
+        parsed = self._begin(expression, label, names)
+        total = int(parsed.roll(self.tray))
+        if self._narrate:
+            self._tell(rolled_step(parsed, self.tray, label, plus, total))
+        return total + added(plus)
+
+    def check(
+        self, expression: str, target: int, label: str = "", plus: Plus = None, names: Names = None
+    ) -> bool:
+        passed = self.roll(expression, label, plus, names) >= target
+        self._amend(kind="check", target=target, verdict="success" if passed else "failure")
+        return passed
+
+    def band(
+        self, expression: str, cuts: Sequence[int], label: str = "", plus: Plus = None, names: Names = None
+    ) -> int:
+        return bisect_right(rising(cuts), self.roll(expression, label, plus, names))
+
+    def contest(self, first: Throw | str, second: Throw | str, label: str = "") -> int:
+        one, other = (self.roll(*throw) for throw in as_throws((first, second)))
+        self._tell(Step("contest", label, f"{one} against {other}", total=one - other))
+        return one - other
+
+    def group(self, throws: Iterable[Throw | str], label: str = "") -> Totals:
+        listed = as_throws(throws)
+        totals = _RolledTotals(self, [(throw.label, self.roll(*throw)) for throw in listed])
+        if len(listed) > 1:
+            self._tell(Step("best", label, f"the best is {totals.best}", total=totals.best))
+        return totals
+
+    def pool(self, expression: str, label: str = "", names: Names = None) -> tuple[int, ...]:
+        parsed = self._begin(expression, label, names)
+        values = parsed.roll_pool(self.tray)
+        if self._narrate:
+            self._tell(rolled_step(parsed, self.tray, label, None, 0)._replace(total=None))
+        return values
+
+    def choose(self, options: Sequence[T], label: str = "") -> T:
+        self._count_draw()
+        chosen, kind = first_option(options), Choice(options)
+        answer = self._decisions.pop(0) if self._decisions else None
+        if self._decide:
+            self.waiting = True
+            answer = self._decide(label, list(kind.options))
+            self.waiting = False
+        if answer is not None:
+            try:
+                chosen = kind.read(answer)
+            except Unfit:
+                raise InputError(
+                    f"{label or 'The decision'} must be {kind.wanted}, not {quote(answer)}."
+                ) from None
+        self.decided.append(spoken(chosen))
+        self._tell(Step("choice", label, spoken(chosen) + (" (the usual choice)" if answer is None else "")))
+        return chosen
+
+    def repeat_and_count(
+        self,
+        step: Callable[[Dice, State], State],
+        start: State | Callable[[Dice], State],
+        until: Callable[[State], bool],
+        label: str = "",
+    ) -> tuple[State, int]:
+        state = start(self) if callable(start) else start
+        count = 0
+        while not until(state):
+            count += 1
+            self._count_draw()
+            if label:
+                self._tell(Step("heading", f"{label} {count}"))
+            self._depth += bool(label)
+            state = step(self, state)
+            self._depth -= bool(label)
+        return state, count
+
+    def note(self, text: str) -> None:
+        self._count_draw()
+        self._tell(Step("note", verdict=str(text)))
+
+    def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        self._count_draw()
+        return rule.run(self, *rule.bind(arguments, keywords))
+
+    def finish(self) -> None:
+        self.tray.finish()
+        if self._decisions:
+            raise InputError(
+                f"The rule asked for no decision that {listing(map(quote, self._decisions))} could answer."
+            )
+
+    def _begin(self, expression: str, label: str, names: Names) -> Expression:
+        self._count_draw()
+        self.tray.check_length()
+        self.tray.label = label
+        self.tray.terms = [] if self._narrate else None
+        return prepared(expression, names)
+
+    def _count_draw(self) -> None:
+        self.draws += 1
+        if self.draws > MAX_DRAWS:
+            raise never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps")
+
+    def _tell(self, step: Step) -> None:
+        if self._narrate:
+            self.steps.append(step._replace(depth=self._depth) if self._depth else step)
+
+    def _amend(self, **changes: Any) -> None:
+        if self._narrate:
+            self.steps[-1] = self.steps[-1]._replace(**changes)
+
+
+class _RolledTotals(Totals):
+    def __init__(self, roller: Roller, totals: list[tuple[str, int]]) -> None:
+        self._roller = roller
+        self._totals = totals
+        self.best = max(total for _, total in totals)
+
+    def under(self, bar: int, label: str = "") -> int:
+        short = [who or str(total) for who, total in self._totals if total < bar]
+        self._roller.note(f"{label or f'Under {bar}'}: {listing(short) or 'nobody'}")
+        return len(short)
+
+
+def roll_rule(rule: Rule, values: tuple[Any, ...], tray: Tray, decisions: Decisions = ()) -> Roll:
+    roller = Roller(tray, decisions)
+    with blaming(rule):
+        outcome = rule.run(roller, *values) if rule.is_shipped else _run_guarded(rule, values, roller)
+    roller.finish()
+    return Roll(outcome, tray.faces, tuple(roller.steps), tuple(roller.decided))
+
+
+def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
+    """Run a user's rule, then replay it: the same faces must give the same outcome."""
+    from copy import deepcopy
+
+    from hearthrule.engine.freezing import UnfreezableError, freeze
+    from hearthrule.engine.watchdog import watched
+
+    tray = roller.tray
+
+    def pulse() -> object:
+        return object() if roller.waiting or tray.waiting else (roller.draws, len(tray.faces))
+
+    outcome = watched(lambda: rule.run(roller, *deepcopy(values)), pulse)
+    again = Roller(EnteredTray(tray.faces, strict=True), roller.decided, narrate=False)
+    try:
+        second = watched(
+            lambda: rule.run(again, *deepcopy(values)), lambda: (again.draws, len(again.tray.faces))
+        )
+        again.finish()
+        if freeze(second) != freeze(outcome):
+            raise not_a_function(rule.name)
+    except FaceError:
+        raise not_a_function(rule.name) from None
+    except UnfreezableError:
+        pass
+    return outcome

@@ -1,0 +1,155 @@
+"""`@rule`: a function of its dice and arguments, and what is known about it."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property, wraps
+from types import ModuleType
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from hearthrule.engine.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
+from hearthrule.engine.verbs import Dice, never_ends
+from hearthrule.errors import InputError, RuleError, did_you_mean, listing, shorten
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Rule:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        if not inspect.isfunction(function):
+            raise RuleError(
+                f"A rule is a function whose first parameter is its dice, not {shorten(repr(function))}."
+            )
+        self.function = function
+        self.name = function.__name__.strip("_").replace("_", "-")
+        self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
+        """Our own tests vet the shipped rules, so they skip the checks that a user's rule gets."""
+        declared = list(inspect.signature(function).parameters.values())
+        if not declared or any(item.kind in (item.VAR_POSITIONAL, item.VAR_KEYWORD) for item in declared):
+            raise RuleError(f"{self.name} must take its dice first, then parameters that each have a name.")
+        for item in declared[1:]:
+            refuse_reserved(item.name)
+        self._keyword_only = [item.name for item in declared if item.kind is item.KEYWORD_ONLY]
+
+    def __repr__(self) -> str:
+        return f"<rule {self.name}>"
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.function)
+
+    @cached_property
+    def run(self) -> Callable[..., Any]:
+        """The function, to be called with the dice and then the values that `bind` gives."""
+        if not self.is_shipped:
+            from hearthrule.engine.purity import refuse_outside_chance
+
+            refuse_outside_chance(self.function, self.name)
+        function, names = self.function, self._keyword_only
+        if not names:
+            return function
+
+        @wraps(function)
+        def by_position(*values: Any) -> Any:
+            return function(*values[: -len(names)], **dict(zip(names, values[-len(names) :], strict=True)))
+
+        return by_position
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {parameter.name: place for place, parameter in enumerate(self.parameters)}
+
+    def place_of(self, name: str) -> int:
+        """Where a parameter stands, under any spelling of its name."""
+        for known, place in self._places.items():
+            if known.lower() == name.lower().replace("-", "_"):
+                return place
+        raise InputError(f"{self.name} has no parameter {shorten(name)}.{did_you_mean(name, self._places)}")
+
+    def bind(self, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> tuple[Any, ...]:
+        """A checked value for every parameter, in order."""
+        parameters, places = self.parameters, self._places
+        if len(arguments) > len(parameters):
+            raise RuleError(
+                f"{self.name} was given {len(arguments)} values for {len(parameters)} parameters."
+            )
+        given = dict(enumerate(arguments))
+        for name, value in keywords.items():
+            place = places[name] if name in places else self.place_of(name)
+            if place in given:
+                raise InputError(f"{self.name} was given two values for {parameters[place].name}.")
+            given[place] = value
+        values = [parameter.default for parameter in parameters]
+        for place, value in given.items():
+            values[place] = parameters[place].read(value)
+        if missing := [
+            item.name for item in parameters if item.default is REQUIRED and places[item.name] not in given
+        ]:
+            raise InputError(f"{self.name} needs a value for {listing(missing)}.")
+        return tuple(values)
+
+
+def rule(function: Callable[Concatenate[Dice, P], T]) -> Callable[Concatenate[Dice, P], T]:
+    """Make a function a rule. Its first parameter is its dice, and its only source of chance."""
+    described = Rule(function)
+
+    @wraps(function)
+    def called(dice: Dice, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+        try:
+            call = dice.call
+        except AttributeError:
+            raise _needs_dice(described) from None
+        outcome: T = call(described, arguments, keywords)
+        return outcome
+
+    called.__dict__["rule"] = described
+    return called
+
+
+def as_rule(function: Callable[..., Any]) -> Rule:
+    found = getattr(function, "rule", None)
+    return found if isinstance(found, Rule) else Rule(function)
+
+
+def rules_in(module: ModuleType) -> dict[str, Rule]:
+    """The public rules that a module defines, by name."""
+    return {
+        value.rule.name.lower(): value.rule
+        for name, value in vars(module).items()
+        if inspect.isfunction(value) and hasattr(value, "rule")
+        if value.__module__ == module.__name__ and not name.startswith("_")
+    }
+
+
+def _needs_dice(described: Rule) -> RuleError:
+    name = described.function.__name__
+    return RuleError(
+        f"{name} takes the dice first. Inside a rule write {name}(dice, ...); outside, roll({name}, ...)."
+    )
+
+
+@contextmanager
+def blaming(described: Rule) -> Iterator[None]:
+    """Turn a failure in a rule's own code into an error that says where it happened."""
+    try:
+        yield
+    except InputError:
+        raise
+    except RecursionError:
+        raise never_ends(f"{described.name} calls itself deeper than Python allows") from None
+    except Exception as error:
+        raise RuleError(
+            f"{described.name} failed{failure(error, described.function.__code__.co_filename)}"
+        ) from error
+
+
+def failure(error: BaseException, file: str) -> str:
+    """The words after "failed": the last line of `file` that the error passed through, and why."""
+    from pathlib import Path
+    from traceback import extract_tb
+
+    lines = [frame for frame in extract_tb(error.__traceback__) if frame.filename == file]
+    where = f" at line {lines[-1].lineno} of {Path(file).name}" if lines else ""
+    source = f"\n  {lines[-1].line}" if lines and lines[-1].line else ""
+    return f"{where}: {type(error).__name__}: {error}{source}"

@@ -1,0 +1,173 @@
+"""`Dice`: everything that a rule may ask of chance."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import wraps
+from itertools import accumulate
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from hearthrule.errors import RuleError, quote
+
+if TYPE_CHECKING:
+    from hearthrule.engine.rules import Rule
+
+T = TypeVar("T")
+State = TypeVar("State")
+
+MAX_DRAWS = 50_000
+"""A roll that has asked its dice this many things is taken never to end."""
+
+Plus: TypeAlias = Mapping[str, int] | None
+"""Modifiers under the names that the account shows, such as `{"speed": 4, "Ride": 6}`."""
+Names: TypeAlias = Mapping[str, object] | None
+"""Values for the names in an expression."""
+
+
+class Throw(NamedTuple):
+    """One roller's part in a contest or a group."""
+
+    expression: str
+    label: str = ""
+    plus: Plus = None
+
+
+class Totals(ABC):
+    """Several rolls, made together. The odds branch only on what is asked about them."""
+
+    best: int
+
+    @abstractmethod
+    def under(self, bar: int, label: str = "") -> int:
+        """How many of the totals are less than `bar`."""
+
+
+class Dice(ABC):
+    """A rule's only source of chance. Prefer the verb that says least: its odds are quickest."""
+
+    @abstractmethod
+    def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
+        """The total."""
+
+    @abstractmethod
+    def check(
+        self, expression: str, target: int, label: str = "", plus: Plus = None, names: Names = None
+    ) -> bool:
+        """Whether the total reaches the target."""
+
+    @abstractmethod
+    def band(
+        self, expression: str, cuts: Sequence[int], label: str = "", plus: Plus = None, names: Names = None
+    ) -> int:
+        """How many of the rising cuts the total reaches: with `[7, 10]`, 6 gives 0 and 7 gives 1."""
+
+    @abstractmethod
+    def contest(self, first: Throw | str, second: Throw | str, label: str = "") -> int:
+        """The first total less the second."""
+
+    @abstractmethod
+    def group(self, throws: Iterable[Throw | str], label: str = "") -> Totals:
+        """Everyone rolls. Ask the result for the best total, and for how many fell short."""
+
+    @abstractmethod
+    def pool(self, expression: str, label: str = "", names: Names = None) -> tuple[int, ...]:
+        """The value of each die that is kept, from low to high."""
+
+    @abstractmethod
+    def choose(self, options: Sequence[T], label: str = "") -> T:
+        """A player's decision. Odds, and a roll that is given no decision, take the first option."""
+
+    @abstractmethod
+    def repeat_and_count(
+        self,
+        step: "Callable[[Dice, State], State]",
+        start: "State | Callable[[Dice], State]",
+        until: Callable[[State], bool],
+        label: str = "",
+    ) -> tuple[State, int]:
+        """As `repeat`, with the number of steps taken. Its mean is exact even if it has no bound."""
+
+    @abstractmethod
+    def note(self, text: str) -> None:
+        """Add a sentence to the account."""
+
+    @abstractmethod
+    def call(self, rule: "Rule", arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """What `other_rule(dice, ...)` does."""
+
+    def repeat(
+        self,
+        step: "Callable[[Dice, State], State]",
+        start: "State | Callable[[Dice], State]",
+        until: Callable[[State], bool],
+        label: str = "",
+    ) -> State:
+        """Take steps from `start` until the state is done, and give that state.
+
+        A state is an immutable value, and holds all that changes from step to step. `start` may be
+        a function of the dice, for a loop that begins with a roll. `label` heads each step.
+        """
+        return self.repeat_and_count(step, start, until, label)[0]
+
+    def fold(self, step: "Callable[[Dice, State, T], State]", start: State, items: Iterable[T]) -> State:
+        """A `for` loop whose equal states merge: `step(dice, state, item)` for each item."""
+        queue = tuple(items)
+
+        @wraps(step)
+        def advance(dice: Dice, at: tuple[int, State]) -> tuple[int, State]:
+            return at[0] + 1, step(dice, at[1], queue[at[0]])
+
+        return self.repeat(advance, (0, start), until=lambda at: at[0] == len(queue))[1]
+
+    def best(self, throws: Iterable[Throw | str], label: str = "") -> int:
+        """The highest of several totals."""
+        return self.group(throws, label).best
+
+    def pick(self, options: Sequence[T] | Mapping[T, int], label: str = "") -> T:
+        """One option at random, by a die with a face for each, or as many faces as its weight."""
+        weights = list(options.values()) if isinstance(options, Mapping) else [1] * len(options)
+        if not any(weights) or any(type(weight) is not int or weight < 0 for weight in weights):
+            raise RuleError(f"pick needs some options, with whole weights of 0 or more: {quote(options)}.")
+        *cuts, past_the_last = accumulate(weights, initial=1)
+        picked = list(options)[self.band(f"d({past_the_last - 1})", cuts[1:], label)]
+        self.note(str(picked))
+        return picked
+
+
+def as_throws(throws: Iterable[Throw | str]) -> list[Throw]:
+    listed = [throw if isinstance(throw, Throw) else Throw(throw) for throw in throws]
+    if not listed or isinstance(throws, str):
+        raise RuleError(
+            f'A group is a list of one or more rolls, such as ["d20+2", "d20"], not {quote(throws)}.'
+        )
+    return listed
+
+
+def added(plus: Plus) -> int:
+    total = sum(plus.values()) if plus else 0
+    if type(total) is not int:
+        raise RuleError(f"Modifiers must be whole numbers, not {quote(plus)}.")
+    return total
+
+
+def rising(cuts: Iterable[int]) -> list[int]:
+    listed = list(cuts)
+    if listed != sorted(listed):
+        raise RuleError(f"A band's cuts must go from low to high, not {quote(listed)}.")
+    return listed
+
+
+def first_option(options: Sequence[T]) -> T:
+    if not options:
+        raise RuleError("choose needs at least one option.")
+    return options[0]
+
+
+def never_ends(detail: str) -> RuleError:
+    return RuleError(f"This rule seems never to end: {detail}. Check that each loop has a way out.")
+
+
+def not_a_function(name: str) -> RuleError:
+    return RuleError(
+        f"{name} is not a function of its dice and arguments: the same faces gave different results. "
+        "It must not draw on other chance, nor change a variable that outlives one roll."
+    )

@@ -1,0 +1,58 @@
+"""Finds what a user means by a target: a rule, by name, function or file, or a dice expression."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from hearthrule.dice.expression import Expression, expression
+from hearthrule.errors import InputError, quote
+
+if TYPE_CHECKING:
+    from hearthrule.engine.rules import Rule
+
+Target: TypeAlias = "str | Callable[..., Any] | Rule | Expression"
+
+_RULE_FILE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+# Words alone can only be a rule's name, unless Fate dice are among them.
+_RULE_NAME = re.compile(r"(?!.*\b[dw]\s*f\b)\s*[^\W\d]{2}[^\W\d]*(?:[ -][^\W\d]+)*\s*", re.IGNORECASE)
+
+
+def find_target(target: Target) -> "Rule | Expression":
+    if isinstance(target, str):
+        return _named(target) or _from_file(target)
+    if isinstance(target, Expression):
+        return target
+    from hearthrule.engine.rules import Rule, as_rule
+
+    if isinstance(target, Rule):
+        return target
+    if not callable(target):
+        raise InputError(f'A target is a rule or dice, such as "chase" or "2d6+1", not {quote(target)}.')
+    return as_rule(target)
+
+
+@lru_cache(maxsize=4096)
+def _named(text: str) -> "Rule | Expression | None":
+    """A shipped rule or an expression. Files are never cached: they may have been edited."""
+    if _RULE_FILE.fullmatch(text.strip()):
+        return None
+    if len(text) < 100 and _RULE_NAME.fullmatch(text):
+        from hearthrule.rulebook import find_rule
+
+        return find_rule(text)
+    parsed = expression(text)
+    if parsed.uses:
+        from hearthrule.engine.parameters import refuse_reserved
+
+        for name in parsed.names:
+            refuse_reserved(name)
+    return parsed
+
+
+def _from_file(text: str) -> "Rule":
+    from hearthrule.rulefile import load_rule
+
+    found = _RULE_FILE.fullmatch(text.strip())
+    assert found
+    return load_rule(found[1], found[2])

@@ -1,0 +1,114 @@
+import math
+from fractions import Fraction
+from random import Random
+
+import icepool
+import pytest
+from naive import Generated, by_every_face, joint
+
+from hearthrule import Limits, odds, roll
+
+
+def chances(die):
+    return {outcome: Fraction(weight, die.denominator()) for outcome, weight in die.items() if weight}
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_generated_expression_matches_brute_force(seed):
+    text, expected = Generated(Random(seed)).expression(depth=seed % 3)
+    found = odds(text)
+    assert found.kind == "exact"
+    assert dict(found) == joint(math.floor, expected), text
+    assert {roll(text, seed=seed).outcome for seed in range(20)} <= set(found), text
+
+
+@pytest.mark.parametrize("seed", range(150))
+def test_rolling_every_face_gives_the_exact_odds(seed):
+    random = Random(seed)
+    text, _ = Generated(random).expression(depth=seed % 2)
+    while max(len(roll(text, seed=tried).faces) for tried in range(100)) > 5:
+        text, _ = Generated(random).expression(depth=seed % 2)
+    assert by_every_face(text) == dict(odds(text)), text
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_an_account_changes_no_total(seed):
+    text, _ = Generated(Random(seed)).expression()
+    result = roll(text, seed=seed)
+    assert result.steps[0].total == result.outcome
+    assert sorted(die.face for die in result.steps[0].dice) == sorted(result.faces)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_sums_and_pools_match_icepool(seed):
+    random = Random(seed)
+    size, sides, other = random.randint(4, 25), random.randint(2, 14), random.randint(2, 12)
+    kept, bar = random.randint(1, size - 1), random.randint(1, sides)
+    die, pool = icepool.d(sides), icepool.d(sides).pool(size)
+    mixed = icepool.Pool({die: 3, icepool.d(other + 14): 2})
+    expected = {
+        f"{size}d{sides} - {kept}d{other}": size @ die - kept @ icepool.d(other),
+        f"{size}d{sides}*3 + {kept}d{other}*6": (size @ die) * 3 + (kept @ icepool.d(other)) * 6,
+        f"{size}d{sides}kh{kept}": pool.highest(kept).sum(),
+        f"{size}d{sides}kl{kept}": pool.lowest(kept).sum(),
+        f"{size}d{sides}dh1dl2": pool[2:-1].sum(),
+        f"count({size}d{sides} >= {bar})": size @ die.map(lambda face: int(face >= bar)),
+        f"pool(3d{sides}, 2d{other + 14})kh3": mixed.highest(3).sum(),
+        f"(2d{other})d{sides}": (2 @ icepool.d(other)) @ die,
+        f"(2d{other})dF": (2 @ icepool.d(other)) @ icepool.Die([-1, 0, 1]),
+        f"{size}d{sides}!depth3": size @ die.explode(depth=3),
+        f"{size}d{sides}rr1": size @ die.reroll([1], depth="inf"),
+        f"6d{sides}!!depth2kh3": die.explode(depth=2).pool(6).highest(3).sum(),
+        "8d{0,5,15,15}kh5": icepool.Die([0, 5, 15, 15]).pool(8).highest(5).sum(),
+    }
+    for text, peer in expected.items():
+        assert dict(odds(text)) == chances(peer), text
+
+
+@pytest.mark.parametrize(
+    "text", ["d6!", "2d3!>=3", "2d4!p", "2d3!!kh1", "count(2d3! >= 2)", "d3rr1!", "(d3!)d2"]
+)
+def test_endless_explosions_are_bounded_and_agree_with_rolling(text):
+    found = odds(text)
+    assert found.kind == "bounded"
+    assert 0 < found.remainder <= 1e-12
+    assert sum(found.values()) + found.remainder == 1
+    short_rolls = by_every_face(text, most_dice=7)
+    unseen = 1 - sum(short_rolls.values())
+    for outcome, chance in short_rolls.items():
+        assert chance - found.remainder <= found[outcome] <= chance + unseen
+
+
+@pytest.mark.parametrize(
+    ("text", "mean"),
+    [
+        ("d6!", Fraction(21, 5)),
+        ("200d6! + 3", Fraction(843)),
+        ("d6!p", Fraction(4)),
+        ("count(10d10! >= 8)", Fraction(10, 3)),
+        ("(d4)d6! * 2", Fraction(21)),
+    ],
+)
+def test_an_explosion_keeps_its_exact_mean(text, mean):
+    found = odds(text)
+    assert (found.mean, found.mean_kind) == (mean, "exact")
+    assert found.remainder <= 1e-12
+    assert float(sum(value * chance for value, chance in found.items())) == pytest.approx(float(mean))
+
+
+def test_a_mean_that_is_not_exact_is_a_float():
+    found = odds("max(d4!, d6!)")
+    assert (type(found.mean), found.mean_kind) == (float, "bounded")
+
+
+def test_sparse_values_stay_cheap():
+    assert odds("d6*1000000000 + 30d6", limits=Limits(megabytes=50)).kind == "exact"
+    assert odds("20d{0,1,1000000000}", limits=Limits(megabytes=50)).kind == "exact"
+
+
+@pytest.mark.parametrize("text", ["d20", "4d6kh3", "2d6ro1!", "d{1,1,2}+dF"])
+def test_the_roller_is_fair(text):
+    rolls = 6_000
+    seen = [roll(text, seed=seed).outcome for seed in range(rolls)]
+    for outcome, chance in odds(text).items():
+        assert abs(seen.count(outcome) - rolls * chance) <= 4.5 * math.sqrt(rolls * chance) + 1

@@ -1,0 +1,222 @@
+from fractions import Fraction
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+import pytest
+from naive import absorption, uniform
+
+from hearthrule import Dice, Limits, RuleError, odds, roll, rule
+from hearthrule.engine import watchdog
+from hearthrule.engine.chain import Chain
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_cycles_match_linear_algebra(seed):
+    random = Random(seed)
+    size = random.randint(1, 9)
+    moves = {
+        state: [state + 1, *random.choices(range(size + 3), k=random.randint(1, 5))] for state in range(size)
+    }
+    ends, steps = absorption({state: uniform(targets) for state, targets in moves.items()}, 0)
+
+    def step(dice, state):
+        return dice.pick(moves[state])
+
+    found = odds(lambda dice: dice.repeat(step, 0, until=lambda state: state >= size))
+    assert (found.kind, dict(found)) == ("exact", ends)
+    counted = odds(lambda dice: dice.repeat_and_count(step, 0, until=lambda state: state >= size))
+    assert counted.of(1).mean == steps
+    assert counted.remainder <= 1e-12
+    assert float(sum(count * chance for (_, count), chance in counted.items())) == pytest.approx(float(steps))
+
+
+def test_a_plain_duel_matches_a_recursion_by_hand():
+    def step(dice, state):
+        a, b = state
+        if dice.check("d20+6", 16):
+            b -= dice.roll("1d8+3")
+        if b > 0 and dice.check("d20+4", 15):
+            a -= dice.roll("2d6+1")
+        return a, b
+
+    @cache
+    def a_wins(a, b):
+        if min(a, b) <= 0:
+            return Fraction(b <= 0)
+        hit = Fraction(11, 20)
+        struck = sum(after_a(a, b - blow) for blow in range(4, 12)) / 8
+        return (hit * struck + (1 - hit) * wounded(a, b) / 2) / (1 - (1 - hit) / 2)
+
+    def after_a(a, b):
+        return Fraction(1) if b <= 0 else (wounded(a, b) + a_wins(a, b)) / 2
+
+    def wounded(a, b):
+        return sum(a_wins(a - x - y - 1, b) for x in range(1, 7) for y in range(1, 7)) / 36
+
+    assert odds(lambda dice: dice.repeat(step, (20, 20), until=lambda s: min(s) <= 0)[0] > 0)[True] == a_wins(
+        20, 20
+    )
+
+
+def test_a_long_cycle_is_exact():
+    found = odds(
+        lambda dice: dice.repeat(lambda d, n: n + d.roll("d{-1,1}"), 30, until=lambda n: n in (0, 120))
+    )
+    assert dict(found) == {0: Fraction(3, 4), 120: Fraction(1, 4)}
+
+
+def test_a_deep_chain_needs_no_recursion():
+    found = odds(lambda dice: dice.repeat(lambda d, n: n + d.roll("d2"), 0, until=lambda n: n >= 3000))
+    assert found[3000] == Fraction(2, 3) + Fraction(1, 3) * Fraction(1, 2) ** 3000
+
+
+class Siege(NamedTuple):
+    seconds: int
+    lucky: bool
+
+
+def sixes(dice):
+    return dice.repeat_and_count(lambda dice, _: dice.check("d6", 6), False, until=bool)[1]
+
+
+def test_a_loops_mean_does_not_wait_for_its_list(monkeypatch):
+    @rule
+    def wait(dice: Dice) -> int:
+        return sixes(dice)
+
+    found = odds(lambda dice: Siege(10 * wait(dice) + wait(dice) + 1, dice.check("d4", 4)))
+    with monkeypatch.context() as patch:
+        patch.delattr(Chain, "lengths")
+        assert (found.of("seconds").mean, found.of("seconds").mean_kind) == (67, "exact")
+        assert found.of("lucky")[True] == Fraction(1, 4)
+    assert found.kind == "bounded"
+    assert found.of("seconds")[12] == Fraction(1, 36)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda n: n == 1,
+        lambda n: n in {1},
+        lambda n: {1: True}.get(n, False),
+        lambda n: f"{n}" == "1",
+        lambda n: isinstance(n, int) and n < 2,
+        lambda n: [n] == [1],
+    ],
+)
+def test_a_length_that_is_looked_at_is_a_real_number(use):
+    assert odds(lambda dice: use(sixes(dice)))[True] == Fraction(1, 6)
+
+
+def test_a_plain_while_is_bounded():
+    def until_six(dice):
+        rolls = 1
+        while not dice.check("d6", 6):
+            rolls += 1
+        return rolls
+
+    found = odds(until_six)
+    assert (found.kind, found[2]) == ("bounded", Fraction(5, 36))
+    assert 0 < found.remainder <= 1e-12
+    assert (type(found.mean), found.mean) == (float, pytest.approx(6))
+
+
+def test_a_while_with_several_ways_to_go_on_is_bounded():
+    def doubles(dice):
+        total = 0
+        while (face := dice.roll("d20")) > 18:
+            total += face
+        return total
+
+    found = odds(doubles)
+    assert (found.kind, found[0]) == ("bounded", Fraction(9, 10))
+    assert found.remainder <= 1e-12
+
+
+def test_a_long_but_finite_loop_stays_exact():
+    found = odds(lambda dice: all(dice.check("d2", 2) for _ in range(100)))
+    assert (found.kind, found[True]) == ("exact", Fraction(1, 2**100))
+
+
+def test_a_state_that_counts_is_bounded():
+    def step(dice, state):
+        return dice.check("d6", 6), state[1] + 1
+
+    found = odds(lambda dice: dice.repeat(step, (False, 0), until=lambda state: state[0])[1])
+    assert (found.kind, found[3]) == ("bounded", Fraction(25, 216))
+    assert found.remainder <= 1e-12
+
+
+def test_rules_may_call_themselves():
+    @rule
+    def again(dice: Dice) -> int:
+        return dice.roll("d3") % 3 or again(dice)
+
+    @rule
+    def climb(dice: Dice, total: int = 0) -> int:
+        return climb(dice, total + 1) if dice.check("d6", 6) else total
+
+    assert float(odds(again)[1]) == pytest.approx(0.5, abs=1e-12)
+    assert (odds(climb).kind, odds(climb)[1]) == ("bounded", Fraction(5, 36))
+
+
+def forever(dice):
+    while True:
+        dice.roll("d6")
+
+
+def always_passes(dice):
+    while dice.check("d6", 1):
+        pass
+
+
+def never_rolls_again(dice):
+    face = dice.roll("d6")
+    while face:
+        pass
+
+
+@rule
+def calls_itself(dice):
+    return calls_itself(dice)
+
+
+@pytest.mark.parametrize("reader", [roll, odds])
+@pytest.mark.parametrize(
+    "function",
+    [
+        forever,
+        always_passes,
+        never_rolls_again,
+        calls_itself,
+        lambda dice: dice.repeat(lambda dice, n: 1 - n, 0, until=lambda n: n > 1),
+        lambda dice: dice.repeat(lambda dice, n: n + 1, 0, until=lambda n: n < 0),
+    ],
+)
+def test_a_rule_that_never_ends_is_refused(reader, function, monkeypatch):
+    if function is never_rolls_again:
+        monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+    with pytest.raises(RuleError, match="never to end"):
+        reader(function)
+
+
+def test_a_rare_trap_is_named():
+    def step(dice, state):
+        return state if state == "pit" else dice.pick({"pit": 1, "out": 99_999})
+
+    with pytest.raises(RuleError, match="from the state 'pit'"):
+        odds(lambda dice: dice.repeat(step, "in", until=lambda state: state == "out"))
+
+
+def test_past_the_budget_comes_an_estimate():
+    found = odds(lambda dice: sum(dice.roll("d6") for _ in range(30)) > 105, limits=Limits(seconds=0.05))
+    low, high = found.interval(True)
+    assert (found.kind, type(found.mean)) == ("estimated", float)
+    assert found.trials >= 30
+    assert "repeat or fold" in found.advice
+    assert low - 0.02 < odds("30d6 > 105")[True] < high + 0.02
+
+
+def test_the_memory_limit_is_named():
+    assert "1 MB" in odds("2000d20", limits=Limits(seconds=1, megabytes=1)).advice

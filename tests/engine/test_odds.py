@@ -1,0 +1,36 @@
+from fractions import Fraction
+
+import pytest
+
+from hearthrule import InputError, odds
+from hearthrule.engine.odds import Odds, Tally
+
+
+def test_what_a_designer_asks():
+    found = odds("2d6")
+    assert list(found) == list(range(2, 13))
+    assert (found.at_least(10), found.at_most(3)) == (Fraction(1, 6), Fraction(1, 12))
+    assert (found.mean, found.median, found.mode, found.variance) == (7, 7, 7, Fraction(35, 6))
+    assert [found.percentile(share) for share in (0, 5, 95, 100)] == [2, 3, 11, 12]
+    assert found.map(lambda total: total % 2)[1] == Fraction(1, 2)
+    assert (found[1], 1 in found, found.get(1), found.remainder) == (0, False, None, 0)
+
+
+def test_a_record_needs_its_field_named():
+    found = odds("chase")
+    with pytest.raises(InputError, match=r"\.of\('winner'\)"):
+        found["predator"]
+    with pytest.raises(InputError, match="Did you mean winner"):
+        found.of("winer")
+    with pytest.raises(InputError, match="not all numbers"):
+        _ = found.mean
+
+
+def test_an_endless_list_has_no_last_percentile():
+    with pytest.raises(InputError, match="no highest"):
+        odds("d6!").percentile(100)
+
+
+def test_wilsons_interval():
+    estimate = Odds(Tally({True: 10, False: 90}, 100, "too slow"))
+    assert estimate.interval(True) == pytest.approx((0.0552, 0.1744), abs=1e-4)
