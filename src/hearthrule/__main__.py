@@ -1,0 +1,3 @@
+from hearthrule.cli import main
+
+main(prog_name="hearthrule")

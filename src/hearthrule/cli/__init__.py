@@ -1,0 +1,55 @@
+"""The command line. Each command parses, calls the library and shows the result."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from hearthrule import __version__
+from hearthrule.cli.terminal import say
+from hearthrule.errors import InputError, nearest
+
+# Each is a module of this package with a `command`, imported only when it is used.
+_COMMANDS = ("roll", "odds", "rules", "completion")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name.lower() in _COMMANDS:
+            command: click.Command = import_module(f"{__name__}.{cmd_name.lower()}").command
+            return command
+        if ctx.resilient_parsing:
+            return None
+        close = nearest(cmd_name, _COMMANDS) or f"hearthrule roll {cmd_name}"
+        raise click.UsageError(f"There is no command {cmd_name!r}. Did you mean {close}?", ctx)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            say(f"Error: {error}", err=True)
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            say("\nStopped.", err=True)
+            ctx.exit(130)
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(__version__, prog_name="hearthrule")
+@click.pass_context
+def main(ctx: click.Context) -> None:
+    """Write a house rule once. Roll it at the table, know its exact odds, and tune it.
+
+    \b
+    Try:
+      hearthrule roll 4d6kh3
+      hearthrule odds "d20+bonus >= 15" --bonus +4
+      hearthrule roll chase --predator-speed 40 --faces 12,16
+    """
+    if ctx.invoked_subcommand is None:
+        say(ctx.get_help())

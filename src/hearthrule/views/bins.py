@@ -1,0 +1,70 @@
+"""Gathers odds into few enough rows to read."""
+
+import math
+from fractions import Fraction
+from itertools import accumulate, groupby
+from typing import Any, NamedTuple
+
+from hearthrule.engine.odds import Odds
+from hearthrule.engine.outcomes import spoken
+
+_THIN_TAIL = 2_000
+
+
+class Bin(NamedTuple):
+    label: str
+    chance: Fraction
+    outcomes: list[Any]
+
+
+def is_scale(odds: Odds) -> bool:
+    """Whether the outcomes are numbers, and so can be put in ranges and accumulated."""
+    return odds.is_numeric and not all(isinstance(outcome, bool) for outcome in odds)
+
+
+def bins(odds: Odds, most: int | None) -> list[Bin]:
+    """A row for each outcome, or past `most` of them, for ranges of numbers or the likeliest words."""
+    weights, total, _ = odds.tally
+    outcomes = list(odds)
+    scale = is_scale(odds)
+    if not scale:
+        outcomes.sort(key=lambda outcome: (outcome is not True, -weights[outcome]))
+    if most is None or len(outcomes) <= most:
+        groups = [[outcome] for outcome in outcomes]
+    elif scale:
+        groups = _ranges(outcomes, [weights[outcome] for outcome in outcomes], most)
+    else:
+        groups = [*([outcome] for outcome in outcomes[: most - 1]), outcomes[most - 1 :]]
+    rows = [
+        Bin(_label(group, scale), Fraction(sum(map(weights.__getitem__, group)), total), group)
+        for group in groups
+    ]
+    if scale and odds.kind == "bounded" and len(groups[-1]) > 1 and rows[-1].chance * _THIN_TAIL <= 1:
+        rows[-1] = rows[-1]._replace(label=f"{spoken(groups[-1][0])} or more")
+    return rows
+
+
+def _ranges(outcomes: list[Any], weights: list[int], most: int) -> list[list[Any]]:
+    """Each thin tail is one row, and what lies between is cut into equal ranges."""
+    running = list(accumulate(weights))
+    thin = running[-1] // _THIN_TAIL
+    start = next(index for index, weight in enumerate(running) if weight > thin)
+    stop = next(index for index, weight in enumerate(running) if weight >= running[-1] - thin) + 1
+    middle = outcomes[start:stop]
+    if len(middle) <= most - 2:
+        groups = [[outcome] for outcome in middle]
+    else:
+        width = _round_up(Fraction(middle[-1] - middle[0]) / (most - 3))
+        groups = [list(group) for _, group in groupby(middle, lambda outcome: Fraction(outcome) // width)]
+    return [group for group in (outcomes[:start], *groups, outcomes[stop:]) if group]
+
+
+def _round_up(width: Fraction) -> Fraction:
+    power = Fraction(10) ** math.floor(math.log10(width.numerator) - math.log10(width.denominator))
+    return next(step * power for step in (1, 2, 5, 10, 20) if step * power >= width)
+
+
+def _label(group: list[Any], scale: bool) -> str:
+    if len(group) == 1:
+        return spoken(group[0])
+    return f"{spoken(group[0])} to {spoken(group[-1])}" if scale else f"{len(group):,} others"

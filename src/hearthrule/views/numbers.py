@@ -1,0 +1,34 @@
+"""Numbers for display. Rounding never makes a chance look impossible or certain when it is not."""
+
+from decimal import Decimal
+from fractions import Fraction
+
+from hearthrule.engine.odds import OddsKind
+
+
+def percent(chance: Fraction | float, kind: OddsKind = "exact") -> str:
+    if chance in (0, 1) and kind != "bounded":
+        return f"{int(chance):.0%}"
+    if chance < 0.00005:
+        return "<0.01%"
+    return ">99.99%" if chance >= 0.99995 else f"{float(chance):.2%}"
+
+
+def decimal(number: Fraction | float, places: int = 2) -> str:
+    size = max(number, -number)
+    if size >= 10**15:
+        return f"{Decimal(number if isinstance(number, float) else int(number)):.3e}"
+    if 0 < size < 10**-places:
+        return f"{float(number):.2g}"
+    return (
+        f"{float(number):.{places}f}".rstrip("0").rstrip(".") if number != int(number) else str(int(number))
+    )
+
+
+def fraction(number: Fraction) -> str:
+    """Python refuses to print an integer of over 4,300 digits, and flint does not."""
+    if max(number.numerator.bit_length(), number.denominator.bit_length()) < 2_000:
+        return str(number)
+    from flint import fmpq
+
+    return str(fmpq(number.numerator, number.denominator))

@@ -1,0 +1,106 @@
+"""Odds as a table with a bar chart, for a terminal."""
+
+import textwrap
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+
+from hearthrule.engine.odds import Odds, Tally
+from hearthrule.engine.outcomes import spoken
+from hearthrule.views.bins import Bin, bins, is_scale
+from hearthrule.views.numbers import decimal, fraction, percent
+
+_MOST_ROWS = 40
+_LONGEST_FRACTION = 10**10
+_PERCENTILES = (5, 25, 50, 75, 95)
+_EIGHTHS = " \u258f\u258e\u258d\u258c\u258b\u258a\u2589"
+
+
+def trust(odds: Odds) -> str:
+    """A sentence on what kind of odds these are."""
+    if odds.kind == "estimated":
+        return f"Estimated from {odds.trials:,} trials. {odds.advice}"
+    if odds.kind == "bounded":
+        left = max(float(odds.remainder), 1e-300)
+        return (
+            f"Bounded odds: the rolling has no fixed end, and a chance of about {left:.0e} is left unlisted."
+        )
+    return "Exact odds."
+
+
+def odds_text(
+    odds: Odds, field: str = "", width: int = 80, every_row: bool = False, blocks: bool = True
+) -> str:
+    """`field` names odds that are of one field. A record's fields are each shown in turn."""
+    parts = {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+    sections = [textwrap.fill(trust(odds), width, break_on_hyphens=False)]
+    for name, part in parts.items():
+        rows = bins(part, None if every_row else _MOST_ROWS)
+        lines = _chart(part, rows, name.replace("_", " ").capitalize(), width, blocks)
+        if is_scale(part) and len(part) > 1:
+            lines += ["", *_summary(part)]
+        if len(rows) < len(part):
+            lines.append(f"{len(part):,} outcomes are grouped here. --every-row lists each.")
+        if part.kind == "exact" and not _has_short_fractions(rows):
+            lines.append("The fractions are too long for this table. --json has them.")
+        sections.append("\n".join(lines))
+    return "\n\n".join(sections)
+
+
+def aligned(columns: Sequence[Sequence[str]], left: Sequence[int] = ()) -> list[str]:
+    """Lines of columns, each set flush right unless its place is in `left`."""
+    widths = [max(map(len, column)) for column in columns]
+    return [
+        "  ".join(
+            cell.ljust(width) if place in left else cell.rjust(width)
+            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
+        )
+        for row in zip(*columns, strict=True)
+    ]
+
+
+def _has_short_fractions(rows: Sequence[Bin]) -> bool:
+    return all(row.chance.denominator < _LONGEST_FRACTION for row in rows)
+
+
+def _chart(odds: Odds, rows: Sequence[Bin], heading: str, width: int, blocks: bool) -> list[str]:
+    kind, scale = odds.kind, is_scale(odds)
+    columns = [
+        [heading, *(row.label for row in rows)],
+        ["Chance", *(percent(row.chance, kind) for row in rows)],
+    ]
+    if kind == "exact" and _has_short_fractions(rows):
+        columns.append(["Fraction", *(fraction(row.chance) for row in rows)])
+    if odds.trials:
+        counts = {place: int(row.chance * odds.trials) for place, row in enumerate(rows)}
+        intervals = map(Odds(Tally(counts, odds.trials, odds.advice)).interval, counts)
+        columns.append(["95% interval", *(f"{low:.2%} to {high:.2%}" for low, high in intervals)])
+    if scale and len(rows) > 1:
+        up_to = list(accumulate((row.chance for row in rows), initial=Fraction(0)))
+        columns.append(["At least", *(percent(1 - chance, kind) for chance in up_to[:-1])])
+        columns.append(["At most", *(percent(chance, kind) for chance in up_to[1:])])
+    head, *lines = aligned(columns, left=() if scale else (0,))
+    room, top = min(40, width - len(head) - 2), max(row.chance for row in rows)
+    if room < 4 or len(rows) == 1:
+        return [head, *lines]
+    bars = [_bar(row.chance / top * room, blocks) for row in rows]
+    return [head, *(f"{line}  {bar}".rstrip() for line, bar in zip(lines, bars, strict=True))]
+
+
+def _bar(length: Fraction, blocks: bool) -> str:
+    whole, part = divmod(round(length * 8), 8)
+    return "\u2588" * whole + _EIGHTHS[part] if blocks else "#" * round(length)
+
+
+def _summary(odds: Odds) -> list[str]:
+    mean = odds.mean
+    if odds.mean_kind == "estimated":
+        low, high = map(decimal, odds.mean_interval)
+        words = f"about {decimal(mean)} (95% interval {low} to {high})"
+    elif not isinstance(mean, Fraction):
+        words = f"about {decimal(mean)}"
+    else:
+        short = 1 < mean.denominator < _LONGEST_FRACTION and abs(mean) < 10**15
+        words = decimal(mean) + (f" (exactly {fraction(mean)})" if short else "")
+    percentiles = "   ".join(f"{share}%: {spoken(odds.percentile(share))}" for share in _PERCENTILES)
+    return [f"Mean {words}, standard deviation {decimal(odds.spread)}", f"Percentiles   {percentiles}"]
