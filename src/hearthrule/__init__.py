@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from hearthrule.engine.rules import rule
     from hearthrule.engine.verbs import Dice, Throw
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
+    from hearthrule.housefile import load_house
 
 __version__ = "0.1.0"
 
@@ -30,6 +31,7 @@ __all__ = [
     "RuleError",
     "Step",
     "Throw",
+    "load_house",
     "odds",
     "replay",
     "roll",
@@ -47,6 +49,7 @@ _HOMES = {
     "engine.rules": ("rule",),
     "engine.verbs": ("Dice", "Throw"),
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
+    "housefile": ("load_house",),
 }
 
 if not TYPE_CHECKING:

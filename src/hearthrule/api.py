@@ -8,7 +8,7 @@ from hearthrule.dice.tray import EnteredTray, Face, Request, Tray
 from hearthrule.engine.account import Roll
 from hearthrule.engine.rolled import roll_expression
 from hearthrule.errors import InputError, quote
-from hearthrule.targets import Target, find_target
+from hearthrule.targets import HouseRules, Target, find_house, find_target
 
 if TYPE_CHECKING:
     from hearthrule.budget import Limits
@@ -23,6 +23,7 @@ def roll(
     ask: Callable[[Request], Face] | None = None,
     seed: int | None = None,
     decisions: "Decisions" = (),
+    house: "HouseRules" = None,
     **params: Any,
 ) -> Roll:
     """Roll a rule or an expression once.
@@ -37,32 +38,41 @@ def roll(
         if faces is None and ask is None
         else EnteredTray(() if faces is None else faces, ask, seed)
     )
-    return _roll_on(tray, target, decisions, params)
+    return _roll_on(tray, target, decisions, house, params)
 
 
 def replay(
-    target: Target, faces: Iterable[Face] | str, *, decisions: "Decisions" = (), **params: Any
+    target: Target,
+    faces: Iterable[Face] | str,
+    *,
+    decisions: "Decisions" = (),
+    house: "HouseRules" = None,
+    **params: Any,
 ) -> Roll:
     """Run a logged roll again. Unlike `roll`, this never rolls a die: a missing face is an error."""
-    return _roll_on(EnteredTray(faces, strict=True), target, decisions, params)
+    return _roll_on(EnteredTray(faces, strict=True), target, decisions, house, params)
 
 
-def odds(target: Target, *, limits: "Limits | None" = None, **params: Any) -> "Odds":
+def odds(
+    target: Target, *, house: "HouseRules" = None, limits: "Limits | None" = None, **params: Any
+) -> "Odds":
     """The chance of each outcome of a rule or an expression."""
     from hearthrule.engine.solver import Solver
 
-    found = find_target(target)
-    if isinstance(found, Expression):
-        return Solver(limits).expression_odds(found.given(params))
-    return Solver(limits).rule_odds(found, found.bind((), params))
+    return Solver(limits, find_house(house)).odds(find_target(target), params)
 
 
-def _roll_on(tray: Tray, target: Target, decisions: "Decisions", params: dict[str, Any]) -> Roll:
+def _roll_on(
+    tray: Tray, target: Target, decisions: "Decisions", house: "HouseRules", params: dict[str, Any]
+) -> Roll:
     found = find_target(target)
     if isinstance(found, Expression):
         if decisions and not callable(decisions):
             raise InputError("An expression leaves a player nothing to decide.")
+        if house is not None:
+            find_house(house)
         return roll_expression(found.given(params), tray)
     from hearthrule.engine.roller import roll_rule
 
-    return roll_rule(found, found.bind((), params), tray, decisions)
+    settings = find_house(house)
+    return roll_rule(found, found.bind((), params, settings), tray, settings, decisions)

@@ -1,6 +1,7 @@
 """The errors that a user can cause, and help in wording them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -37,6 +38,15 @@ class FaceError(InputError):
 
 class RuleError(InputError):
     """A rule is at fault: it fails, never ends, or is not a function of its dice."""
+
+
+@contextmanager
+def inside(place: str) -> Iterator[None]:
+    """Say where in a file, or in which entry, any error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def shorten(text: str, width: int = 60) -> str:

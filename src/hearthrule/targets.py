@@ -1,7 +1,7 @@
 """Finds what a user means by a target: a rule, by name, function or file, or a dice expression."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -9,9 +9,14 @@ from hearthrule.dice.expression import Expression, expression
 from hearthrule.errors import InputError, quote
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from hearthrule.engine.house import House
     from hearthrule.engine.rules import Rule
 
 Target: TypeAlias = "str | Callable[..., Any] | Rule | Expression"
+HouseRules: TypeAlias = "House | str | Path | Mapping[str, Any] | None"
+"""A group's settings: loaded already, the path of a house-rules file, or what such a file holds."""
 
 _RULE_FILE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
 # Words alone can only be a rule's name, unless Fate dice are among them.
@@ -30,6 +35,16 @@ def find_target(target: Target) -> "Rule | Expression":
     if not callable(target):
         raise InputError(f'A target is a rule or dice, such as "chase" or "2d6+1", not {quote(target)}.')
     return as_rule(target)
+
+
+def find_house(house: HouseRules) -> "House":
+    from hearthrule.engine.house import BY_THE_BOOK, House
+
+    if house is None or isinstance(house, House):
+        return house or BY_THE_BOOK
+    from hearthrule.housefile import house_from, load_house
+
+    return house_from(house) if isinstance(house, Mapping) else load_house(house)
 
 
 @lru_cache(maxsize=4096)

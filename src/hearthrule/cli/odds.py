@@ -7,6 +7,7 @@ import click
 from hearthrule.api import odds
 from hearthrule.budget import Limits
 from hearthrule.cli import terminal
+from hearthrule.cli.options import house_option, json_option
 from hearthrule.cli.target_command import Call, TargetCommand
 from hearthrule.views.data import odds_data, to_json
 from hearthrule.views.odds_text import odds_text
@@ -34,16 +35,25 @@ _USUAL = Limits()
     show_default=True,
     help="Estimate past this much.",
 )
-@click.option("--json", "as_json", is_flag=True, help="Print every outcome and its fraction as JSON.")
+@house_option
+@json_option
 def command(
-    call: Call, of: str | None, every_row: bool, max_seconds: float, max_memory: float, as_json: bool
+    call: Call,
+    of: str | None,
+    every_row: bool,
+    max_seconds: float,
+    max_memory: float,
+    house: str | None,
+    as_json: bool,
 ) -> None:
     """Show the odds of TARGET: dice (4d6kh3), a rule (chase), or a rule of your own (file.py:name).
 
     `hearthrule odds chase --help` lists a rule's parameters.
     """
     with terminal.progress() as progress:
-        found = odds(call.target, limits=Limits(max_seconds, max_memory, progress), **call.params)
+        found = odds(
+            call.target, limits=Limits(max_seconds, max_memory, progress), house=house, **call.params
+        )
         if of is not None:
             found = found.of(of)
         if as_json:

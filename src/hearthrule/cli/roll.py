@@ -3,6 +3,7 @@
 import click
 
 from hearthrule.api import roll
+from hearthrule.cli.options import house_option, json_option
 from hearthrule.cli.target_command import Call, TargetCommand
 from hearthrule.cli.terminal import answer_to, say
 from hearthrule.dice.tray import Request
@@ -18,9 +19,16 @@ from hearthrule.errors import FaceError, listing
 @click.option(
     "--decide", multiple=True, metavar="CHOICE", help="A player's decision, where the rule has one."
 )
-@click.option("--json", "as_json", is_flag=True, help="Print the outcome and its steps as JSON.")
+@house_option
+@json_option
 def command(
-    call: Call, faces: str | None, ask: bool, seed: int | None, decide: tuple[str, ...], as_json: bool
+    call: Call,
+    faces: str | None,
+    ask: bool,
+    seed: int | None,
+    decide: tuple[str, ...],
+    house: str | None,
+    as_json: bool,
 ) -> None:
     """Roll TARGET: dice (4d6kh3), a rule (chase), or a rule of your own (file.py:name).
 
@@ -33,6 +41,7 @@ def command(
         ask=_ask_face if ask else None,
         seed=seed,
         decisions=decisions,
+        house=house,
         **call.params,
     )
     if as_json:

@@ -66,6 +66,10 @@ class Distribution:
     def up_to(self, value: Number) -> int:
         return self.running[bisect_right(self.values, value)]
 
+    def places(self, low: float, high: float) -> tuple[int, int]:
+        """The slice of `values` that lies from `low` to `high`."""
+        return bisect_left(self.values, low), bisect_right(self.values, high)
+
     def map(self, function: Callable[[Number], Number]) -> "Distribution":
         merged: dict[Number, int] = defaultdict(int)
         for value, weight in self.items():

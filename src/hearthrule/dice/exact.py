@@ -32,6 +32,9 @@ from hearthrule.dice.syntax import (
 )
 from hearthrule.errors import NotationError
 
+FIRST_TAIL = Fraction(1, 10**14)
+"""Small enough that a few cuts together stay under the promised remainder."""
+
 
 class Evaluator:
     """Each endless explosion may leave out a chance of about `tail`."""

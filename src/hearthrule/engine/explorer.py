@@ -18,6 +18,7 @@ from hearthrule.dice.sums import add
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.chain import Chain
 from hearthrule.engine.freezing import ATOMS, UnfreezableError, freeze, is_immutable
+from hearthrule.engine.house import House
 from hearthrule.engine.purity import closed_over
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.spread import Known, Spread
@@ -54,8 +55,11 @@ class Explorer(Walker, Dice):
     Caches last as long as the explorer, so a rule that reads a global never sees a stale result.
     """
 
-    def __init__(self, budget: Budget, tail: Fraction, on_suspicion: Callable[[], None]) -> None:
+    def __init__(
+        self, house: House, budget: Budget, tail: Fraction, on_suspicion: Callable[[], None]
+    ) -> None:
         super().__init__(budget, tail)
+        self.house = house
         self.defers_lengths = True
         self._on_suspicion = on_suspicion
         self._distributions: dict[Any, Distribution] = {}
@@ -199,7 +203,7 @@ class Explorer(Walker, Dice):
         elif fork.request is not rule:
             raise self._strayed()
         if fork.value is _IN_PLACE:
-            return rule.run(self, *rule.bind(arguments, keywords))
+            return rule.run(self, *rule.bind(arguments, keywords, self.house))
         return fork.value
 
     def draw(self, request: object, work_out: Callable[[], Branches]) -> Any:
@@ -241,7 +245,7 @@ class Explorer(Walker, Dice):
             return _RUN_IN_PLACE
         self._solving.add(key)
         try:
-            solved = self._solved[key] = self._solve_call(rule, rule.bind(arguments, keywords))
+            solved = self._solved[key] = self._solve_call(rule, rule.bind(arguments, keywords, self.house))
         finally:
             self._solving.discard(key)
         return solved

@@ -9,10 +9,11 @@ from typing import Any
 
 from hearthrule.engine.outcomes import fields_of
 from hearthrule.engine.purity import closed_over
+from hearthrule.engine.table import Catalog, Table
 from hearthrule.engine.verbs import Dice
 
 ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, Fraction})
-_UNCHANGING = (type, ModuleType, Enum, Dice)
+_UNCHANGING = (type, ModuleType, Enum, Dice, Table, Catalog)
 
 
 class UnfreezableError(Exception):

@@ -200,12 +200,13 @@ class Either(Kind):
     def __init__(self, kinds: list[Kind], optional: bool) -> None:
         self.kinds = kinds
         self._optional = optional
+        self.options = getattr(kinds[0], "options", ())
         self.is_list = any(kind.is_list for kind in kinds)
         self.placeholder = "|".join(kind.placeholder for kind in kinds)
         self.wanted = ", or ".join(kind.wanted for kind in kinds)
 
     def read(self, value: Any) -> Any:
-        if self._optional and value is None:
+        if self._optional and (value is None or value in ("", "none")):
             return None
         for kind in self.kinds[:-1]:
             try:

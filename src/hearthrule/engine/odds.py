@@ -93,6 +93,11 @@ class Odds(Mapping[Any, Fraction]):
         return "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
 
     @property
+    def is_estimate(self) -> bool:
+        """As `kind`, but without waiting for a loop's lengths to be listed."""
+        return self._early is None and self.kind == "estimated"
+
+    @property
     def remainder(self) -> Fraction:
         """The chance that bounded odds leave unlisted. Each listed chance is at most this much too low."""
         return Fraction(self.tally.total - sum(self.tally.weights.values()), self.tally.total)

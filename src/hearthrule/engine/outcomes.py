@@ -1,6 +1,7 @@
 """Looks inside an outcome, whichever kind of record a rule's author chose."""
 
 from enum import Enum
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
@@ -36,6 +37,10 @@ def spoken(value: object) -> str:
         return "yes" if value else "no"
     if value is None:
         return "none"
+    if isinstance(value, float) or (isinstance(value, Fraction) and _reads_better_as_decimal(value)):
+        number = float(value)
+        short = f"{number:.3g}" if -1 < number < 1 else f"{round(number, 2):.15g}"
+        return short if float(short) == number else f"about {short}"
     if isinstance(value, Enum):
         return value.value if isinstance(value.value, str) else value.name.lower()
     fields = fields_of(value)
@@ -48,6 +53,10 @@ def spoken(value: object) -> str:
             or "none"
         )
     return str(value)
+
+
+def _reads_better_as_decimal(value: Fraction) -> bool:
+    return 1 < value.denominator and -1e15 < value < 1e15 and (value.denominator > 12 or not -1 < value < 1)
 
 
 def order(value: Any) -> tuple[Any, ...]:

@@ -43,6 +43,8 @@ class About(NamedTuple):
     text: str = ""
     low: int | None = None
     high: int | None = None
+    follows: str = ""
+    """A rule whose house setting of the same name applies here too."""
 
 
 class Parameter(NamedTuple):
@@ -50,6 +52,7 @@ class Parameter(NamedTuple):
     kind: Kind
     default: Any = REQUIRED
     about: str = ""
+    follows: str = ""
 
     def read(self, value: object) -> Any:
         try:
@@ -67,10 +70,10 @@ def refuse_reserved(name: str) -> None:
         )
 
 
-def parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
-    """Every parameter after the dice."""
+def parameters_of(function: Callable[..., Any], skip: int = 1) -> tuple[Parameter, ...]:
+    """Every parameter after the first `skip`, which for a rule is its dice."""
     found = []
-    for declared in list(inspect.signature(function).parameters.values())[1:]:
+    for declared in list(inspect.signature(function).parameters.values())[skip:]:
         annotation, default = declared.annotation, declared.default
         if isinstance(annotation, str):
             annotation = _evaluated(annotation, function)
@@ -79,7 +82,7 @@ def parameters_of(function: Callable[..., Any]) -> tuple[Parameter, ...]:
         kind, about = _kind_of(annotation)
         if default is None and not isinstance(kind, Either):
             kind = Either([kind], optional=True)
-        found.append(Parameter(declared.name, kind, default, about))
+        found.append(Parameter(declared.name, kind, default, about.text, about.follows))
     return tuple(found)
 
 
@@ -91,8 +94,8 @@ def _evaluated(annotation: str, function: Callable[..., Any]) -> Any:
         return Any
 
 
-def _kind_of(annotation: Any) -> tuple[Kind, str]:
-    about, own = About(), None
+def _kind_of(annotation: Any, outer: About | None = None) -> tuple[Kind, About]:
+    about, own = outer or About(), None
     if get_origin(annotation) is Annotated:
         annotation, *extras = get_args(annotation)
         for extra in extras:
@@ -102,13 +105,13 @@ def _kind_of(annotation: Any) -> tuple[Kind, str]:
                 about = extra
             elif isinstance(extra, str):
                 about = about._replace(text=extra)
-    return own or _bare_kind(annotation, about), about.text
+    return own or _bare_kind(annotation, about), about
 
 
 def _bare_kind(annotation: Any, about: About) -> Kind:
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
-        kinds = [_kind_of(Annotated[part, about])[0] for part in arguments if part is not NoneType]
+        kinds = [_kind_of(part, about)[0] for part in arguments if part is not NoneType]
         return Either(kinds, optional=NoneType in arguments)
     if origin is Literal:
         return Choice(arguments)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.tray import EnteredTray, Tray
 from hearthrule.engine.account import Roll, Step, rolled_step
+from hearthrule.engine.house import House
 from hearthrule.engine.kinds import Choice, Unfit
 from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.rules import Rule, blaming
@@ -26,6 +27,7 @@ from hearthrule.engine.verbs import (
     not_a_function,
     rising,
 )
+from hearthrule.engine.watchdog import unwatched, watched
 from hearthrule.errors import FaceError, InputError, listing, quote
 
 Decisions: TypeAlias = Iterable[str] | Callable[[str, list[str]], str]
@@ -33,13 +35,12 @@ Decisions: TypeAlias = Iterable[str] | Callable[[str, list[str]], str]
 
 
 class Roller(Dice):
-    def __init__(self, tray: Tray, decisions: Decisions = (), narrate: bool = True) -> None:
+    def __init__(self, tray: Tray, house: House, decisions: Decisions = (), narrate: bool = True) -> None:
+        self.house = house
         self.tray = tray
         self.steps: list[Step] = []
         self.decided: list[str] = []
         self.draws = 0
-        self.waiting = False
-        """Whether a person is being asked for a decision."""
         self._decide = decisions if callable(decisions) else None
         self._decisions = (
             [] if callable(decisions) else [decisions] if isinstance(decisions, str) else list(decisions)
@@ -90,9 +91,8 @@ class Roller(Dice):
         chosen, kind = first_option(options), Choice(options)
         answer = self._decisions.pop(0) if self._decisions else None
         if self._decide:
-            self.waiting = True
-            answer = self._decide(label, list(kind.options))
-            self.waiting = False
+            with unwatched():
+                answer = self._decide(label, list(kind.options))
         if answer is not None:
             try:
                 chosen = kind.read(answer)
@@ -129,7 +129,7 @@ class Roller(Dice):
 
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         self._count_draw()
-        return rule.run(self, *rule.bind(arguments, keywords))
+        return rule.run(self, *rule.bind(arguments, keywords, self.house))
 
     def finish(self) -> None:
         self.tray.finish()
@@ -171,8 +171,10 @@ class _RolledTotals(Totals):
         return len(short)
 
 
-def roll_rule(rule: Rule, values: tuple[Any, ...], tray: Tray, decisions: Decisions = ()) -> Roll:
-    roller = Roller(tray, decisions)
+def roll_rule(
+    rule: Rule, values: tuple[Any, ...], tray: Tray, house: House, decisions: Decisions = ()
+) -> Roll:
+    roller = Roller(tray, house, decisions)
     with blaming(rule):
         outcome = rule.run(roller, *values) if rule.is_shipped else _run_guarded(rule, values, roller)
     roller.finish()
@@ -184,15 +186,14 @@ def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
     from copy import deepcopy
 
     from hearthrule.engine.freezing import UnfreezableError, freeze
-    from hearthrule.engine.watchdog import watched
 
     tray = roller.tray
 
     def pulse() -> object:
-        return object() if roller.waiting or tray.waiting else (roller.draws, len(tray.faces))
+        return object() if tray.waiting else (roller.draws, len(tray.faces))
 
     outcome = watched(lambda: rule.run(roller, *deepcopy(values)), pulse)
-    again = Roller(EnteredTray(tray.faces, strict=True), roller.decided, narrate=False)
+    again = Roller(EnteredTray(tray.faces, strict=True), roller.house, roller.decided, narrate=False)
     try:
         second = watched(
             lambda: rule.run(again, *deepcopy(values)), lambda: (again.draws, len(again.tray.faces))

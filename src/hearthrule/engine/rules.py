@@ -7,6 +7,7 @@ from functools import cached_property, wraps
 from types import ModuleType
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from hearthrule.engine.house import House
 from hearthrule.engine.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
 from hearthrule.engine.verbs import Dice, never_ends
 from hearthrule.errors import InputError, RuleError, did_you_mean, listing, shorten
@@ -67,7 +68,24 @@ class Rule:
                 return place
         raise InputError(f"{self.name} has no parameter {shorten(name)}.{did_you_mean(name, self._places)}")
 
-    def bind(self, arguments: tuple[Any, ...], keywords: Mapping[str, Any]) -> tuple[Any, ...]:
+    def defaults(self, house: House) -> list[Any]:
+        """Each parameter's default under the group's settings."""
+        if self not in house.defaults_of:
+            own = {
+                self.place_of(name): value
+                for name, value in house.defaults.get(self.name.lower(), {}).items()
+            }
+            values = []
+            for place, parameter in enumerate(self.parameters):
+                value = own.get(
+                    place, house.defaults.get(parameter.follows, {}).get(parameter.name, REQUIRED)
+                )
+                values.append(parameter.default if value is REQUIRED else parameter.read(value))
+            house.defaults_of[self] = values
+        found: list[Any] = house.defaults_of[self]
+        return found
+
+    def bind(self, arguments: tuple[Any, ...], keywords: Mapping[str, Any], house: House) -> tuple[Any, ...]:
         """A checked value for every parameter, in order."""
         parameters, places = self.parameters, self._places
         if len(arguments) > len(parameters):
@@ -80,14 +98,16 @@ class Rule:
             if place in given:
                 raise InputError(f"{self.name} was given two values for {parameters[place].name}.")
             given[place] = value
-        values = [parameter.default for parameter in parameters]
+        values = self.defaults(house).copy()
         for place, value in given.items():
             values[place] = parameters[place].read(value)
-        if missing := [
-            item.name for item in parameters if item.default is REQUIRED and places[item.name] not in given
-        ]:
+        if missing := [parameters[place].name for place in self._required if values[place] is REQUIRED]:
             raise InputError(f"{self.name} needs a value for {listing(missing)}.")
         return tuple(values)
+
+    @cached_property
+    def _required(self) -> list[int]:
+        return [place for place, parameter in enumerate(self.parameters) if parameter.default is REQUIRED]
 
 
 def rule(function: Callable[Concatenate[Dice, P], T]) -> Callable[Concatenate[Dice, P], T]:

@@ -1,18 +1,19 @@
 """Finds the best odds that the budget allows: exact, bounded, or failing both an estimate."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from fractions import Fraction
 from time import monotonic
 from typing import Any
 
 from hearthrule.budget import Budget, Limits, OverBudget
-from hearthrule.dice.exact import Evaluator
+from hearthrule.dice.exact import FIRST_TAIL, Evaluator
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.explorer import Explorer
+from hearthrule.engine.house import BY_THE_BOOK, House
 from hearthrule.engine.lengths import LengthUsed
 from hearthrule.engine.odds import Odds, Tally
 from hearthrule.engine.roller import Roller
@@ -25,7 +26,6 @@ from hearthrule.errors import RuleError, quote
 MAX_REMAINDER = Fraction(1, 10**12)
 MAX_TRIALS = 100_000
 
-_FIRST_TAIL = Fraction(1, 10**14)
 _FEWEST_TRIALS = 30
 _RAISE = "Allow more with --max-seconds and --max-memory (in Python, limits=Limits(...))"
 _FOR_EXPRESSIONS = f"{_RAISE}, or use fewer or smaller dice."
@@ -38,15 +38,21 @@ _FOR_RULES = (
 class Solver:
     """Shares its work between all the odds that it is asked for. Each has the whole budget."""
 
-    def __init__(self, limits: Limits | None = None) -> None:
+    def __init__(self, limits: Limits | None = None, house: House = BY_THE_BOOK) -> None:
+        self.house = house
         self._budget = Budget(limits or Limits())
-        self._explorer = Explorer(self._budget, _FIRST_TAIL, self._try_rolling)
+        self._explorer = Explorer(self.house, self._budget, FIRST_TAIL, self._try_rolling)
         self._unproven: Callable[[], object] | None = None
-        self._roller = Roller(Tray(), narrate=False)
+        self._roller = Roller(Tray(), house, narrate=False)
+
+    def odds(self, target: Rule | Expression, params: Mapping[str, Any]) -> Odds:
+        if isinstance(target, Expression):
+            return self.expression_odds(target.given(params))
+        return self.rule_odds(target, target.bind((), params, self.house))
 
     def expression_odds(self, expression: Expression) -> Odds:
         self._budget.restart()
-        tail = _FIRST_TAIL
+        tail = FIRST_TAIL
         try:
             while True:
                 totals = Evaluator(expression, self._budget, tail).totals()
@@ -98,7 +104,7 @@ class Solver:
                 return Tally.of(branches)
             except LengthUsed:
                 return branches
-        self._explorer = Explorer(self._budget, _FIRST_TAIL, self._try_rolling)
+        self._explorer = Explorer(self.house, self._budget, FIRST_TAIL, self._try_rolling)
         return self._estimate(sample, advice)
 
     def _explore(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
@@ -120,7 +126,7 @@ class Solver:
 
     def _apart(self, earlier: Explorer, tail: Fraction, cutting: bool) -> Explorer:
         """An explorer for one rule's needs, whose cuts must not reach the odds asked for later."""
-        explorer = Explorer(self._budget, tail, self._try_rolling)
+        explorer = Explorer(self.house, self._budget, tail, self._try_rolling)
         explorer.cutting, explorer.defers_lengths = cutting, earlier.defers_lengths
         return explorer
 
@@ -133,7 +139,7 @@ class Solver:
     def _trial(self, sample: Callable[[Roller], Any], tray: Tray) -> Any:
         tray.faces.clear()
         self._budget.pulse += 1
-        self._roller = Roller(tray, narrate=False)
+        self._roller = Roller(tray, self.house, narrate=False)
         return sample(self._roller)
 
     def _estimate(self, sample: Callable[[Roller], Any], advice: str) -> Tally:

@@ -9,7 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from hearthrule.errors import RuleError, quote
 
 if TYPE_CHECKING:
+    from hearthrule.engine.house import House
+    from hearthrule.engine.odds import Odds
     from hearthrule.engine.rules import Rule
+    from hearthrule.engine.solver import Solver
+    from hearthrule.engine.table import Table
 
 T = TypeVar("T")
 State = TypeVar("State")
@@ -43,6 +47,10 @@ class Totals(ABC):
 
 class Dice(ABC):
     """A rule's only source of chance. Prefer the verb that says least: its odds are quickest."""
+
+    house: "House"
+    """The group's settings, which called rules follow."""
+    _adviser: "Solver | None" = None
 
     @abstractmethod
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
@@ -108,7 +116,9 @@ class Dice(ABC):
         """
         return self.repeat_and_count(step, start, until, label)[0]
 
-    def fold(self, step: "Callable[[Dice, State, T], State]", start: State, items: Iterable[T]) -> State:
+    def fold(
+        self, step: "Callable[[Dice, State, T], State]", start: State, items: Iterable[T], label: str = ""
+    ) -> State:
         """A `for` loop whose equal states merge: `step(dice, state, item)` for each item."""
         queue = tuple(items)
 
@@ -116,11 +126,31 @@ class Dice(ABC):
         def advance(dice: Dice, at: tuple[int, State]) -> tuple[int, State]:
             return at[0] + 1, step(dice, at[1], queue[at[0]])
 
-        return self.repeat(advance, (0, start), until=lambda at: at[0] == len(queue))[1]
+        return self.repeat(advance, (0, start), until=lambda at: at[0] == len(queue), label=label)[1]
 
     def best(self, throws: Iterable[Throw | str], label: str = "") -> int:
         """The highest of several totals."""
         return self.group(throws, label).best
+
+    def table(self, table: "Table[T]", label: str = "", plus: Plus = None) -> T:
+        """The row that the table's dice land on."""
+        return table.in_band(self.band(table.dice, table.cuts, label or table.name, plus))
+
+    def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
+        """The odds of an expression or another rule, for a rule that gives advice. It rolls nothing."""
+        from hearthrule.dice.expression import expression
+        from hearthrule.engine.rules import as_rule
+        from hearthrule.engine.solver import Solver
+        from hearthrule.engine.watchdog import unwatched
+
+        self._adviser = self._adviser or Solver(house=self.house)
+        with unwatched():
+            found = self._adviser.odds(
+                expression(target) if isinstance(target, str) else as_rule(target), params
+            )
+            if found.is_estimate:
+                raise RuleError(f"A rule asked for odds that could only be estimated. {found.advice}")
+        return found
 
     def pick(self, options: Sequence[T] | Mapping[T, int], label: str = "") -> T:
         """One option at random, by a die with a face for each, or as many faces as its weight."""

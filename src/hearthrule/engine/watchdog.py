@@ -3,7 +3,8 @@
 import ctypes
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 from hearthrule.engine.verbs import never_ends
@@ -25,6 +26,7 @@ class _Watch:
         self.thread = ctypes.c_ulong(threading.get_ident())
         self.last: object = None
         self.idle = 0.0
+        self.paused = 0
 
 
 class _Watchdog:
@@ -48,6 +50,10 @@ class _Watchdog:
             if watch.idle >= PATIENCE:
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(watch.thread, None)
 
+    def own_watches(self) -> list[_Watch]:
+        with self._lock:
+            return [watch for watch in self._watches if watch.thread.value == threading.get_ident()]
+
     def _patrol(self) -> None:
         while True:
             time.sleep(_NAP)
@@ -58,13 +64,26 @@ class _Watchdog:
                 for watch in self._watches:
                     # Naps are counted, not clock time: one long call into flint is a single nap.
                     beat = watch.pulse()
-                    watch.idle = watch.idle + _NAP if beat == watch.last else 0.0
+                    watch.idle = watch.idle + _NAP if beat == watch.last and not watch.paused else 0.0
                     watch.last = beat
                     if watch.idle >= PATIENCE:
                         ctypes.pythonapi.PyThreadState_SetAsyncExc(watch.thread, ctypes.py_object(_Stuck))
 
 
 _WATCHDOG = _Watchdog()
+
+
+@contextmanager
+def unwatched() -> Iterator[None]:
+    """Time that a rule spends waiting on a person or on the engine is not its own."""
+    watches = _WATCHDOG.own_watches()
+    for watch in watches:
+        watch.paused += 1
+    try:
+        yield
+    finally:
+        for watch in watches:
+            watch.paused -= 1
 
 
 def watched(work: Callable[[], T], pulse: Callable[[], object]) -> T:

@@ -3,18 +3,45 @@
 from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
+from typing import Any
 
 from hearthrule.engine.kinds import slug
 from hearthrule.engine.rules import Rule, rules_in
-from hearthrule.errors import InputError, nearest, quote
+from hearthrule.errors import InputError, did_you_mean, nearest, quote
+from hearthrule.rulebook.shelf import SHELF, Shelved
+
+# The order of the posts. Any other module follows.
+_FIRST = (
+    "chases",
+    "attacks",
+    "running",
+    "splitting",
+    "surprises",
+    "fighters",
+    "duels",
+    "harm",
+    "casting",
+    "characters",
+)
 
 
 @cache
 def shipped_rules() -> dict[str, Rule]:
     rules: dict[str, Rule] = {}
-    for module in iter_modules(__path__):
-        rules |= rules_in(import_module(f"{__name__}.{module.name}"))
+    for topic in dict.fromkeys([*_FIRST, *(module.name for module in iter_modules(__path__))]):
+        rules |= rules_in(import_module(f"{__name__}.{topic}"))
     return rules
+
+
+def shipped_tables() -> dict[str, Shelved[Any]]:
+    shipped_rules()
+    return SHELF
+
+
+def find_table(name: str) -> Shelved[Any]:
+    if slug(name) not in shipped_tables():
+        raise InputError(f"There is no table called {quote(name)}.{did_you_mean(name, SHELF)}")
+    return SHELF[slug(name)]
 
 
 def find_rule(name: str) -> Rule:

@@ -3,15 +3,20 @@
 from typing import Annotated, Literal
 
 from hearthrule.engine.kinds import DiceText
+from hearthrule.engine.parameters import About
 from hearthrule.engine.record import Record
 from hearthrule.engine.rules import rule
 from hearthrule.engine.verbs import Dice
+from hearthrule.errors import plural
 
 NaturalOne = Annotated[
     Literal["confirm", "miss", "shift"],
-    "What a natural 1 does: calls for a second roll, always misses, or counts as 1 less the penalty",
+    About("Whether a natural 1 calls for a second roll, misses, or is shifted down", follows="attack"),
 ]
-Penalty = Annotated[str, DiceText("bonus", "ac"), "Taken off the second roll, or off a shifted 1"]
+Penalty = Annotated[
+    str, DiceText("bonus", "ac"), About("Taken off the second roll, or off a shifted 1", follows="attack")
+]
+Shift20 = Annotated[int, About("Added to a natural 20 under shift", follows="attack")]
 ArmourClass = Annotated[int, "Ascending armour class"]
 
 
@@ -29,6 +34,7 @@ def attack(
     ac: ArmourClass,
     natural_one: NaturalOne = "confirm",
     penalty: Penalty = "10",
+    shift_20: Shift20 = 10,
 ) -> Attack:
     """An attack roll on which a skilled attacker can survive a natural 1.
 
@@ -47,15 +53,58 @@ def attack(
 
     Example: --bonus 16 --ac 13 --faces 1,9
     """
-    return Attack(swing(dice, bonus, ac, natural_one, penalty)[0])
+    return Attack(swing(dice, bonus, ac, natural_one, penalty, shift_20)[0])
 
 
-def swing(dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str) -> tuple[bool, bool]:
+class FullAttack(Record, frozen=True):
+    hits: int
+    ones_missed: int
+
+    def __str__(self) -> str:
+        ones = (
+            f", and {plural(self.ones_missed, 'miss', 'misses')} on a natural 1" if self.ones_missed else ""
+        )
+        return f"{plural(self.hits, 'hit')}{ones}."
+
+
+@rule
+def full_attack(
+    dice: Dice,
+    bonuses: Annotated[tuple[int, ...], About("The bonus of each attack, such as +16/+11/+6/+1", 1, 40)],
+    ac: ArmourClass,
+    natural_one: NaturalOne = "confirm",
+    penalty: Penalty = "10",
+    shift_20: Shift20 = 10,
+) -> FullAttack:
+    """A whole round of attacks, which shows how more attacks mean more natural 1s.
+
+    Each attack is rolled as in the attack rule. The outcome counts the hits, and the attacks that
+    showed a 1 and missed.
+
+    Source: "Variant Rule: Automatic Miss Confirmation"
+
+    Example: --bonuses +16/+11/+6 --ac 13 --faces 1,9,1,15
+    """
+
+    def next_attack(dice: Dice, tally: tuple[int, int], bonus: int) -> tuple[int, int]:
+        hit, showed_one = swing(dice, bonus, ac, natural_one, penalty, shift_20)
+        return tally[0] + hit, tally[1] + (showed_one and not hit)
+
+    return FullAttack(*dice.fold(next_attack, (0, 0), bonuses))
+
+
+def swing(
+    dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str, shift_20: int
+) -> tuple[bool, bool]:
     """Whether one attack hits, and whether its die showed a 1."""
     shown = _d20(dice, "attack", {"bonus": bonus}, bonus, ac)
     if shown == _TWENTY:
-        dice.note("A natural 20 counts as 30." if natural_one == "shift" else "A natural 20 always hits.")
-        return natural_one != "shift" or 30 + bonus >= ac, False
+        dice.note(
+            f"A natural 20 counts as {20 + shift_20}."
+            if natural_one == "shift"
+            else "A natural 20 always hits."
+        )
+        return natural_one != "shift" or 20 + shift_20 + bonus >= ac, False
     if shown != _ONE:
         return shown == _ENOUGH, False
     if natural_one == "miss" or (natural_one == "confirm" and 1 + bonus < ac):

@@ -1,20 +1,17 @@
 """Chases settled with a d20."""
 
+import math
 import re
+from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
-from hearthrule.engine.kinds import Unfit, Whole, plain_signs
+from hearthrule.engine.kinds import Unfit, Whole, plain_signs, slug
 from hearthrule.engine.parameters import About
 from hearthrule.engine.record import Record
 from hearthrule.engine.rules import rule
 from hearthrule.engine.verbs import Dice, Throw
-
-Ties = Annotated[
-    Literal["modifier", "reroll", "predator", "prey"],
-    "Who wins a tie. With modifier, the higher total modifier does, and equal ones roll again",
-]
-Speed = Annotated[int, About("Feet a round", 0, 10_000)]
-Winner = Literal["predator", "prey"]
+from hearthrule.errors import InputError
+from hearthrule.rulebook.shelf import ByName, NameFrom
 
 
 class Skill(Record, frozen=True):
@@ -41,6 +38,36 @@ class Skill(Record, frozen=True):
         return f"{self.name} {self.bonus:+}".strip()
 
 
+_NO_SKILL = Skill()
+
+
+class Mount(Record, frozen=True):
+    name: str
+    speed: Annotated[int, About(low=0)]
+
+
+class Burden(Record, frozen=True):
+    name: str
+    speed_kept: Fraction
+
+
+MOUNTS = ByName("mounts", Mount)
+BURDENS = ByName("burdens", Burden)
+
+Winner = Literal["predator", "prey"]
+Speed = Annotated[int, About("Feet a round, on foot and before armour", 0, 10_000)]
+Score = Annotated[int, About("The ability score", 1, 100)]
+MountName = Annotated[str, NameFrom(MOUNTS, "a speed in feet"), "A rider uses the mount's speed"]
+Armour = Annotated[str, NameFrom(BURDENS), "Medium or heavy armour slows a runner on foot"]
+Barding = Annotated[str, NameFrom(BURDENS), "Medium or heavy barding slows the mount"]
+Per5ft = Annotated[int, About("The bonus for each 5 ft over the base speed", 0, 1000, follows="chase")]
+BaseSpeed = Annotated[int, About("The speed that earns no modifier", 0, 10_000, follows="chase")]
+Ties = Annotated[
+    Literal["modifier", "reroll", "predator", "prey"],
+    About("Who wins a tie. With modifier, the higher one does, and equal ones roll again", follows="chase"),
+]
+
+
 class Chase(Record, frozen=True):
     winner: Winner
 
@@ -49,14 +76,60 @@ class Chase(Record, frozen=True):
 
 
 @rule
+def open_chase(
+    dice: Dice,
+    predator_speed: Speed = 30,
+    prey_speed: Speed = 30,
+    cover: Annotated[bool, "Whether the prey has somewhere to hide"] = True,
+    predator_con: Score = 10,
+    prey_con: Score = 10,
+    predator_dex: Score = 10,
+    prey_dex: Score = 10,
+) -> Chase:
+    """A chase over open ground, where speed settles a sprint and stamina a marathon.
+
+    A faster predator always closes the gap. Faster prey escapes if there is cover to vanish into.
+    With nowhere to hide, the higher Constitution lasts longer and wins.
+
+    Source: "Follow That NPC!"
+
+    Reading: With cover and equal speeds, each side makes a Dexterity check, as in the d20 system.
+
+    Reading: With no cover and equal Constitution, it is an even opposed check.
+
+    Example: --prey-dex 14 --faces 11,10
+    """
+    if predator_speed > prey_speed:
+        dice.note("The predator is faster.")
+        return Chase("predator")
+    if cover and prey_speed > predator_speed:
+        dice.note("The prey is faster, and finds cover.")
+        return Chase("prey")
+    if cover:
+        predator, prey = ({"Dexterity": (score - 10) // 2} for score in (predator_dex, prey_dex))
+        return Chase(_opposed(dice, predator, prey, "modifier"))
+    if predator_con == prey_con:
+        return Chase(_opposed(dice, {}, {}, "reroll"))
+    dice.note(f"With nowhere to hide, it is Constitution {predator_con} against {prey_con}.")
+    return Chase("predator" if predator_con > prey_con else "prey")
+
+
+@rule
 def chase(
     dice: Dice,
     predator_speed: Speed = 30,
     prey_speed: Speed = 30,
-    predator_skill: Annotated[Skill, "Any skill or ability that the game master allows"] = Skill(),
-    prey_skill: Annotated[Skill, "It need not match the predator's"] = Skill(),
-    per_5ft: Annotated[int, About("The bonus for each 5 ft of speed over 30", 0, 1000)] = 2,
+    predator_skill: Annotated[Skill, "Any skill or ability that the game master allows"] = _NO_SKILL,
+    prey_skill: Annotated[Skill, "It need not match the predator's"] = _NO_SKILL,
+    per_5ft: Per5ft = 2,
     ties: Ties = "modifier",
+    predator_mount: MountName = "none",
+    prey_mount: MountName = "none",
+    predator_barding: Barding = "none",
+    prey_barding: Barding = "none",
+    predator_armour: Armour = "none",
+    prey_armour: Armour = "none",
+    base_speed: BaseSpeed = 30,
 ) -> Chase:
     """One opposed check decides a chase, with speed as an edge rather than a certainty.
 
@@ -71,16 +144,115 @@ def chase(
 
     Reading: The post is silent on ties, so they go as in the d20 system.
 
-    Example: --predator-speed 40 --predator-skill "Ride +6" --prey-skill "Knowledge +4" --faces 12,16
+    Reading: Armour and barding slow as in the d20 system. A rider's own armour does not slow the
+    mount. Armour does not slow a dwarf, so give none.
+
+    Example: --predator-mount "light warhorse" --predator-barding medium --predator-skill "Ride +6"
+    --prey-armour leather --prey-skill "Knowledge +4" --faces 12,16
     """
-    predator = _runner(predator_speed, predator_skill, per_5ft)
-    prey = _runner(prey_speed, prey_skill, per_5ft)
+
+    def modifiers(speed: int, skill: Skill) -> dict[str, int]:
+        steps = int((speed - base_speed) / 5)
+        return {"speed": steps * per_5ft, "skill" if skill.name in ("", "speed") else skill.name: skill.bonus}
+
+    predator = modifiers(
+        _pace(dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour),
+        predator_skill,
+    )
+    prey = modifiers(_pace(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour), prey_skill)
     return Chase(_opposed(dice, predator, prey, ties))
 
 
-def _runner(speed: int, skill: Skill, per_5ft: int) -> dict[str, int]:
-    steps = int((speed - 30) / 5)
-    return {"speed": steps * per_5ft, "skill" if skill.name in ("", "speed") else skill.name: skill.bonus}
+@rule
+def staged_chase(
+    dice: Dice,
+    predator_speed: Speed = 30,
+    prey_speed: Speed = 30,
+    predator_skills: Annotated[tuple[Skill, ...], About("One for every stage, or one for each", 1, 99)] = (
+        _NO_SKILL,
+    ),
+    prey_skills: Annotated[tuple[Skill, ...], About("One for every stage, or one for each", 1, 99)] = (
+        Skill(),
+    ),
+    stages: Annotated[int, About("An odd number, fixed before any die is rolled", 1, 99)] = 3,
+    reuse: Annotated[bool, "Whether a named skill may serve twice"] = True,
+    per_5ft: Per5ft = 2,
+    ties: Ties = "modifier",
+    predator_mount: MountName = "none",
+    prey_mount: MountName = "none",
+    predator_barding: Barding = "none",
+    prey_barding: Barding = "none",
+    predator_armour: Armour = "none",
+    prey_armour: Armour = "none",
+    base_speed: BaseSpeed = 30,
+) -> Chase:
+    """A long chase is several opposed checks, and whoever wins most of them wins the chase.
+
+    Agree on the number of stages first, so that nobody is made to roll until they fail.
+
+    Source: "Follow That NPC!"
+
+    Reading: The post leaves the scoring open. We take the majority of an odd number of stages, and
+    stop as soon as it is decided.
+
+    Reading: The post asks whether a skill may be used twice. It may, unless reuse is turned off.
+
+    Example: --predator-skills "Jump +5, Climb +2, Survival +3" --prey-skills +4 --faces 14,9,3,12,17,8
+    """
+    if stages % 2 == 0:
+        raise InputError(
+            f"stages must be odd, so that one side wins most of them: try {stages - 1} or {stages + 1}."
+        )
+    hunting = _one_for_each("predator_skills", predator_skills, stages, reuse)
+    fleeing = _one_for_each("prey_skills", prey_skills, stages, reuse)
+    predator = _pace(dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour)
+    prey = _pace(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour)
+
+    def stage(dice: Dice, score: tuple[int, int]) -> tuple[int, int]:
+        at = sum(score)
+        # The speeds are final by now, so nothing that the house sets for a chase may slow them again.
+        winner = chase(
+            dice, predator, prey, hunting[at], fleeing[at], per_5ft, ties, *_UNBURDENED, base_speed=base_speed
+        ).winner
+        dice.note(f"The {winner} takes the stage.")
+        return score[0] + (winner == "predator"), score[1] + (winner == "prey")
+
+    caught, escaped = dice.repeat(stage, (0, 0), until=lambda score: max(score) > stages // 2, label="Stage")
+    return Chase("predator" if caught > escaped else "prey")
+
+
+_UNBURDENED = ("none", "none", "none", "none", "none", "none")
+
+
+def _one_for_each(name: str, skills: tuple[Skill, ...], stages: int, reuse: bool) -> tuple[Skill, ...]:
+    if len(skills) not in (1, stages):
+        raise InputError(
+            f"{name} has {len(skills)} skills. Give one for all {stages} stages, or one for each."
+        )
+    staged = skills * (stages // len(skills))
+    named = [slug(skill.name) for skill in staged if skill.name]
+    for skill in staged:
+        if not reuse and named.count(slug(skill.name)) > 1:
+            raise InputError(f"{name} uses {skill.name} more than once, and reuse is off.")
+    return staged
+
+
+def _pace(dice: Dice, side: str, speed: int, mount: str, barding: str, armour: str) -> int:
+    """The speed that counts: the mount's after its barding, or the runner's own after armour."""
+    on_foot, barded = (
+        1 if slug(worn) == "none" else BURDENS(dice)[worn].speed_kept for worn in (armour, barding)
+    )
+    riding = slug(mount) not in ("", "none")
+    if not riding and slug(barding) != "none":
+        raise InputError(f"{side}_barding needs a mount: give {side}_mount too.")
+    if riding:
+        speed = int(mount) if re.fullmatch("[0-9]{1,4}", mount) else MOUNTS(dice)[mount].speed
+    kept = barded if riding else on_foot
+    pace = speed if kept == 1 else min(speed, math.ceil(Fraction(speed * kept, 5)) * 5)
+    if riding or pace != speed:
+        slowed = f", slowed from {speed} ft by {'barding' if riding else 'armour'}" if pace != speed else ""
+        dice.note(f"The {side} {'rides' if riding else 'runs'} at {pace} ft{slowed}.")
+    return pace
 
 
 def _opposed(dice: Dice, predator: dict[str, int], prey: dict[str, int], ties: str) -> Winner:

@@ -27,7 +27,7 @@ def bins(odds: Odds, most: int | None) -> list[Bin]:
     weights, total, _ = odds.tally
     outcomes = list(odds)
     scale = is_scale(odds)
-    if not scale:
+    if not scale and not all(isinstance(outcome, int | None) and outcome is not True for outcome in outcomes):
         outcomes.sort(key=lambda outcome: (outcome is not True, -weights[outcome]))
     if most is None or len(outcomes) <= most:
         groups = [[outcome] for outcome in outcomes]

@@ -34,10 +34,15 @@ def odds_text(
     """`field` names odds that are of one field. A record's fields are each shown in turn."""
     parts = {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
     sections = [textwrap.fill(trust(odds), width, break_on_hyphens=False)]
+    if len(odds) == 1 and odds.kind == "exact":
+        return f"{sections[0]} There is one outcome.\n\n{spoken(odds.mode)}"
     for name, part in parts.items():
+        if len(part) == 1 and not odds.trials:
+            sections.append(f"{name.replace('_', ' ').capitalize()}: {spoken(part.mode)}")
+            continue
         rows = bins(part, None if every_row else _MOST_ROWS)
         lines = _chart(part, rows, name.replace("_", " ").capitalize(), width, blocks)
-        if is_scale(part) and len(part) > 1:
+        if is_scale(part):
             lines += ["", *_summary(part)]
         if len(rows) < len(part):
             lines.append(f"{len(part):,} outcomes are grouped here. --every-row lists each.")
@@ -75,13 +80,13 @@ def _chart(odds: Odds, rows: Sequence[Bin], heading: str, width: int, blocks: bo
         counts = {place: int(row.chance * odds.trials) for place, row in enumerate(rows)}
         intervals = map(Odds(Tally(counts, odds.trials, odds.advice)).interval, counts)
         columns.append(["95% interval", *(f"{low:.2%} to {high:.2%}" for low, high in intervals)])
-    if scale and len(rows) > 1:
+    if scale:
         up_to = list(accumulate((row.chance for row in rows), initial=Fraction(0)))
         columns.append(["At least", *(percent(1 - chance, kind) for chance in up_to[:-1])])
         columns.append(["At most", *(percent(chance, kind) for chance in up_to[1:])])
     head, *lines = aligned(columns, left=() if scale else (0,))
     room, top = min(40, width - len(head) - 2), max(row.chance for row in rows)
-    if room < 4 or len(rows) == 1:
+    if room < 4:
         return [head, *lines]
     bars = [_bar(row.chance / top * room, blocks) for row in rows]
     return [head, *(f"{line}  {bar}".rstrip() for line, bar in zip(lines, bars, strict=True))]

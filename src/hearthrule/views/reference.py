@@ -2,12 +2,15 @@
 
 import inspect
 import shlex
-import textwrap
+from types import CodeType
 from typing import Any, NamedTuple
 
+from hearthrule.api import replay
 from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.parameters import REQUIRED, Parameter
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rules import Rule, as_rule
+from hearthrule.engine.table import Catalog, Table
+from hearthrule.rulebook.shelf import Shelved
 
 _HEADINGS = ("Source", "Reading", "Ours", "Example")
 
@@ -20,8 +23,8 @@ class Description(NamedTuple):
     source: str
     readings: list[str]
     ours: list[str]
-    example: list[str]
-    """The options of a `hearthrule roll` that shows the rule at work."""
+    example: dict[str, str]
+    """The parameters, and any faces, of a roll that shows the rule at work."""
 
 
 def describe(rule: Rule) -> Description:
@@ -31,58 +34,99 @@ def describe(rule: Rule) -> Description:
         heading, _, rest = words.partition(": ")
         found[heading if heading in _HEADINGS else ""].append(rest if heading in _HEADINGS else words)
     summary, *text = found[""] or [""]
-    example = shlex.split(found["Example"][0]) if found["Example"] and rule.is_shipped else []
+    options = shlex.split(found["Example"][0]) if found["Example"] and rule.is_shipped else []
+    example = {
+        name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)
+    }
     return Description(summary, text, " ".join(found["Source"]), found["Reading"], found["Ours"], example)
+
+
+def worked_example(rule: Rule) -> tuple[str, str]:
+    """The rule's example as a command, and what that command prints. Both are empty if it has none."""
+    params: dict[str, Any] = describe(rule).example
+    if not params:
+        return "", ""
+    options = [
+        f'{option_name(name)} "{value}"' if " " in value else f"{option_name(name)} {value}"
+        for name, value in params.items()
+    ]
+    faces = params.pop("faces", "")
+    return " ".join(["hearthrule roll", rule.name, *options]), str(replay(rule, faces, **params))
 
 
 def option_name(name: str) -> str:
     return "--" + name.lower().replace("_", "-")
 
 
-def parameter_help(parameter: Parameter) -> str:
+def default_text(parameter: Parameter) -> str:
+    return "required" if parameter.default is REQUIRED else spoken(parameter.default) or "none"
+
+
+def parameter_words(parameter: Parameter) -> str:
     wanted = parameter.kind.wanted
-    default = (
-        "Required" if parameter.default is REQUIRED else f"Default: {spoken(parameter.default) or 'none'}"
-    )
-    return (
-        ". ".join(filter(None, (parameter.about.rstrip("."), wanted[0].upper() + wanted[1:], default))) + "."
-    )
+    return ". ".join(filter(None, (parameter.about.rstrip("."), wanted[0].upper() + wanted[1:]))) + "."
+
+
+def parameter_help(parameter: Parameter) -> str:
+    default = "Required" if parameter.default is REQUIRED else f"Default: {default_text(parameter)}"
+    return f"{parameter_words(parameter)} {default}."
+
+
+def outcome_fields(rule: Rule) -> tuple[str, ...]:
+    return tuple(getattr(rule.function.__annotations__.get("return"), "__struct_fields__", ()))
+
+
+def tables_used(rule: Rule) -> list[Shelved[Any]]:
+    """The shipped tables that the rule's code names, itself or through what it calls."""
+    found: dict[Shelved[Any], None] = {}
+    functions = [rule.function]
+    for function in functions:
+        codes = [function.__code__]
+        for code in codes:
+            codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
+            for value in map(function.__globals__.get, code.co_names):
+                if isinstance(value, Shelved):
+                    found[value] = None
+                elif inspect.isfunction(value) and value.__module__.startswith("hearthrule.rulebook."):
+                    called = as_rule(value).function if hasattr(value, "rule") else value
+                    functions += [called] if called not in functions else []
+    return list(found)
+
+
+def table_grid(table: Table[Any] | Catalog[Any]) -> list[list[str]]:
+    """A heading row and then the rows, as text. What a row leaves at its default is blank."""
+    record = type(table.rows[0])
+    usual = {item.name: item.default for item in inspect.signature(record).parameters.values()}
+    fields = [name for name in usual if any(getattr(row, name) != usual[name] for row in table.rows)]
+    grid = [[name.replace("_", " ") for name in fields]] + [
+        [
+            "" if getattr(row, name) == usual[name] and len(fields) > 1 else spoken(getattr(row, name))
+            for name in fields
+        ]
+        for row in table.rows
+    ]
+    if isinstance(table, Catalog):
+        return grid
+    firsts = [table.dice or "for", *(str(span) for span, _ in table.entries)]
+    return [[first, *row] for first, row in zip(firsts, grid, strict=True)]
 
 
 def rule_data(rule: Rule) -> dict[str, Any]:
     parameters = [
-        {"name": name, "about": about, "accepts": kind.wanted, "required": default is REQUIRED}
-        | ({} if default is REQUIRED else {"default": default})
-        for name, kind, default, about in rule.parameters
+        {
+            "name": item.name,
+            "about": item.about,
+            "accepts": item.kind.wanted,
+            "required": item.default is REQUIRED,
+        }
+        | ({} if item.default is REQUIRED else {"default": item.default})
+        for item in rule.parameters
     ]
-    return {"name": rule.name, **describe(rule)._asdict(), "parameters": parameters}
-
-
-def rule_text(rule: Rule, worked_example: str, width: int) -> str:
-    def wrapped(text: str, first: str = "", rest: str = "") -> str:
-        return textwrap.fill(
-            text, width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-        )
-
-    about = describe(rule)
-    parts = [
-        wrapped(f"{rule.name}: {about.summary}" if about.summary else rule.name),
-        *map(wrapped, about.text),
-    ]
-    if about.source:
-        parts.append(wrapped(f"Source: {about.source}"))
-    for heading, items in (
-        ("Where the source is unclear, we read it so", about.readings),
-        ("Our own additions", about.ours),
-    ):
-        if items:
-            parts.append("\n".join([f"{heading}:", *(wrapped(item, "  - ", "    ") for item in items)]))
-    if rule.parameters:
-        lines = [
-            f"  {option_name(item.name)}\n{wrapped(parameter_help(item), ' ' * 6, ' ' * 6)}"
-            for item in rule.parameters
-        ]
-        parts.append("\n".join(["Parameters:", *lines]))
-    if worked_example:
-        parts.append("Example:\n" + textwrap.indent(worked_example, "  "))
-    return "\n\n".join(parts)
+    tables = [table.name for table in tables_used(rule)]
+    return {
+        "name": rule.name,
+        **describe(rule)._asdict(),
+        "parameters": parameters,
+        "fields": outcome_fields(rule),
+        "tables": tables,
+    }

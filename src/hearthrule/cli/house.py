@@ -1,0 +1,44 @@
+"""`hearthrule house`."""
+
+from pathlib import Path
+
+import click
+
+from hearthrule.cli.terminal import say
+from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import InputError
+from hearthrule.housefile import load_house
+from hearthrule.views.starter import starter_file
+
+
+@click.group("house", short_help="Start or check a file of your group's settings.")
+def command() -> None:
+    """A house-rules file sets any rule's defaults and replaces any table. Use it with --house FILE."""
+
+
+@command.command()
+@click.argument("file", default="house.toml")
+def new(file: str) -> None:
+    """Write a starter FILE, with every setting explained and commented out."""
+    try:
+        with Path(file).expanduser().open("x", encoding="utf-8") as out:
+            out.write(starter_file())
+    except FileExistsError:
+        raise InputError(f"{file} is there already. Give another name, so that nothing is lost.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+    say(f"Wrote {file}. Edit it, then add --house {file} to any command.")
+
+
+@command.command()
+@click.argument("file", default="house.toml")
+def check(file: str) -> None:
+    """Check FILE, and list what it changes."""
+    house = load_house(file)
+    changes = [
+        f"{rule}: {key} = {spoken(value)}"
+        for rule, own in house.defaults.items()
+        for key, value in own.items()
+    ]
+    changes += [f"table {name}: {len(table.rows)} rows" for name, table in house.tables.items()]
+    say("\n".join(changes) or "It is valid, and changes nothing.")

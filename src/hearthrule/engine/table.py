@@ -1,0 +1,83 @@
+"""Tables: rows found by a number, which may be rolled, and rows found by name."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from hearthrule.engine.kinds import slug
+from hearthrule.errors import InputError, did_you_mean, quote
+
+Row = TypeVar("Row")
+
+
+class Span(NamedTuple):
+    """Whole numbers from `low` to `high`. An open end is infinite."""
+
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        if self.low == -math.inf:
+            return "any" if self.high == math.inf else f"{self.high} or less"
+        if self.high == math.inf:
+            return f"{self.low} or more"
+        if self.low == self.high:
+            return str(self.low)
+        return f"{self.low} to {self.high}" if self.low < 0 else f"{self.low}-{self.high}"
+
+
+class Table(Generic[Row]):
+    """Rows by ranges of numbers. With `dice` it is a random table."""
+
+    def __init__(self, name: str, entries: Iterable[tuple[Span, Row]], dice: str = "") -> None:
+        self.name = name
+        self.dice = dice
+        self.entries = tuple(sorted(entries, key=lambda entry: entry[0]))
+        self.rows = tuple(row for _, row in self.entries)
+        edges = {edge for span, _ in self.entries for edge in (span.low, span.high + 1)}
+        self.cuts = [int(edge) for edge in sorted(edges) if math.isfinite(edge)]
+        """Each number at which the rows that apply change."""
+        self.covering: list[list[int]] = [[] for _ in range(len(self.cuts) + 1)]
+        """For each band between the cuts, the places of the first two rows that cover it."""
+        for place, (span, _) in enumerate(self.entries):
+            for band in range(bisect_right(self.cuts, span.low), bisect_right(self.cuts, span.high) + 1):
+                if len(self.covering[band]) < 2:
+                    self.covering[band].append(place)
+
+    def __getitem__(self, number: int) -> Row:
+        return self.in_band(bisect_right(self.cuts, number), str(number))
+
+    def in_band(self, band: int, number: str = "") -> Row:
+        places = self.covering[band]
+        if len(places) != 1:
+            count = "more than one row" if places else "no row"
+            raise InputError(f"The table {self.name} has {count} for {number or self.band_span(band)}.")
+        return self.rows[places[0]]
+
+    def band_span(self, band: int) -> Span:
+        low = self.cuts[band - 1] if band else -math.inf
+        return Span(low, self.cuts[band] - 1 if band < len(self.cuts) else math.inf)
+
+
+class Catalog(Generic[Row]):
+    """Rows by their `name`, in any letter case and with spaces or hyphens."""
+
+    def __init__(self, name: str, rows: Iterable[tuple[str, Row]]) -> None:
+        self.name = name
+        self._rows = {_key(row_name): (row_name, row) for row_name, row in rows}
+        self.names = [row_name for row_name, _ in self._rows.values()]
+        self.rows = tuple(row for _, row in self._rows.values())
+
+    def __contains__(self, name: str) -> bool:
+        return _key(name) in self._rows
+
+    def __getitem__(self, name: str) -> Row:
+        found = self._rows.get(name) or self._rows.get(_key(name))
+        if found is None:
+            raise InputError(f"The table {self.name} has no {quote(name)}.{did_you_mean(name, self.names)}")
+        return found[1]
+
+
+def _key(name: str) -> str:
+    return slug(name).replace("-", "")

@@ -1,0 +1,93 @@
+"""Reads a house-rules file: a section for each rule whose defaults change, and any replaced tables."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from hearthrule.engine.house import BY_THE_BOOK, House
+from hearthrule.engine.kinds import slug
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError, did_you_mean, inside, nearest, quote
+from hearthrule.readers.files import as_text, read_bytes
+from hearthrule.rulebook import find_table, shipped_rules
+from hearthrule.rulebook.shelf import NameFrom
+
+
+def load_house(path: str | Path) -> House:
+    text = as_text(read_bytes(path))
+    with inside(str(path)):
+        return house_from(parse_house(text))
+
+
+def parse_house(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f'This is not valid TOML: {error}. A line looks like per_5ft = 3 or ties = "prey", '
+            "with straight quotes around words and dice."
+        ) from None
+
+
+def house_from(data: Mapping[str, Any]) -> House:
+    """Check every key and value now, so that a slip is never found in the middle of a game."""
+    rules = shipped_rules()
+    defaults: dict[str, dict[str, Any]] = {}
+    tables: dict[str, Any] = {}
+    for key, name, section in _sections(data):
+        with inside(f"[{key}]"):
+            place = slug(key.partition(".")[0]) if "." in key else "rules"
+            if name in (tables if place == "tables" else defaults):
+                raise InputError("This section is given twice.")
+            if place == "mine":
+                defaults[name] = dict(section)
+            elif place == "tables":
+                tables[name] = find_table(name).build({slug(item): value for item, value in section.items()})
+            elif name in rules:
+                defaults[name] = _settings(rules[name], section)
+            else:
+                raise InputError(f"There is no such rule.{did_you_mean(name, [*rules, 'tables'])}")
+    house = House(defaults, tables)
+    for name in defaults.keys() & rules.keys():
+        with inside(f"[{name}]"):
+            _check_names(rules[name], house)
+    return house
+
+
+def _sections(data: Mapping[str, Any]) -> list[tuple[str, str, Mapping[str, Any]]]:
+    """Each section's heading as typed, the name in it, and its keys."""
+    found = []
+    for key, value in data.items():
+        nested = slug(key) in ("rules", "tables", "mine") and isinstance(value, Mapping)
+        for name, section in value.items() if nested else [(key, value)]:
+            if not isinstance(section, Mapping):
+                owners = {
+                    item.name: rule.name
+                    for rule in reversed(shipped_rules().values())
+                    for item in rule.parameters
+                }
+                example = owners.get(nearest(name, owners) or "", "chase")
+                raise InputError(f"{quote(name)} must stand under a heading, such as [{example}].")
+            found.append((f"{key}.{name}" if nested else key, slug(name), section))
+    return found
+
+
+def _settings(rule: Rule, section: Mapping[str, Any]) -> dict[str, Any]:
+    settings = {}
+    for key, value in section.items():
+        parameter = rule.parameters[rule.place_of(key.replace(" ", "_"))]
+        if parameter.name in settings:
+            raise InputError(f"{parameter.name} is given twice.")
+        settings[parameter.name] = parameter.read(value)
+    return settings
+
+
+def _check_names(rule: Rule, house: House) -> None:
+    for parameter, value, usual in zip(
+        rule.parameters, rule.defaults(house), rule.defaults(BY_THE_BOOK), strict=True
+    ):
+        for kind in getattr(parameter.kind, "kinds", [parameter.kind]):
+            if isinstance(kind, NameFrom) and not kind.otherwise and value and value != usual:
+                with inside(parameter.name):
+                    house.tables.get(kind.table.name, kind.table.shipped)[value]

@@ -1,0 +1,1 @@
+"""Reads what people bring: files, and the ranges and records typed in them."""

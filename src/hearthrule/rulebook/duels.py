@@ -1,0 +1,172 @@
+"""A fight in which both sides strike."""
+
+import re
+from typing import Annotated, Any, Literal, NamedTuple
+
+from hearthrule.engine.parameters import Notation
+from hearthrule.engine.record import Record
+from hearthrule.engine.rules import rule
+from hearthrule.engine.verbs import Dice
+from hearthrule.errors import InputError
+from hearthrule.rulebook.attacks import ArmourClass, NaturalOne
+from hearthrule.rulebook.basic import hit_points, initiative
+from hearthrule.rulebook.characters import Level, Score
+from hearthrule.rulebook.fighters import Arms, Attacks, Blows, Magic, Styles, fighter, strike
+from hearthrule.rulebook.monsters import HitDice, monster
+
+
+class Duel(Record, frozen=True):
+    winner: Literal["a", "b"]
+
+    def __str__(self) -> str:
+        return f"{self.winner.upper()} wins."
+
+
+class _Duellist(NamedTuple):
+    hp: str | None
+    """`None` is a fighter's own, by level."""
+    level: int
+    bonus: int
+    attacks: int
+    damage: str
+
+
+HitPoints = Annotated[Notation | None, "Needed unless the side has a level or Hit Dice"]
+Bonus = Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"]
+MaybeAttacks = Annotated[Attacks | None, "Without this, 1, or what a fighter's style gives"]
+MaybeLevel = Annotated[Level | None, "Makes the side a fighter of this level"]
+MaybeHitDice = Annotated[HitDice | None, "Makes the side a monster"]
+
+
+@rule
+def duel(
+    dice: Dice,
+    a_hp: HitPoints = None,
+    a_bonus: Bonus = None,
+    a_ac: ArmourClass = 15,
+    a_damage: Arms = "1d8",
+    a_attacks: MaybeAttacks = None,
+    b_hp: HitPoints = None,
+    b_bonus: Bonus = None,
+    b_ac: ArmourClass = 15,
+    b_damage: Arms = "1d8",
+    b_attacks: MaybeAttacks = None,
+    first: Annotated[Literal["a", "b", "initiative"], "Who strikes first in each round"] = "a",
+    a_level: MaybeLevel = None,
+    a_style: Annotated[Styles | None, "Without this, the group's style"] = None,
+    a_strength: Score = 10,
+    a_magic: Magic = 0,
+    a_hit_dice: MaybeHitDice = None,
+    b_level: MaybeLevel = None,
+    b_style: Annotated[Styles | None, "Without this, the group's style"] = None,
+    b_strength: Score = 10,
+    b_magic: Magic = 0,
+    b_hit_dice: MaybeHitDice = None,
+    blows: Blows = "several",
+    natural_one: NaturalOne = "miss",
+) -> Duel:
+    """A fight to the finish, with what the spreadsheet left out: the foe hits back.
+
+    Give each side its numbers, or make it a fighter by level or a monster by Hit Dice.
+
+    Source: "Basic Iron Heroes"
+
+    Reading: Attacks are as in rounds-to-kill.
+
+    Reading: Initiative is Basic's, rolled afresh each round, with ties rolled again.
+
+    Example: --a-hp 9 --a-bonus 4 --b-hit-dice 1 --b-ac 13 --faces 5,6,17,3,12,8
+    """
+    a = _duellist(
+        dice,
+        "a",
+        a_hp,
+        a_bonus,
+        a_damage,
+        a_attacks,
+        a_level,
+        a_style,
+        a_strength,
+        a_magic,
+        a_hit_dice,
+        blows,
+    )
+    b = _duellist(
+        dice,
+        "b",
+        b_hp,
+        b_bonus,
+        b_damage,
+        b_attacks,
+        b_level,
+        b_style,
+        b_strength,
+        b_magic,
+        b_hit_dice,
+        blows,
+    )
+    a_strikes = a.bonus, b_ac, a.damage, a.attacks, natural_one
+    b_strikes = b.bonus, a_ac, b.damage, b.attacks, natural_one
+
+    def begin(dice: Dice) -> tuple[int, int, str]:
+        return _rolled_hp(dice, a, "A"), _rolled_hp(dice, b, "B"), ""
+
+    def turn(dice: Dice, state: tuple[int, int, str]) -> tuple[int, int, str]:
+        """The state is both sides' hit points, and who is yet to strike in this round."""
+        a_left, b_left, striker = state
+        waiting = ""
+        if not striker:
+            striker = first
+            if first == "initiative":
+                striker = "a" if initiative(dice, 0, 0, "reroll").first == "party" else "b"
+            waiting = "b" if striker == "a" else "a"
+        if striker == "a":
+            dice.note("A strikes.")
+            b_left -= strike(dice, *a_strikes).damage
+            return (a_left, b_left, waiting) if b_left > 0 else (1, 0, "")
+        dice.note("B strikes.")
+        a_left -= strike(dice, *b_strikes).damage
+        return (a_left, b_left, waiting) if a_left > 0 else (0, 1, "")
+
+    return Duel("a" if dice.repeat(turn, begin, until=lambda state: 0 in state)[0] else "b")
+
+
+def _duellist(
+    dice: Dice,
+    side: str,
+    hp: str | None,
+    bonus: int | None,
+    damage: str,
+    attacks: int | None,
+    level: int | None,
+    style: Styles | None,
+    strength: int,
+    magic: int,
+    hit_dice: HitDice | None,
+    blows: Literal["several", "single"],
+) -> _Duellist:
+    if level and hit_dice:
+        raise InputError(f"Give {side}_level for a fighter or {side}_hit_dice for a monster, not both.")
+    if not (level or hit_dice or hp):
+        raise InputError(f"duel needs {side}_hp, {side}_level or {side}_hit_dice.")
+    if not level and (style or strength != 10 or magic):
+        raise InputError(
+            f"{side}_style, {side}_strength and {side}_magic are a fighter's: give {side}_level too."
+        )
+    if hp and re.fullmatch(r"\s*(-\s*[0-9]+|0+)\s*", hp):
+        raise InputError(f"{side}_hp must be at least 1.")
+    own_bonus, own_attacks = 0, 1
+    if level:
+        styled: dict[str, Any] = {"style": style} if style else {}
+        stats = fighter(dice, level, strength=strength, magic=magic, weapon=damage, blows=blows, **styled)
+        own_bonus, own_attacks, damage = stats.to_hit, stats.attacks, stats.damage
+    elif hit_dice:
+        beast = monster(dice, hit_dice)
+        own_bonus, hp = beast.to_hit, hp or beast.hp
+    return _Duellist(hp, level or 0, own_bonus if bonus is None else bonus, attacks or own_attacks, damage)
+
+
+def _rolled_hp(dice: Dice, side: _Duellist, name: str) -> int:
+    if side.hp is None:
+        return hit_points(dice, "fighter", side.level, from_level=0).hp
+    return int(side.hp) if side.hp.isdecimal() else max(1, dice.roll(side.hp, f"{name}'s hit points"))

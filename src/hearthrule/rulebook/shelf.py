@@ -1,0 +1,126 @@
+"""The shipped tables. Each is a TOML file in `tables/`, in the form that a house-rules file uses."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from hearthrule.engine.coverage import refuse_flaws
+from hearthrule.engine.kinds import Text
+from hearthrule.engine.table import Catalog, Row, Span, Table
+from hearthrule.engine.verbs import Dice
+from hearthrule.errors import InputError, did_you_mean, inside, quote
+from hearthrule.readers.ranges import read_span
+from hearthrule.readers.records import read_record
+
+MAX_ROWS = 10_000
+
+Built = TypeVar("Built")
+
+SHELF: "dict[str, Shelved[Any]]" = {}
+
+
+class Shelved(ABC, Generic[Built]):
+    """Called with a rule's dice, it gives the group's version of the table, or else the shipped one."""
+
+    KEYS: tuple[str, ...]
+
+    def __init__(self, name: str, row: type) -> None:
+        self.name = name
+        self.row = row
+        SHELF[name] = self
+
+    def __call__(self, dice: Dice) -> Built:
+        table: Built = dice.house.tables.get(self.name) or self.shipped
+        return table
+
+    @cached_property
+    def data(self) -> dict[str, Any]:
+        """The file: `about` says what the table is, `origin` whose it is, and the rest defines it."""
+        import tomllib
+
+        return tomllib.loads(
+            (Path(__file__).parent / "tables" / f"{self.name}.toml").read_text(encoding="utf-8")
+        )
+
+    @cached_property
+    def shipped(self) -> Built:
+        return self.build({key: value for key, value in self.data.items() if key in self.KEYS})
+
+    def build(self, data: Mapping[str, Any]) -> Built:
+        for key in data:
+            if key not in self.KEYS:
+                raise InputError(f"{quote(key)} is not a key of this table.{did_you_mean(key, self.KEYS)}")
+        return self._build(data)
+
+    @abstractmethod
+    def _build(self, data: Mapping[str, Any]) -> Built: ...
+
+    def _rows(self, rows: object) -> list[dict[str, Any]]:
+        if not (rows and isinstance(rows, list) and all(isinstance(row, dict) for row in rows)):
+            raise InputError("Rows are a list of one or more entries, each in braces: [{ ... }, { ... }].")
+        if len(rows) > MAX_ROWS:
+            raise InputError(f"That is past the limit of {MAX_ROWS:,} rows in a table.")
+        return rows
+
+
+class ByNumber(Shelved[Table[Row]]):
+    KEYS = ("dice", "rows")
+
+    def __init__(self, name: str, row: type[Row]) -> None:
+        super().__init__(name, row)
+
+    def _build(self, data: Mapping[str, Any]) -> Table[Row]:
+        if "dice" in data and "dice" not in self.data:
+            raise InputError("This table is looked up, not rolled, so it takes no dice.")
+        entries: list[tuple[Span, Row]] = []
+        for number, row in enumerate(self._rows(data.get("rows", self.data["rows"])), 1):
+            with inside(f"row {number}"):
+                values = {key.lower(): value for key, value in row.items()}
+                typed = values.pop("range", None)
+                span = read_span(str(typed))
+                if span is None:
+                    raise InputError(
+                        f'range must be like 7, "3-6", "2 or less" or "12+", not {quote(typed)}.'
+                    )
+                entries.append((span, read_record(self.row, values)))
+        table = Table(self.name, entries, str(data.get("dice", self.data.get("dice", ""))))
+        refuse_flaws(table)
+        return table
+
+
+class ByName(Shelved[Catalog[Row]]):
+    KEYS = ("rows", "add")
+
+    def __init__(self, name: str, row: type[Row]) -> None:
+        super().__init__(name, row)
+
+    def _build(self, data: Mapping[str, Any]) -> Catalog[Row]:
+        """`add` keeps the other rows, and replaces any of the same name."""
+        named: list[tuple[str, Row]] = []
+        for rows in (data.get("rows", self.data["rows"]), *([data["add"]] if "add" in data else [])):
+            part = []
+            for number, values in enumerate(self._rows(rows), 1):
+                with inside(f"row {number}"):
+                    row: Any = read_record(self.row, values)
+                part.append((row.name, row))
+            if len(Catalog(self.name, part).rows) < len(part):
+                raise InputError("Two rows have the same name.")
+            named += part
+        return Catalog(self.name, named)
+
+
+class NameFrom(Text):
+    """The name of a row. It is checked when it is looked up, since a group may have added rows."""
+
+    placeholder = "NAME"
+
+    def __init__(self, table: ByName[Any], otherwise: str = "") -> None:
+        self.table = table
+        self.otherwise = otherwise
+        self.wanted = f"a name from the table {table.name}" + (f", or {otherwise}" if otherwise else "")
+
+    @property
+    def options(self) -> list[str]:
+        return self.table.shipped.names

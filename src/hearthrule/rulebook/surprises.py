@@ -1,0 +1,249 @@
+"""Surprise by Perception, ambushes, and staying alert."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Annotated, ClassVar, Literal
+
+from hearthrule.engine.kinds import Unfit, Whole, plain_signs
+from hearthrule.engine.parameters import About
+from hearthrule.engine.record import Record
+from hearthrule.engine.rules import rule
+from hearthrule.engine.verbs import Dice, Throw
+from hearthrule.errors import did_you_mean, plural
+from hearthrule.rulebook.shelf import ByName, NameFrom
+
+_STATES = {
+    "alert": "alert",
+    "relaxed": "relaxed",
+    "distracted": "distracted",
+    "asleep": "asleep",
+    "sleeping": "asleep",
+    "unconscious": "asleep",
+}
+_DICE = {"alert": "2d20kh1", "relaxed": "d20", "distracted": "2d20kl1"}
+_ENTRY = re.compile(
+    r"(?:(?P<name>.*?)[\s:]*(?P<signed>[-+] ?[0-9]+)|"
+    r"(?:(?P<plain_name>\D*?)[\s:]+)?(?P<plain>[0-9]+))(?P<state>\D*)"
+)
+
+
+class Watcher(Record, frozen=True):
+    """One creature, or a group of monsters that rolls as one."""
+
+    WANTED: ClassVar[str] = (
+        "a Perception modifier, with a name before and a state after if you like: Pim +5 alert"
+    )
+
+    bonus: int
+    state: str = "relaxed"
+    name: str = ""
+
+    @classmethod
+    def from_input(cls, value: object) -> "Watcher":
+        if not isinstance(value, str):
+            return cls(Whole().read(value))
+        typed = _ENTRY.fullmatch(plain_signs(value[:200]))
+        if not typed or len(value) > 200:
+            raise Unfit
+        name, state = typed["name"] or typed["plain_name"] or "", typed["state"].strip(" ()").lower()
+        if re.search("[-+] ?[0-9]", name):
+            raise Unfit("Put a comma between creatures.")
+        first, _, last = name.rpartition(" ")
+        if not state and last.lower() in _STATES:
+            name, state = first, last.lower()
+        if state and state not in _STATES:
+            raise Unfit(f"{state!r} is not a state.{did_you_mean(state, _STATES)}")
+        return cls(Whole().read(typed["signed"] or typed["plain"]), _STATES[state or "relaxed"], name)
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.bonus:+} {'' if self.state == 'relaxed' else self.state}".strip()
+
+
+class Terrain(Record, frozen=True):
+    name: str
+    feet: Annotated[int, About(low=0)]
+
+
+TERRAINS = ByName("terrains", Terrain)
+
+Side = Annotated[tuple[Watcher, ...], About("One entry for each creature or group", 1, 500)]
+Ground = Annotated[str, NameFrom(TERRAINS), About("It sets the distance", follows="surprise")]
+
+
+class Surprise(Record, frozen=True):
+    surprised: Literal["party", "foes", "nobody"]
+    distance: int | None
+    party_surprised: int
+    """How many entries lose the first round, sleepers among them."""
+    foes_surprised: int
+
+    def __str__(self) -> str:
+        apart = "" if self.distance is None else f", {self.distance} ft apart"
+        if self.surprised != "nobody":
+            loser, winner = (
+                ("party is", "foes get") if self.surprised == "party" else ("foes are", "party gets")
+            )
+            return f"The {loser} surprised{apart}. The {winner} one free round, then roll initiative."
+        if self.party_surprised or self.foes_surprised:
+            some = f"{self.party_surprised} of the party and {self.foes_surprised} of the foes"
+            return f"Neither side is surprised as a whole{apart}, but {some} lose the first round."
+        return f"Nobody is surprised{apart}. Roll initiative."
+
+
+@rule
+def surprise(
+    dice: Dice,
+    party: Side,
+    foes: Side,
+    margin: Annotated[int, About("The lead that surprises the other side", 1, 100)] = 5,
+    terrain: Ground = "dungeon",
+    alone: Annotated[bool, "Judge each creature by its own total against the other side's best"] = False,
+) -> Surprise:
+    """When two sides meet in the open, Perception decides who is surprised and how far apart they are.
+
+    Everyone rolls Perception: with advantage if alert, with disadvantage if distracted. A side
+    that leads by 5 gets a free round. The highest total, times 5 ft indoors or 30 ft in the wild,
+    is the distance.
+
+    Source: "D&D Next: Surprise"
+
+    Reading: Each side's best total is compared.
+
+    Reading: The post puts a lead of exactly 5 on both sides of the line. We let it surprise.
+
+    Reading: Sleepers do not roll, and are surprised whatever their side does. If everyone sleeps,
+    nobody gets a free round and there is no distance.
+
+    Reading: The highest total counts as at least 1.
+
+    Example: --party "Pim +2 alert, Brand +0" --foes "goblins -1" --faces 4,13,9,11
+    """
+    feet = TERRAINS(dice)[terrain].feet
+    awake = [[one for one in side if one.state != "asleep"] for side in (party, foes)]
+    ours = dice.group(_looks(party, "party"), "party") if awake[0] else None
+    theirs = dice.group(_looks(foes, "foe"), "foes") if awake[1] else None
+    if ours and theirs:
+        lead, highest = ours.best - theirs.best, max(ours.best, theirs.best)
+        dice.note(f"{ours.best} against {theirs.best}")
+    elif seeing := ours or theirs:
+        lead, highest = margin if ours else -margin, seeing.best
+    else:
+        return Surprise("nobody", None, len(party), len(foes))
+    party_late = len(party) if lead <= -margin else len(party) - len(awake[0])
+    foes_late = len(foes) if lead >= margin else len(foes) - len(awake[1])
+    if alone and ours and theirs:
+        party_late += ours.under(theirs.best - margin + 1, "Surprised in the party") if lead > -margin else 0
+        foes_late += theirs.under(ours.best - margin + 1, "Surprised among the foes") if lead < margin else 0
+    side: Literal["party", "foes", "nobody"] = (
+        "party" if lead <= -margin else "foes" if lead >= margin else "nobody"
+    )
+    return Surprise(side, _distance(highest, feet), party_late, foes_late)
+
+
+class Ambush(Record, frozen=True):
+    spotted: bool
+    distance: int | None
+
+    def __str__(self) -> str:
+        if self.spotted:
+            return f"The ambush is spotted at {self.distance} ft. Roll initiative."
+        return "The ambush is sprung at a distance of the ambushers' choosing. They get one free round."
+
+
+@rule
+def ambush(
+    dice: Dice,
+    party: Annotated[Side, "Those who walk into it, whichever side they are on"],
+    stealth: Annotated[int, "The hidden side's Stealth modifier"] = 0,
+    preparation: Annotated[int, "A bonus for blinds, camouflage or magic"] = 0,
+    terrain: Ground = "dungeon",
+) -> Ambush:
+    """A hidden side rolls Stealth against the Perception of those who approach.
+
+    If anyone beats the Stealth total, the ambush is spotted, at a distance set by the best total.
+    If not, they are all surprised, and the ambushers pick the distance.
+
+    Source: "D&D Next: Surprise"
+
+    Reading: The hidden side makes one Stealth roll, and one spotter warns everyone.
+
+    Reading: A tie leaves the ambush hidden.
+
+    Example: --party "Pim +5 alert, Brand +0" --stealth 4 --preparation 2 --faces 7,15,3,12
+    """
+    feet = TERRAINS(dice)[terrain].feet
+    if all(one.state == "asleep" for one in party):
+        dice.note("Nobody is awake to look.")
+        return Ambush(False, None)
+    best = dice.best(_looks(party, "lookout"), "Perception")
+    if dice.check("d20", best, "staying hidden", {"Stealth": stealth, "preparation": preparation}):
+        return Ambush(False, None)
+    return Ambush(True, _distance(best, feet))
+
+
+class Distance(Record, frozen=True):
+    distance: int
+
+    def __str__(self) -> str:
+        return f"{self.distance} ft apart."
+
+
+@rule
+def encounter_distance(
+    dice: Dice, perception: Annotated[int, "The highest Perception total"], terrain: Ground = "dungeon"
+) -> Distance:
+    """How far apart two sides start, from a Perception total that is already rolled.
+
+    It is 5 ft for each point in a dungeon or a town, and 30 ft in the wilderness.
+
+    Source: "D&D Next: Surprise"
+
+    Reading: The total counts as at least 1.
+
+    Example: --perception 17 --terrain wilderness
+    """
+    return Distance(_distance(perception, TERRAINS(dice)[terrain].feet))
+
+
+class Vigil(Record, frozen=True):
+    turns_alert: int
+
+    def __str__(self) -> str:
+        return f"Alert for {plural(self.turns_alert, 'turn')}."
+
+
+@rule
+def stay_alert(
+    dice: Dice,
+    bonus: Annotated[int, "The Wisdom modifier"] = 0,
+    dc: Annotated[int, "The total that keeps one alert"] = 10,
+    turns: Annotated[int, About("Ten-minute turns", 1, 288)] = 6,
+    lockout: Annotated[int, About("Turns from a failed check to the next try", 1, 288)] = 6,
+) -> Vigil:
+    """Staying alert takes a Wisdom check every turn, and one lapse costs an hour.
+
+    Source: "D&D Next: Surprise"
+
+    Reading: The check comes at the start of the turn. After a failure the character is relaxed for
+    six turns, that one included, and may then try again.
+
+    Example: --bonus 1 --faces 12,9,5
+    """
+
+    def watch(dice: Dice, so_far: tuple[int, int]) -> tuple[int, int]:
+        turn, alert = so_far
+        if dice.check("d20", dc, f"turn {turn + 1}", {"Wisdom": bonus}):
+            return turn + 1, alert + 1
+        return turn + lockout, alert
+
+    return Vigil(dice.repeat(watch, (0, 0), until=lambda so_far: so_far[0] >= turns)[1])
+
+
+def _looks(side: Sequence[Watcher], who: str) -> Iterator[Throw]:
+    for number, one in enumerate(side, 1):
+        if one.state != "asleep":
+            yield Throw(_DICE[one.state], one.name or f"{who} {number}", {"Perception": one.bonus})
+
+
+def _distance(highest: int, feet: int) -> int:
+    return max(1, highest) * feet

@@ -1,0 +1,53 @@
+"""A house-rules file in which every setting is present, at its default, and commented out."""
+
+import textwrap
+from typing import Any
+
+import tomlkit
+
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.parameters import REQUIRED
+from hearthrule.rulebook import shipped_rules, shipped_tables
+from hearthrule.views.reference import describe, parameter_words
+
+_INTRODUCTION = """House rules for Hearthrule. Add --house FILE to a command to use them.
+
+To change a default, take the # from the start of its line and edit the value. Words and dice go in quotes. \
+Lines with ## only explain.
+
+To change a table, take the # from all of its lines. A table of named rows also takes add = [...] \
+in place of rows = [...], which keeps the shipped rows and replaces any of the same name.
+
+Defaults for a rule of your own go under a heading such as [mine.long-jump]."""
+
+
+def starter_file() -> str:
+    parts = ["\n##\n".join(map(_comment, _INTRODUCTION.split("\n\n")))]
+    for rule in shipped_rules().values():
+        settings = [
+            f"{_comment(parameter_words(item))}\n# {item.name} = {toml_value(item.default)}"
+            for item in rule.parameters
+            if item.default is not REQUIRED and not (item.follows and item.follows != rule.name)
+        ]
+        if settings:
+            parts.append("\n".join([f"[{rule.name}]", _comment(describe(rule).summary), "", *settings]))
+    for name, table in shipped_tables().items():
+        lines = [
+            f"[tables.{name}]",
+            *([f"dice = {toml_value(table.data['dice'])}"] if "dice" in table.data else []),
+        ]
+        lines += ["rows = [", *(f"  {toml_value(row)}," for row in table.data["rows"]), "]"]
+        parts.append("\n".join([_comment(table.data["about"]), *(f"# {line}" for line in lines)]))
+    return "\n\n".join(parts) + "\n"
+
+
+def toml_value(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {toml_value(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(toml_value, value))}]"
+    return tomlkit.item(value if isinstance(value, int | str) else spoken(value)).as_string()
+
+
+def _comment(text: str) -> str:
+    return textwrap.fill(text, 100, initial_indent="## ", subsequent_indent="## ", break_on_hyphens=False)
