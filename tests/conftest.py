@@ -3,7 +3,7 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
-from hearthrule.cli import main
+from hearthrule.cli import commands
 
 
 @pytest.fixture
@@ -14,7 +14,7 @@ def run(tmp_path, monkeypatch):
 
     def run(line, status=0, **settings):
         result = CliRunner().invoke(
-            main, shlex.split(line), prog_name="hearthrule", catch_exceptions=False, **settings
+            commands, shlex.split(line), prog_name="hearthrule", catch_exceptions=False, **settings
         )
         assert result.exit_code == status, result.output
         return result

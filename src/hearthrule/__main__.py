@@ -1,3 +1,32 @@
-from hearthrule.cli import main
+"""Starts the command line."""
 
-main(prog_name="hearthrule")
+import sys
+
+from hearthrule.errors import InputError
+
+
+def main() -> None:
+    if not _rolled_at_once(sys.argv[1:]):
+        from hearthrule.cli import commands
+
+        commands(prog_name="hearthrule")
+
+
+def _rolled_at_once(words: list[str]) -> bool:
+    """Roll bare dice without click, whose import takes longer than all the rest of such a roll."""
+    if len(words) < 2 or words[0] != "roll" or any(word.startswith(("--", "-h")) for word in words):
+        return False
+    from hearthrule.api import roll
+    from hearthrule.dice.expression import expression
+    from hearthrule.views.plain import printable
+
+    try:
+        text = str(roll(expression(" ".join(words[1:]))))
+    except InputError:
+        return False  # It may be a rule. If it is a mistake, the full command explains it.
+    print(printable(text, sys.stdout.encoding))
+    return True
+
+
+if __name__ == "__main__":
+    main()

@@ -146,7 +146,7 @@ def test_completion(run, words, offered):
 
 
 def test_rolling_an_expression_loads_nothing_heavy():
-    code = "import sys; from hearthrule.cli import main; main(['roll', 'd20+5'], standalone_mode=False)"
+    code = "import sys; from hearthrule.__main__ import main; sys.argv[1:] = ['roll', 'd20+5']; main()"
     code += "; print(*sys.modules)"
     loaded = set(
         subprocess.run(
@@ -155,6 +155,7 @@ def test_rolling_an_expression_loads_nothing_heavy():
     )
     assert "hearthrule.dice.rolling" in loaded
     assert not loaded & {
+        "click",
         "flint",
         "rich",
         "msgspec",

@@ -42,7 +42,7 @@ class _Commands(click.Group):
 )
 @click.version_option(__version__, prog_name="hearthrule")
 @click.pass_context
-def main(ctx: click.Context) -> None:
+def commands(ctx: click.Context) -> None:
     """Write a house rule once. Roll it at the table, know its exact odds, and tune it.
 
     \b

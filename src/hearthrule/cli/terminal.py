@@ -1,6 +1,5 @@
 """Talks to the terminal: output, questions and progress."""
 
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -9,16 +8,13 @@ from time import monotonic
 import click
 
 from hearthrule.errors import InputError
+from hearthrule.views.plain import printable
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _QUIET_SECONDS = 0.4
 
 
 def say(text: str, err: bool = False, end: str = "\n") -> None:
-    """Users' text stays text: no control character of theirs reaches the terminal."""
-    encoding = (sys.stderr if err else sys.stdout).encoding or "utf-8"
-    shown = _CONTROL.sub(" ", text).encode(encoding, "replace").decode(encoding)
-    click.echo(shown + end, err=err, nl=False)
+    click.echo(printable(text, (sys.stderr if err else sys.stdout).encoding) + end, err=err, nl=False)
 
 
 def width() -> int:

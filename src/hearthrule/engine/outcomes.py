@@ -56,7 +56,7 @@ def spoken(value: object) -> str:
 
 
 def _reads_better_as_decimal(value: Fraction) -> bool:
-    return 1 < value.denominator and -1e15 < value < 1e15 and (value.denominator > 12 or not -1 < value < 1)
+    return value.denominator > 1 and -1e15 < value < 1e15 and (value.denominator > 12 or not -1 < value < 1)
 
 
 def order(value: Any) -> tuple[Any, ...]:

@@ -9,6 +9,7 @@ from hearthrule.engine.odds import Odds, Tally
 from hearthrule.engine.outcomes import spoken
 from hearthrule.views.bins import Bin, bins, is_scale
 from hearthrule.views.numbers import decimal, fraction, percent
+from hearthrule.views.plain import aligned
 
 _MOST_ROWS = 40
 _LONGEST_FRACTION = 10**10
@@ -50,18 +51,6 @@ def odds_text(
             lines.append("The fractions are too long for this table. --json has them.")
         sections.append("\n".join(lines))
     return "\n\n".join(sections)
-
-
-def aligned(columns: Sequence[Sequence[str]], left: Sequence[int] = ()) -> list[str]:
-    """Lines of columns, each set flush right unless its place is in `left`."""
-    widths = [max(map(len, column)) for column in columns]
-    return [
-        "  ".join(
-            cell.ljust(width) if place in left else cell.rjust(width)
-            for place, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in zip(*columns, strict=True)
-    ]
 
 
 def _has_short_fractions(rows: Sequence[Bin]) -> bool:

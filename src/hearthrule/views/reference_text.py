@@ -9,7 +9,7 @@ from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.rulebook.shelf import Shelved
-from hearthrule.views.odds_text import aligned
+from hearthrule.views.plain import aligned
 from hearthrule.views.reference import (
     describe,
     option_name,

@@ -1,0 +1,59 @@
+"""Rolling beside d20 and oneroll."""
+
+import compileall
+import subprocess
+import sys
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks.report import Report, figure
+
+
+def run() -> Report:
+    import d20
+    import oneroll
+
+    import hearthrule
+    from hearthrule import roll
+
+    # Installing compiles a package, as it did the peers. An editable install leaves that undone.
+    compileall.compile_dir(Path(hearthrule.__file__).parent, quiet=1)
+
+    report = Report(
+        "Workload", "Hearthrule", "d20", "oneroll", "Ratio to d20", "Ratio to oneroll", "Goal against d20"
+    )
+    commands = (
+        [str(Path(sys.executable).with_name("hearthrule")), "roll", "1d20+5"],
+        *(
+            [sys.executable, "-c", f"import {peer}; print({peer}.roll('1d20+5'))"]
+            for peer in ("d20", "oneroll")
+        ),
+    )
+    runs = [partial(subprocess.run, command, capture_output=True, check=True) for command in commands]
+    _compare(report, "`roll 1d20+5`, whole process", _best(runs, 1), 1e3, "ms", 2)
+    for text in ("1d20+5", "4d6kh3", "8d6", "2d20kh1+1d4+7"):
+        _compare(
+            report,
+            f"`{text}`, repeated",
+            _best([partial(tool, text) for tool in (roll, d20.roll, oneroll.roll)], 1_000),
+            1e6,
+            "µs",
+            3,
+        )
+    return report
+
+
+def _best(runs: "list[partial[object]] | list[Callable[[], object]]", number: int) -> list[float]:
+    """The tools take turns, so that a busy moment falls on all alike."""
+    rounds = [[timeit.timeit(one, number=number) / number for one in runs] for _ in range(20)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def _compare(report: Report, name: str, seconds: list[float], scale: float, unit: str, goal: int) -> None:
+    ours, *peers = seconds
+    cells = [f"{figure(time * scale)} {unit}" for time in seconds] + [
+        f"{figure(peer / ours)}×" for peer in peers
+    ]
+    report.row([name, *cells, f"{goal}×"], peers[0] / ours >= goal)
