@@ -4,7 +4,7 @@ import compileall
 import subprocess
 import sys
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -45,7 +45,7 @@ def run() -> Report:
     return report
 
 
-def _best(runs: "list[partial[object]] | list[Callable[[], object]]", number: int) -> list[float]:
+def _best(runs: Sequence[Callable[[], object]], number: int) -> list[float]:
     """The tools take turns, so that a busy moment falls on all alike."""
     rounds = [[timeit.timeit(one, number=number) / number for one in runs] for _ in range(20)]
     return [min(times) for times in zip(*rounds, strict=True)]

@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.fresh import measure
 from benchmarks.report import Report, figure
-from benchmarks.with_hearthrule import plain_duel
+from benchmarks.user_rules import plain_duel
 from benchmarks.workloads import Work
 from hearthrule import odds
 from hearthrule.rulebook import shipped_rules

@@ -1,6 +1,6 @@
 """The workloads as a Hearthrule user writes them."""
 
-# Imports are not timed for any tool, so those that Hearthrule puts off are made here.
+# Imports are not timed for any tool, so Hearthrule loads its modules, rules and tables here.
 import tomllib  # noqa: F401
 from functools import partial
 from typing import Any
@@ -10,45 +10,17 @@ import psutil  # noqa: F401
 
 import hearthrule.engine.solver  # noqa: F401
 from benchmarks import workloads
+from benchmarks.user_rules import factored_duel, plain_duel
 from benchmarks.workloads import Work
-from hearthrule import Dice, Odds, odds, rule
-from hearthrule.rulebook import shipped_rules
+from hearthrule import Odds, odds, sweep
+from hearthrule.rulebook import shipped_rules, shipped_tables
 
-shipped_rules()
+for shipped in shipped_rules().values():
+    _ = shipped.parameters
+for table in shipped_tables().values():
+    _ = table.shipped
 
 FIGHTER: dict[str, Any] = {"level": 10, "style": "scaling", "strength": 16, "blows": "single"}
-
-
-@rule
-def plain_duel(dice: Dice, hp: int) -> bool:
-    def one_round(dice: Dice, state: tuple[int, int]) -> tuple[int, int]:
-        a, b = state
-        if dice.check("d20+6", 16):
-            b -= dice.roll("1d8+3")
-        if b > 0 and dice.check("d20+4", 15):
-            a -= dice.roll("2d6+1")
-        return a, b
-
-    return dice.repeat(one_round, (hp, hp), until=lambda state: min(state) <= 0)[0] > 0
-
-
-@rule
-def hits_needed(dice: Dice, hp: int, damage: str) -> int:
-    return dice.repeat_and_count(
-        lambda dice, left: max(0, left - dice.roll(damage)), hp, lambda left: not left
-    )[1]
-
-
-@rule
-def factored_duel(dice: Dice, hp: int) -> bool:
-    def needs(dice: Dice) -> tuple[int, int]:
-        return hits_needed(dice, hp, "1d8+3"), hits_needed(dice, hp, "2d6+1")
-
-    def one_round(dice: Dice, state: tuple[int, int]) -> tuple[int, int]:
-        a = state[0] - dice.check("d20+6", 16)
-        return a, state[1] - (a > 0 and dice.check("d20+4", 15))
-
-    return dice.repeat(one_round, needs, until=lambda state: 0 in state)[0] == 0
 
 
 def _surprise() -> Odds:
@@ -65,15 +37,7 @@ def _first_60() -> list[Any]:
 
 
 def _sweep() -> Any:
-    from hearthrule.engine.solver import Solver
-
-    s = Solver()
-    a = shipped_rules()["attack"]
-    return [
-        s.odds(a, {"bonus": b, "ac": c}).of("hit")[True]
-        for b in workloads.BONUSES
-        for c in workloads.ARMOUR_CLASSES
-    ]
+    return sweep("attack", "hit", over={"bonus": workloads.BONUSES, "ac": workloads.ARMOUR_CLASSES})
 
 
 def _listed(found: Odds) -> Any:
@@ -95,5 +59,5 @@ WORK = {name: Work(partial(odds, text), _listed) for name, text in _EXPRESSIONS.
     ),
     workloads.DIRECT_DUEL: Work(lambda: odds(plain_duel, hp=60), lambda found: found[True]),
     workloads.FACTORED_DUEL: Work(lambda: odds(factored_duel, hp=60), lambda found: found[True]),
-    workloads.SWEEP: Work(_sweep, list),
+    workloads.SWEEP: Work(_sweep, lambda rows: [row["value"] for row in rows]),
 }

@@ -101,7 +101,7 @@ WORK = {
     "50d6 exploding, five deep": Work(lambda: 50 @ d(6).explode(depth=5), _listed),
     "count(100d10 >= 8)": Work(lambda: 100 @ (d(10) >= 8), _listed),
     "highest 3 of 4d6, 3d8, 2d10, 2d12": Work(
-        lambda: icepool.d_pool({6: 4, 8: 3, 10: 2, 12: 2}).highest(3).sum(), _listed
+        lambda: icepool.standard_pool({6: 4, 8: 3, 10: 2, 12: 2}).highest(3).sum(), _listed
     ),
     "(1d20)d6": Work(lambda: d(20) @ d(6), _listed),
     workloads.SURPRISE: Work(_surprise, _listed),

@@ -14,8 +14,8 @@ class Limits(NamedTuple):
 
     seconds: float = 10.0
     megabytes: float = 1000.0
-    progress: Callable[[str], None] | None = None
-    """Called about ten times a second during long work, with a few words on what is going on."""
+    progress: Callable[[str, float | None], None] | None = None
+    """Called about ten times a second during long work, with what is going on and the share done."""
 
 
 class OverBudget(BaseException):
@@ -29,7 +29,8 @@ class Budget:
         if not (limits.seconds > 0 and limits.megabytes > 0):
             raise InputError("The time and memory allowed for exact odds must be more than 0.")
         self.limits = limits
-        self.activity = "Working out exact odds"
+        self.stage: tuple[int, int] | None = None
+        """In a sweep, how many cells are done and how many there are."""
         self.pulse = 0
         """Rises whenever work goes on, so that a rule stuck in a loop can be told from slow work."""
         self._resident_at_start = 0
@@ -54,14 +55,20 @@ class Budget:
         if size > 1e6 and size + self._grown() > self.limits.megabytes * 1e6:
             raise self._out_of_memory()
 
+    def report(self, activity: str = "Working out exact odds") -> None:
+        if self.limits.progress and self.stage:
+            done, count = self.stage
+            self.limits.progress(f"{activity}, cell {done + 1:,} of {count:,}", done / count)
+        elif self.limits.progress:
+            self.limits.progress(activity, None)
+
     def _look(self, now: float) -> None:
         if now >= self._deadline:
             raise self._out_of_time()
         self._next_look = min(now + _LOOK_EVERY, self._deadline)
         if self._grown() > self.limits.megabytes * 1e6:
             raise self._out_of_memory()
-        if self.limits.progress:
-            self.limits.progress(self.activity)
+        self.report()
 
     def _grown(self) -> int:
         import psutil

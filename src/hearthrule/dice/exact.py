@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from typing import Any, TypeVar
 
 from hearthrule.budget import Budget
 from hearthrule.dice.arithmetic import OPERATORS, UNARY
@@ -35,11 +36,26 @@ from hearthrule.errors import NotationError
 FIRST_TAIL = Fraction(1, 10**14)
 """Small enough that a few cuts together stay under the promised remainder."""
 
+Weighted = TypeVar("Weighted", bound=Any)
+
+
+class Store(dict[Any, Weighted]):
+    """Weighted results kept for reuse, with about how many bytes they take."""
+
+    held = 0
+
+    def put(self, key: Any, weighted: Weighted) -> None:
+        self[key] = weighted
+        self.held += 400 + len(weighted.weights) * (80 + weighted.total.bit_length() // 7)
+
 
 class Evaluator:
     """Each endless explosion may leave out a chance of about `tail`."""
 
-    def __init__(self, expression: Expression, budget: Budget, tail: Fraction) -> None:
+    def __init__(
+        self, expression: Expression, budget: Budget, tail: Fraction, known: Store[Distribution] | None = None
+    ) -> None:
+        self._known: Store[Distribution] = Store() if known is None else known
         self._expression = expression
         self._text = expression.text
         self.budget = budget
@@ -141,6 +157,11 @@ class Evaluator:
         return mixture(((weight, against(bar)) for bar, weight in bars.items()), bars.total, self.budget)
 
     def _dice(self, node: Pool | Group, score: Score | None) -> Distribution:
+        if isinstance(node, Pool) and score is None and (numbers := self._fixed_numbers(node)):
+            handful = resolve(self._text, node, numbers)
+            if handful not in self._known:
+                self._known.put(handful, self._kept([handful], [], handful.keep, None))
+            return self._known[handful]
         if isinstance(node, Pool) and not isinstance(node.size, Constant | Name):
             summed = self._rolled_size(node, score)
             if summed is not None:
@@ -153,6 +174,14 @@ class Evaluator:
         )
         results = ((weight, self._kept(handfuls, totals, keep, score)) for weight, handfuls, keep in ways)
         return next(results)[1] if total == 1 else mixture(results, total, self.budget)
+
+    def _fixed_numbers(self, pool: Pool) -> list[Number] | None:
+        numbers = []
+        for part in arguments_of(pool):
+            if not isinstance(part, Constant | Name):
+                return None
+            numbers.append(part.value if isinstance(part, Constant) else self._expression.values[part.key])
+        return numbers
 
     def _rolled_size(self, pool: Pool, score: Score | None) -> Distribution | None:
         """`(1d20)d6` shares its powers of the die, when nothing but the number of dice is rolled."""

@@ -27,6 +27,10 @@ class Expression:
             self._check_dice_in_all(sizes)
 
     @property
+    def name(self) -> str:
+        return self.text.strip()
+
+    @property
     def names(self) -> list[str]:
         return list(dict.fromkeys(use.key for use in self.uses))
 

@@ -101,10 +101,23 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
     is_sparse = (
         span > 50 * len(part) and len(part) < 50 and math.comb(copies + len(part), copies) < span * copies
     )
-    if complete and not is_sparse and (span * copies) ** 2 > 6 * _SMALL:
-        afford_polynomial(budget, span * copies + 1, copies * math.log2(part.total), min(1, len(part) / 40))
-        power = Lattice(part.values[0], stride).polynomial(part) ** copies
-        return Lattice(part.values[0] * copies, stride).distribution(power.coeffs(), part.total**copies)
+    if complete and not is_sparse:
+        lattice, is_even = Lattice(part.values[0], stride), span + 1 == len(part) == part.total
+        afford_polynomial(
+            budget,
+            span * copies + 1,
+            copies * math.log2(part.total),
+            0.1 if is_even else min(1, len(part) / 40),
+        )
+        power: Sequence[int | fmpz] | None = None
+        if is_even:
+            power = _ways_to_total(len(part), copies, budget)
+        elif span == 1:
+            power = _binomial(part.weights[0], part.weights[1], copies)
+        elif (span * copies) ** 2 > 6 * _SMALL:
+            power = (lattice.polynomial(part) ** copies).coeffs()
+        if power:
+            return Lattice(part.values[0] * copies, stride).distribution(power, part.total**copies)
     # Doubling lets an explosion's far tail be dropped at each step, which keeps the weights short.
     half = add_copies(part, copies // 2, budget, tail / 4)
     result = _convolve(half, half, budget)
@@ -114,6 +127,35 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
         result = result.without_tail(tail / 2)
         result.uncut_mean = None if part.uncut_mean is None else part.uncut_mean * copies
     return result
+
+
+def _ways_to_total(sides: int, copies: int, budget: Budget) -> list[int]:
+    """The sum of plain dice, from its lowest total up.
+
+    Differentiating ((1 - x^sides) / (1 - x))^copies gives each coefficient from three earlier ones,
+    and the second half mirrors the first.
+    """
+    length = (sides - 1) * copies + 1
+    ways = [0] * sides + [1]
+    for at in range(1, (length + 1) // 2):
+        if not at & 0xFFF:
+            budget.check()
+        ways.append(
+            (
+                (at - 1 + copies) * ways[-1]
+                + (at - sides - copies * sides) * ways[at]
+                + (copies * (sides - 1) + sides + 1 - at) * ways[at - 1]
+            )
+            // at
+        )
+    return ways[sides:] + ways[sides : sides + length // 2][::-1]
+
+
+def _binomial(low: int, high: int, copies: int) -> list[int]:
+    weights = [low**copies]
+    for count in range(copies):
+        weights.append(weights[-1] * (high * (copies - count)) // (low * (count + 1)))
+    return weights
 
 
 def add_rolled_copies(part: Distribution, copies: Distribution, budget: Budget) -> Distribution:

@@ -1,9 +1,9 @@
 """The graph of a loop's states, found by walking its step from each state once."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from math import lcm
+from operator import mul
 from random import Random
 from typing import Any
 
@@ -44,10 +44,16 @@ class Chain:
         self._until = until
         self._on_suspicion = on_suspicion
         self._verify = verify
+        self._cyclic_from: dict[tuple[Any, ...], bool] = {}
         self._numbers = _Numbering()
         self._states = self._numbers.states
         self._rows: list[Row | None] = []
         """Where each state leads, or `None` if it is done. States past the end are unexplored."""
+
+    @property
+    def size(self) -> int:
+        """About how many bytes the graph takes."""
+        return sum(400 + 50 * len(row.targets) if row else 200 for row in self._rows)
 
     def adopt(self, step: Callable[[Any, Any], Any], until: Callable[[Any], bool]) -> None:
         """Go on with an equal step from a later run: the first one's variables may have moved on."""
@@ -67,28 +73,32 @@ class Chain:
 
     def lengths(self, start: Branches) -> Branches:
         """Each final state with each number of steps, until what still moves is rarer than the tail."""
-        has_cycle = self._settle(start, timed=False).has_cycle
-        rows, tail, check = self._rows, self._walker.tail, self._walker.budget.check
+        known = self._cyclic_from.get(tuple(start.values))
+        has_cycle = self._settle(start, timed=False).has_cycle if known is None else known
+        # This is one cut, where the tail is sized for many.
+        rows, tail, check = self._rows, self._walker.tail * 50, self._walker.budget.check
         common = lcm(*{row.total for row in rows if row})
-        moving = dict(zip(map(self._numbers.__getitem__, start.values), start.weights, strict=True))
+        inflows: list[tuple[list[int], list[int]]] = [([], []) for _ in self._states]
+        for number, row in enumerate(rows):
+            if row:
+                scale = common // row.total
+                for target, weight in zip(row.targets, row.weights, strict=True):
+                    inflows[target][0].append(number)
+                    inflows[target][1].append(weight * scale)
+        finals = [number for number, row in enumerate(rows) if row is None]
+        held = [0] * len(inflows)
+        for state, weight in zip(start.values, start.weights, strict=True):
+            held[self._numbers[state]] = weight
         total, steps = start.total, 0
         ends = []
-        while moving:
-            following: dict[int, int] = defaultdict(int)
-            for number, weight in moving.items():
-                if number >= len(rows):
-                    continue
-                row = rows[number]
-                if row is None:
-                    ends.append((number, steps, weight))
-                    continue
-                check()
-                weight *= common // row.total
-                for target, share in zip(row.targets, row.weights):  # noqa: B905 (a hot loop)
-                    following[target] += weight * share
-            moving, total, steps = following, total * common, steps + 1
-            if has_cycle and sum(moving.values()) * tail.denominator < total * tail.numerator:
-                break
+        while (moving := sum(held)) and not (
+            has_cycle and moving * tail.denominator < total * tail.numerator
+        ):
+            check()
+            ends += [(number, steps, held[number]) for number in finals if held[number]]
+            held_at = held.__getitem__
+            held = [sum(map(mul, map(held_at, sources), shares)) for sources, shares in inflows]
+            total, steps = total * common, steps + 1
         scales = {at: common ** (steps - at) for at in {at for _, at, _ in ends}}
         weights = [weight * scales[at] for _, at, weight in ends]
         return Branches([(self._states[number], at) for number, at, _ in ends], weights, total)
@@ -112,6 +122,7 @@ class Chain:
                     raise never_ends(f"from the state {state}, no roll can lead its loop to an end") from None
                 beyond = sum(weight for number, weight in flow.mass.items() if number >= len(self._rows))
                 if beyond * tail.denominator <= flow.total * tail.numerator:
+                    self._cyclic_from[tuple(start.values)] = flow.has_cycle
                     return flow
             self._on_suspicion()
             depth, size = depth * 2, len(self._states) * 2

@@ -11,8 +11,8 @@ from typing import Any
 
 from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution
-from hearthrule.dice.exact import Evaluator
-from hearthrule.dice.expression import prepared
+from hearthrule.dice.exact import Evaluator, Store
+from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.pools import pool_hands
 from hearthrule.dice.sums import add
 from hearthrule.engine.branches import Branches
@@ -62,14 +62,22 @@ class Explorer(Walker, Dice):
         self.house = house
         self.defers_lengths = True
         self._on_suspicion = on_suspicion
-        self._distributions: dict[Any, Distribution] = {}
-        self._draws: dict[Any, Branches] = {}
+        self._distributions: Store[Distribution] = Store()
+        self._draws: Store[Branches] = Store()
         self._spreads: dict[Any, Spread] = {}
         self._chains: dict[Any, Chain] = {}
-        self._solved: dict[Any, Branches] = {}
+        self._solved: Store[Branches] = Store()
         self._solving: set[Any] = set()
         self._verified: set[Rule] = set()
         self._running: list[Rule] = []
+
+    @property
+    def held(self) -> int:
+        """About how many bytes the caches take."""
+        return self._distributions.held + self._draws.held + self._solved.held
+
+    def evaluator(self, expression: Expression) -> Evaluator:
+        return Evaluator(expression, self.budget, self.tail, self._distributions)
 
     def list_lengths(self) -> None:
         """From now on, give a loop's length as real numbers."""
@@ -104,7 +112,7 @@ class Explorer(Walker, Dice):
                 bands = self._bands(expression, [cut], names)
                 branches = bands._replace(values=list(map(bool, bands.values)))
                 if not names:
-                    self._draws[expression, cut] = branches
+                    self._draws.put((expression, cut), branches)
             fork = self._fork(expression, branches, target)
         elif fork.request != expression or fork.detail != target:
             raise self._strayed()
@@ -121,7 +129,7 @@ class Explorer(Walker, Dice):
             if branches is None:
                 branches = self._bands(expression, [cut - shift for cut in rising(cuts)], names)
                 if not names:
-                    self._draws[key] = branches
+                    self._draws.put(key, branches)
             fork = self._fork(expression, branches)
         elif fork.request != expression:
             raise self._strayed()
@@ -134,7 +142,7 @@ class Explorer(Walker, Dice):
             key = "margin", one.expression, other.expression
             if key not in self._distributions:
                 against = self._totals(other.expression, None).linear(-1, 0)
-                self._distributions[key] = add(self._totals(one.expression, None), against, self.budget)
+                self._distributions.put(key, add(self._totals(one.expression, None), against, self.budget))
             margins = self._distributions[key].linear(1, added(one.plus) - added(other.plus))
             fork = self._fork("contest", Branches(margins.values, margins.weights, margins.total))
         elif fork.request != "contest":
@@ -152,19 +160,26 @@ class Explorer(Walker, Dice):
                     for (text, shift), copies in kinds.items()
                 ]
                 self._spreads[key] = Spread(parts, self.budget)
+                self._distributions.held += 200_000
             fork = self._fork("group", self._spreads[key].best, self._spreads[key])
         elif fork.request != "group":
             raise self._strayed()
         return _AskedTotals(self, fork.detail, fork.value)
+
+    def under(self, spread: Spread, bar: int, best: int, known: Known) -> Any:
+        fork = next(self._replay, None)
+        if fork is None:
+            fork = self._fork(spread, spread.under(bar, best, known))
+        elif fork.request is not spread:
+            raise self._strayed()
+        return fork.value
 
     def pool(self, expression: str, label: str = "", names: Names = None) -> tuple[int, ...]:
         def hands() -> Branches:
             parsed = prepared(expression, names)
             key = "pool", parsed.text, *parsed.values.items()
             if key not in self._draws:
-                self._draws[key] = Branches.of(
-                    *pool_hands(Evaluator(parsed, self.budget, self.tail), parsed.pool)
-                )
+                self._draws.put(key, Branches.of(*pool_hands(self.evaluator(parsed), parsed.pool)))
             return self._draws[key]
 
         hand: tuple[int, ...] = self.draw(("pool", expression), hands)
@@ -221,7 +236,7 @@ class Explorer(Walker, Dice):
         parsed = prepared(expression, names)
         key = (parsed.text, *parsed.values.items()) if parsed.values else parsed.text
         if key not in self._distributions:
-            self._distributions[key] = Evaluator(parsed, self.budget, self.tail).totals()
+            self._distributions.put(key, self.evaluator(parsed).totals())
         return self._distributions[key]
 
     def _bands(self, expression: str, cuts: list[int], names: Names) -> Branches:
@@ -245,7 +260,8 @@ class Explorer(Walker, Dice):
             return _RUN_IN_PLACE
         self._solving.add(key)
         try:
-            solved = self._solved[key] = self._solve_call(rule, rule.bind(arguments, keywords, self.house))
+            solved = self._solve_call(rule, rule.bind(arguments, keywords, self.house))
+            self._solved.put(key, solved)
         finally:
             self._solving.discard(key)
         return solved
@@ -297,6 +313,7 @@ class Explorer(Walker, Dice):
         # A chain leaves the cache while it is in use, so that one broken off is never met again.
         chain = self._chains.pop(identity, chain)
         chain.adopt(step, until)
+        size = chain.size
         before = {} if rule.is_shipped else _shared_variables(step, rule)
         endings = (
             chain.lengths(starts) if counted and not self.defers_lengths else chain.endings(starts, counted)
@@ -311,7 +328,9 @@ class Explorer(Walker, Dice):
                 "Put all that changes in the state. To count the steps, use dice.repeat_and_count."
             )
         if key is not None:
-            self._chains[identity], self._solved[key] = chain, endings
+            self._chains[identity] = chain
+            self._solved.put(key, endings)
+            self._distributions.held += chain.size - size
         return endings
 
 
@@ -336,6 +355,6 @@ class _AskedTotals(Totals):
         self._known: Known = ()
 
     def under(self, bar: int, label: str = "") -> int:
-        count: int = self._explorer.draw("under", lambda: self._spread.under(bar, self.best, self._known))
+        count: int = self._explorer.under(self._spread, bar, self.best, self._known)
         self._known += ((bar, count),)
         return count

@@ -48,9 +48,16 @@ class Odds(Mapping[Any, Fraction]):
         self._early = early
         self._known_mean = mean
 
-    @cached_property
+    @property
     def tally(self) -> Tally:
-        return self._source if isinstance(self._source, Tally) else self._source()
+        if not isinstance(self._source, Tally):
+            self._source = self._source()
+        return self._source
+
+    @property
+    def is_listed(self) -> bool:
+        """False while a loop's lengths are yet to be listed."""
+        return isinstance(self._source, Tally)
 
     @cached_property
     def _outcomes(self) -> list[Any]:
@@ -87,15 +94,10 @@ class Odds(Mapping[Any, Fraction]):
         more = [f"and {len(self) - 8:,} more"] if len(self) > 8 else []
         return f"<{self.kind} odds {'; '.join(shown + more)}>"
 
-    @cached_property
+    @property
     def kind(self) -> OddsKind:
         weights, total, advice = self.tally
         return "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
-
-    @property
-    def is_estimate(self) -> bool:
-        """As `kind`, but without waiting for a loop's lengths to be listed."""
-        return self._early is None and self.kind == "estimated"
 
     @property
     def remainder(self) -> Fraction:

@@ -29,7 +29,7 @@ RESERVED = frozenset(
     {
         *("ask", "chart", "decide", "decisions", "faces", "goal", "help", "house", "json", "limits"),
         *("max_memory", "max_seconds", "measure", "odds_kind", "of", "out", "over", "seed", "target"),
-        *("value", "every_row"),
+        *("value", "every_row", "vary", "interval"),
     }
 )
 

@@ -10,7 +10,7 @@ from hearthrule.engine.account import Roll, Step, rolled_step
 from hearthrule.engine.house import House
 from hearthrule.engine.kinds import Choice, Unfit
 from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule, blaming
+from hearthrule.engine.rules import Rule, blame
 from hearthrule.engine.verbs import (
     MAX_DRAWS,
     Dice,
@@ -175,8 +175,10 @@ def roll_rule(
     rule: Rule, values: tuple[Any, ...], tray: Tray, house: House, decisions: Decisions = ()
 ) -> Roll:
     roller = Roller(tray, house, decisions)
-    with blaming(rule):
+    try:
         outcome = rule.run(roller, *values) if rule.is_shipped else _run_guarded(rule, values, roller)
+    except Exception as error:
+        blame(rule, error)
     roller.finish()
     return Roll(outcome, tray.faces, tuple(roller.steps), tuple(roller.decided))
 

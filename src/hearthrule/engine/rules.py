@@ -1,11 +1,10 @@
 """`@rule`: a function of its dice and arguments, and what is known about it."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property, wraps
 from types import ModuleType
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from hearthrule.engine.house import House
 from hearthrule.engine.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
@@ -127,6 +126,19 @@ def rule(function: Callable[Concatenate[Dice, P], T]) -> Callable[Concatenate[Di
     return called
 
 
+def only_through(summary: Callable[..., Hashable]) -> Callable[[Callable[P, T]], Callable[P, T]]:
+    """Under `@rule`: the parameters that `summary` names reach the odds only through its result.
+
+    A sweep then solves once for all the cells where that result is the same.
+    """
+
+    def marked(function: Callable[P, T]) -> Callable[P, T]:
+        function.__dict__["only_through"] = summary
+        return function
+
+    return marked
+
+
 def as_rule(function: Callable[..., Any]) -> Rule:
     found = getattr(function, "rule", None)
     return found if isinstance(found, Rule) else Rule(function)
@@ -149,19 +161,14 @@ def _needs_dice(described: Rule) -> RuleError:
     )
 
 
-@contextmanager
-def blaming(described: Rule) -> Iterator[None]:
-    """Turn a failure in a rule's own code into an error that says where it happened."""
-    try:
-        yield
-    except InputError:
-        raise
-    except RecursionError:
+def blame(described: Rule, error: Exception) -> NoReturn:
+    """Raise a failure in a rule's own code as an error that says where it happened."""
+    if isinstance(error, InputError):
+        raise error
+    if isinstance(error, RecursionError):
         raise never_ends(f"{described.name} calls itself deeper than Python allows") from None
-    except Exception as error:
-        raise RuleError(
-            f"{described.name} failed{failure(error, described.function.__code__.co_filename)}"
-        ) from error
+    file = described.function.__code__.co_filename
+    raise RuleError(f"{described.name} failed{failure(error, file)}") from error
 
 
 def failure(error: BaseException, file: str) -> str:

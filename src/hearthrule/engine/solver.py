@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from fractions import Fraction
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from hearthrule.budget import Budget, Limits, OverBudget
-from hearthrule.dice.exact import FIRST_TAIL, Evaluator
+from hearthrule.dice.exact import FIRST_TAIL
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.branches import Branches
@@ -17,8 +18,7 @@ from hearthrule.engine.house import BY_THE_BOOK, House
 from hearthrule.engine.lengths import LengthUsed
 from hearthrule.engine.odds import Odds, Tally
 from hearthrule.engine.roller import Roller
-from hearthrule.engine.rules import Rule, blaming
-from hearthrule.engine.verbs import T
+from hearthrule.engine.rules import Rule, blame
 from hearthrule.engine.walker import OpenEnded
 from hearthrule.engine.watchdog import watched
 from hearthrule.errors import RuleError, quote
@@ -27,6 +27,8 @@ MAX_REMAINDER = Fraction(1, 10**12)
 MAX_TRIALS = 100_000
 
 _FEWEST_TRIALS = 30
+_MOST_HELD = 60_000_000
+"""Bytes of shared work that are kept from one cell of a sweep to the next."""
 _RAISE = "Allow more with --max-seconds and --max-memory (in Python, limits=Limits(...))"
 _FOR_EXPRESSIONS = f"{_RAISE}, or use fewer or smaller dice."
 _FOR_RULES = (
@@ -40,10 +42,10 @@ class Solver:
 
     def __init__(self, limits: Limits | None = None, house: House = BY_THE_BOOK) -> None:
         self.house = house
-        self._budget = Budget(limits or Limits())
-        self._explorer = Explorer(self.house, self._budget, FIRST_TAIL, self._try_rolling)
-        self._unproven: Callable[[], object] | None = None
-        self._roller = Roller(Tray(), house, narrate=False)
+        self.budget = Budget(limits or Limits())
+        self._explorer = self._new_explorer()
+        self._unproven: tuple[Rule, tuple[Any, ...]] | None = None
+        self._roller: Roller | None = None
 
     def odds(self, target: Rule | Expression, params: Mapping[str, Any]) -> Odds:
         if isinstance(target, Expression):
@@ -51,14 +53,14 @@ class Solver:
         return self.rule_odds(target, target.bind((), params, self.house))
 
     def expression_odds(self, expression: Expression) -> Odds:
-        self._budget.restart()
-        tail = FIRST_TAIL
+        self._begin()
+        evaluator = self._explorer.evaluator(expression)
         try:
             while True:
-                totals = Evaluator(expression, self._budget, tail).totals()
-                if not (tighter := _tighter(tail, sum(totals.weights), totals.total)):
+                totals = evaluator.totals()
+                if not (tighter := _tighter(evaluator.tail, sum(totals.weights), totals.total)):
                     break
-                tail = tighter
+                evaluator = self._new_explorer(tighter).evaluator(expression)
         except OverBudget as over:
             advice = f"{over} {_FOR_EXPRESSIONS}"
         else:
@@ -68,83 +70,86 @@ class Solver:
         return Odds(self._estimate(lambda roller: expression.roll(roller.tray), advice))
 
     def rule_odds(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
-        found = self._guarded(rule, lambda: self._solve(rule, values))
-        if isinstance(found, Tally):
-            return Odds(found)
-
-        def listed() -> Tally:
-            self._explorer.list_lengths()
-            try:
-                return self.rule_odds(rule, values).tally
-            finally:
-                self._explorer.defers_lengths = True
-
-        return Odds(listed, early=found)
-
-    def _guarded(self, rule: Rule, work: Callable[[], T]) -> T:
-        with blaming(rule):
+        try:
             if rule.is_shipped:
-                return work()
-            return watched(work, lambda: (self._budget.pulse, self._roller.draws))
+                return self._solve(rule, values)
+            return watched(lambda: self._solve(rule, values), self._pulse)
+        except Exception as error:
+            blame(rule, error)
 
-    def _solve(self, rule: Rule, values: tuple[Any, ...]) -> Tally | Branches:
-        """A tally, or the branches if their outcomes hold a loop's length that is yet to be listed."""
+    def _pulse(self) -> object:
+        return self.budget.pulse, self._roller and self._roller.draws
 
-        def sample(roller: Roller) -> Any:
-            return rule.run(roller, *(values if rule.is_shipped else deepcopy(values)))
+    def _begin(self) -> None:
+        self.budget.restart()
+        if self._explorer.held > _MOST_HELD:
+            self._explorer = self._new_explorer()
 
-        self._budget.restart()
-        self._unproven = lambda: [self._trial(sample, Tray(seed)) for seed in range(5)]
+    def _solve(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
+        self._begin()
+        self._unproven = rule, values
         try:
             branches = self._explore(rule, values)
         except OverBudget as over:
             advice = f"{over} {_FOR_RULES}"
         else:
             try:
-                return Tally.of(branches)
+                return Odds(Tally(dict(zip(branches.values, branches.weights)), branches.total))  # noqa: B905
             except LengthUsed:
-                return branches
-        self._explorer = Explorer(self.house, self._budget, FIRST_TAIL, self._try_rolling)
-        return self._estimate(sample, advice)
+                return Odds(partial(self._listed, rule, values), early=branches)
+        self._explorer = self._new_explorer()
+        return Odds(self._estimate(partial(_sample, rule, values), advice))
+
+    def _listed(self, rule: Rule, values: tuple[Any, ...]) -> Tally:
+        self._explorer.list_lengths()
+        try:
+            return self.rule_odds(rule, values).tally
+        finally:
+            self._explorer.defers_lengths = True
 
     def _explore(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
+        """A rule that needs cuts gets an explorer of its own, so that they reach no later odds."""
         explorer = self._explorer
         while True:
+            tail, cutting = explorer.tail, explorer.cutting
             try:
                 branches = explorer.outcomes(rule, values)
             except LengthUsed:
                 explorer.list_lengths()
+                continue
             except (OpenEnded, RecursionError):
                 self._try_rolling()
-                if explorer.cutting:
+                if cutting:
                     raise OverBudget("The rule calls itself too deeply for exact odds.") from None
-                explorer = self._apart(explorer, explorer.tail, cutting=True)
+                cutting = True
             else:
-                if not (tail := _tighter(explorer.tail, sum(branches.weights), branches.total)):
+                listed = sum(branches.weights)
+                if listed == branches.total or not (tighter := _tighter(tail, listed, branches.total)):
                     return branches
-                explorer = self._apart(explorer, tail, explorer.cutting)
+                tail = tighter
+            defers_lengths = explorer.defers_lengths
+            explorer = self._new_explorer(tail)
+            explorer.cutting, explorer.defers_lengths = cutting, defers_lengths
 
-    def _apart(self, earlier: Explorer, tail: Fraction, cutting: bool) -> Explorer:
-        """An explorer for one rule's needs, whose cuts must not reach the odds asked for later."""
-        explorer = Explorer(self.house, self._budget, tail, self._try_rolling)
-        explorer.cutting, explorer.defers_lengths = cutting, earlier.defers_lengths
-        return explorer
+    def _new_explorer(self, tail: Fraction = FIRST_TAIL) -> Explorer:
+        return Explorer(self.house, self.budget, tail, self._try_rolling)
 
     def _try_rolling(self) -> None:
         """A few real rolls find out a rule that never ends, long before the budget would."""
-        rolls, self._unproven = self._unproven, None
-        if rolls:
-            rolls()
+        unproven, self._unproven = self._unproven, None
+        if unproven:
+            for seed in range(5):
+                self._trial(partial(_sample, *unproven), Tray(seed))
 
     def _trial(self, sample: Callable[[Roller], Any], tray: Tray) -> Any:
         tray.faces.clear()
-        self._budget.pulse += 1
+        self.budget.pulse += 1
         self._roller = Roller(tray, self.house, narrate=False)
         return sample(self._roller)
 
     def _estimate(self, sample: Callable[[Roller], Any], advice: str) -> Tally:
         """Roll for a fifth of the time limit. The seed is fixed, so equal trials give equal odds."""
-        limits, tray = self._budget.limits, Tray(seed=0)
+        limits, tray = self.budget.limits, Tray(seed=0)
         counts: Counter[Any] = Counter()
         shown = start = monotonic()
         trials = 0
@@ -158,10 +163,14 @@ class Solver:
             now = monotonic()
             if trials >= _FEWEST_TRIALS and now > start + min(max(limits.seconds / 5, 0.5), 60):
                 break
-            if limits.progress and now > shown + 0.1:
-                limits.progress(f"Estimating, {trials:,} trials so far")
+            if now > shown + 0.1:
+                self.budget.report(f"Estimating, {trials:,} trials so far")
                 shown = now
         return Tally(counts, trials, advice)
+
+
+def _sample(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
+    return rule.run(roller, *(values if rule.is_shipped else deepcopy(values)))
 
 
 def _tighter(tail: Fraction, listed: int, total: int) -> Fraction | None:

@@ -148,7 +148,7 @@ class Dice(ABC):
             found = self._adviser.odds(
                 expression(target) if isinstance(target, str) else as_rule(target), params
             )
-            if found.is_estimate:
+            if found.is_listed and found.trials:
                 raise RuleError(f"A rule asked for odds that could only be estimated. {found.advice}")
         return found
 

@@ -35,7 +35,7 @@ def shipped_rules() -> dict[str, Rule]:
 
 def shipped_tables() -> dict[str, Shelved[Any]]:
     shipped_rules()
-    return SHELF
+    return dict(sorted(SHELF.items()))
 
 
 def find_table(name: str) -> Shelved[Any]:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from hearthrule.engine.kinds import DiceText
 from hearthrule.engine.parameters import About
 from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
+from hearthrule.engine.rules import only_through, rule
 from hearthrule.engine.verbs import Dice
 from hearthrule.errors import plural
 
@@ -28,6 +28,9 @@ class Attack(Record, frozen=True):
 
 
 @rule
+@only_through(
+    lambda bonus, ac, penalty: (ac - bonus, penalty) if penalty.isdecimal() else (bonus, ac, penalty)
+)
 def attack(
     dice: Dice,
     bonus: Annotated[int, "The attack bonus"],
@@ -50,6 +53,8 @@ def attack(
     30, and a 1 as 1 less the penalty. The printed variant counts it as -10, which is a penalty of 11.
 
     Reading: The post wonders about a variable penalty. Give any expression, such as 2d10 or bonus/2.
+
+    Chart: --measure hit --over ac=12..21:3 --over bonus=0..24:4
 
     Example: --bonus 16 --ac 13 --faces 1,9
     """
@@ -82,6 +87,8 @@ def full_attack(
     showed a 1 and missed.
 
     Source: "Variant Rule: Automatic Miss Confirmation"
+
+    Chart: --measure hits --over bonuses=6/1;11/6/1;16/11/6/1 --over ac=12..24:2
 
     Example: --bonuses +16/+11/+6 --ac 13 --faces 1,9,1,15
     """

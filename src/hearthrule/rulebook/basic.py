@@ -66,6 +66,8 @@ def morale(
 
     Source: The Basic rules
 
+    Chart: --measure holds --over score=4..11
+
     Example: --score 8 --faces 4,5
     """
     if score in (2, 12):

@@ -90,6 +90,8 @@ def weapon(dice: Dice, name: Annotated[str, NameFrom(WEAPONS)]) -> Weapon:
     Ours: The bonuses, hands, ranges and traits. Light weapons hit more often, so they do best
     against heavy armour, and heavy ones against light.
 
+    Card tables: weapons
+
     Example: --name dagger
     """
     return WEAPONS(dice)[name]
@@ -121,6 +123,8 @@ def award_xp(
 
     Reading: The adjustment is Basic's, rounded down. Elves and halflings have two prime
     requisites, and no penalty.
+
+    Chart: --measure xp --xp 100 --over prime=3,6,9,13,16
 
     Example: --xp 1250 --character-class elf --intelligence 16 --strength 13
     """
@@ -155,6 +159,8 @@ def ability(dice: Dice, score: Score) -> Ability:
     It runs from -3 to +3, so Constitution 18 adds 3 to each Hit Die.
 
     Source: "Top Ten Troll Question Part Two"
+
+    Chart: --measure modifier --over score=3,4,6,9,13,16,18
 
     Example: --score 18
     """
@@ -191,6 +197,8 @@ def save(
 
     Ours: The targets. They are a Basic fighter's, against paralysis, poison, breath, wands and
     spells in that order, and serve every class.
+
+    Chart: --measure saved --over kind --over level=1..13:3
 
     Example: --kind deflect --level 4 --shield 1 --faces 10
     """

@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from hearthrule.engine.kinds import Unfit, Whole, plain_signs, slug
 from hearthrule.engine.parameters import About
 from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
+from hearthrule.engine.rules import only_through, rule
 from hearthrule.engine.verbs import Dice, Throw
 from hearthrule.errors import InputError
 from hearthrule.rulebook.shelf import ByName, NameFrom
@@ -97,6 +97,8 @@ def open_chase(
 
     Reading: With no cover and equal Constitution, it is an even opposed check.
 
+    Chart: --measure winner=predator --over prey-dex=6..18:2
+
     Example: --prey-dex 14 --faces 11,10
     """
     if predator_speed > prey_speed:
@@ -115,6 +117,7 @@ def open_chase(
 
 
 @rule
+@only_through(lambda predator_skill, prey_skill: predator_skill.bonus - prey_skill.bonus)
 def chase(
     dice: Dice,
     predator_speed: Speed = 30,
@@ -146,6 +149,8 @@ def chase(
 
     Reading: Armour and barding slow as in the d20 system. A rider's own armour does not slow the
     mount. Armour does not slow a dwarf, so give none.
+
+    Chart: --measure winner=predator --over predator-speed=20,30,40,60 --over predator-skill=-4..8:2
 
     Example: --predator-mount "light warhorse" --predator-barding medium --predator-skill "Ride +6"
     --prey-armour leather --prey-skill "Knowledge +4" --faces 12,16
@@ -196,6 +201,8 @@ def staged_chase(
     stop as soon as it is decided.
 
     Reading: The post asks whether a skill may be used twice. It may, unless reuse is turned off.
+
+    Chart: --measure winner=predator --over stages=1,3,5 --over predator-skills=-4..8:2
 
     Example: --predator-skills "Jump +5, Climb +2, Survival +3" --prey-skills +4 --faces 14,9,3,12,17,8
     """

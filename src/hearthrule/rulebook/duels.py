@@ -75,6 +75,8 @@ def duel(
 
     Reading: Initiative is Basic's, rolled afresh each round, with ties rolled again.
 
+    Chart: --measure winner=a --over a-level=1..3 --over b-hit-dice=1..4
+
     Example: --a-hp 9 --a-bonus 4 --b-hit-dice 1 --b-ac 13 --faces 5,6,17,3,12,8
     """
     a = _duellist(

@@ -75,6 +75,10 @@ def fighter(
     Reading: The scaling bonus to hit replaces the book's. A single blow multiplies the flat bonus
     with the dice, as in the post's 4d8+8.
 
+    Chart: --measure to_hit --over style --over level=1..15:2
+
+    Card tables: fighter-simple, fighter-multiples
+
     Example: --level 10 --style scaling --strength 16 --blows single
     """
     damage, to_hit = weapon_dice(dice, weapon)
@@ -122,6 +126,8 @@ def strike(
 
     Source: The Basic rules
 
+    Chart: --measure damage --over bonus=0..6:2 --over ac=10..20:2
+
     Example: --bonus 2 --ac 14 --damage "short sword" --faces 11,4
     """
     rolled, edge = weapon_dice(dice, damage)
@@ -167,6 +173,8 @@ def rounds_to_kill(
 
     Reading: A natural 20 hits, a natural 1 misses, a hit does at least 1, and a foe has at least 1
     hit point.
+
+    Chart: --measure rounds --over style --over level=1..15:2
 
     Example: --level 1 --style scaling --strength 16 --faces 6,3,14,5
     """

@@ -100,6 +100,8 @@ def exert(
     Ours: The post says only that Hit Dice are rolled to do things. We have the player choose how
     many to roll and add them up against a target. They are spent whether it works or not.
 
+    Chart: --measure success --pool 4 --over spend=1..4 --over dc=4..16:2
+
     Example: --pool 4 --spend 2 --dc 8 --faces 3,6
     """
     if spend > pool:
@@ -159,6 +161,8 @@ def oil(
 
     Ours: The roll to douse, made before each later round. Without it the oil burns its course.
 
+    Chart: --measure damage --over rounds=1..5
+
     Example: --faces 2,3,1
     """
 
@@ -202,6 +206,10 @@ def poison(
 
     Ours: The save, the poisons' names, the other durations, and every poison past those three.
 
+    Chart: --measure saved --kind stillwater --over level=1..13:3
+
+    Card tables: poisons
+
     Example: --kind stillwater --level 3 --score 13 --faces 8
     """
     found = POISONS(dice)[kind]
@@ -240,6 +248,8 @@ def grievous_injury(
     Reading: Roll on reaching 0 hit points, and again on each later hit.
 
     Ours: The table, but for the lost eye and the gut wound, and the rising danger of later rolls.
+
+    Chart: --measure kills --over earlier=0..6
 
     Example: --faces 53
     """

@@ -95,6 +95,10 @@ def flee(
     Reading: Being surprised is a free round for the pursuers and then a fight, as the author's
     rewording has it.
 
+    Chart: --measure escaped --over bonus=-3..4
+
+    Card tables: flee-modifiers, flee-costs
+
     Example: --pursuers 8 --thief yes --wounded yes --faces 3,4
     """
     present = {
@@ -141,6 +145,8 @@ def distract(
     against a mob, so the account shows both.
 
     Reading: A plus or minus on the Hit Dice is not counted, and the price rounds up.
+
+    Chart: --measure rations --over hit-dice=1,2,4 --over copies=1..6
 
     Example: --hit-dice 1,1,2
     """
@@ -209,6 +215,8 @@ def evade(
     more have 70%.
 
     Reading: The chance is kept between 5% and 100%.
+
+    Chart: --measure escaped --over party=1,5,13,25 --over pursuers=1,2,4,7,9,11,17,31
 
     Example: --party 6 --pursuers 12 --faces 70
     """

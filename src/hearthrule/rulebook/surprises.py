@@ -1,13 +1,13 @@
 """Surprise by Perception, ambushes, and staying alert."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal
 
 from hearthrule.engine.kinds import Unfit, Whole, plain_signs
 from hearthrule.engine.parameters import About
 from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
+from hearthrule.engine.rules import only_through, rule
 from hearthrule.engine.verbs import Dice, Throw
 from hearthrule.errors import did_you_mean, plural
 from hearthrule.rulebook.shelf import ByName, NameFrom
@@ -66,12 +66,13 @@ class Terrain(Record, frozen=True):
 
 TERRAINS = ByName("terrains", Terrain)
 
+Surprised = Literal["party", "foes", "nobody"]
 Side = Annotated[tuple[Watcher, ...], About("One entry for each creature or group", 1, 500)]
 Ground = Annotated[str, NameFrom(TERRAINS), About("It sets the distance", follows="surprise")]
 
 
 class Surprise(Record, frozen=True):
-    surprised: Literal["party", "foes", "nobody"]
+    surprised: Surprised
     distance: int | None
     party_surprised: int
     """How many entries lose the first round, sleepers among them."""
@@ -116,28 +117,40 @@ def surprise(
 
     Reading: The highest total counts as at least 1.
 
+    Chart: --measure surprised=party --over party=+0,;0,0;0,0,0,0 --over foes=-2..8:2
+
+    Card tables: terrains
+
     Example: --party "Pim +2 alert, Brand +0" --foes "goblins -1" --faces 4,13,9,11
     """
     feet = TERRAINS(dice)[terrain].feet
-    awake = [[one for one in side if one.state != "asleep"] for side in (party, foes)]
-    ours = dice.group(_looks(party, "party"), "party") if awake[0] else None
-    theirs = dice.group(_looks(foes, "foe"), "foes") if awake[1] else None
-    if ours and theirs:
-        lead, highest = ours.best - theirs.best, max(ours.best, theirs.best)
-        dice.note(f"{ours.best} against {theirs.best}")
-    elif seeing := ours or theirs:
-        lead, highest = margin if ours else -margin, seeing.best
-    else:
+    if all(one.state == "asleep" for one in party + foes):
         return Surprise("nobody", None, len(party), len(foes))
-    party_late = len(party) if lead <= -margin else len(party) - len(awake[0])
-    foes_late = len(foes) if lead >= margin else len(foes) - len(awake[1])
-    if alone and ours and theirs:
-        party_late += ours.under(theirs.best - margin + 1, "Surprised in the party") if lead > -margin else 0
-        foes_late += theirs.under(ours.best - margin + 1, "Surprised among the foes") if lead < margin else 0
-    side: Literal["party", "foes", "nobody"] = (
-        "party" if lead <= -margin else "foes" if lead >= margin else "nobody"
+    side, highest, party_ready, foes_ready = _meeting(
+        dice, _looks(party, "party"), _looks(foes, "foe"), margin, alone
     )
-    return Surprise(side, _distance(highest, feet), party_late, foes_late)
+    return Surprise(side, _distance(highest, feet), len(party) - party_ready, len(foes) - foes_ready)
+
+
+@rule
+def _meeting(
+    dice: Dice, party: Sequence[Throw], foes: Sequence[Throw], margin: int, alone: bool
+) -> tuple[Surprised, int, int, int]:
+    """Which side is surprised, the highest total, and how many on each side are ready to act."""
+    if not foes:
+        return "foes", dice.best(party, "party"), len(party), 0
+    if not party:
+        return "party", dice.best(foes, "foes"), 0, len(foes)
+    ours, theirs = dice.group(party, "party"), dice.group(foes, "foes")
+    lead = ours.best - theirs.best
+    party_ready = 0 if lead <= -margin else len(party)
+    foes_ready = 0 if lead >= margin else len(foes)
+    if alone and party_ready:
+        party_ready -= ours.under(theirs.best - margin + 1, "Surprised in the party")
+    if alone and foes_ready:
+        foes_ready -= theirs.under(ours.best - margin + 1, "Surprised among the foes")
+    side: Surprised = "party" if not party_ready else "foes" if not foes_ready else "nobody"
+    return side, ours.best if lead > 0 else theirs.best, party_ready, foes_ready
 
 
 class Ambush(Record, frozen=True):
@@ -151,6 +164,7 @@ class Ambush(Record, frozen=True):
 
 
 @rule
+@only_through(lambda stealth, preparation: stealth + preparation)
 def ambush(
     dice: Dice,
     party: Annotated[Side, "Those who walk into it, whichever side they are on"],
@@ -168,6 +182,8 @@ def ambush(
     Reading: The hidden side makes one Stealth roll, and one spotter warns everyone.
 
     Reading: A tie leaves the ambush hidden.
+
+    Chart: --measure spotted --over party=+0,;0,0;0,0,0,0 --over stealth=0..10:2
 
     Example: --party "Pim +5 alert, Brand +0" --stealth 4 --preparation 2 --faces 7,15,3,12
     """
@@ -227,6 +243,8 @@ def stay_alert(
     Reading: The check comes at the start of the turn. After a failure the character is relaxed for
     six turns, that one included, and may then try again.
 
+    Chart: --measure turns_alert --over bonus=-2..4
+
     Example: --bonus 1 --faces 12,9,5
     """
 
@@ -239,10 +257,12 @@ def stay_alert(
     return Vigil(dice.repeat(watch, (0, 0), until=lambda so_far: so_far[0] >= turns)[1])
 
 
-def _looks(side: Sequence[Watcher], who: str) -> Iterator[Throw]:
-    for number, one in enumerate(side, 1):
-        if one.state != "asleep":
-            yield Throw(_DICE[one.state], one.name or f"{who} {number}", {"Perception": one.bonus})
+def _looks(side: Sequence[Watcher], who: str) -> Sequence[Throw]:
+    return [
+        Throw(_DICE[one.state], one.name or f"{who} {number}", {"Perception": one.bonus})
+        for number, one in enumerate(side, 1)
+        if one.state != "asleep"
+    ]
 
 
 def _distance(highest: int, feet: int) -> int:

@@ -1,5 +1,6 @@
 """Numbers for display. Rounding never makes a chance look impossible or certain when it is not."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -14,15 +15,25 @@ def percent(chance: Fraction | float, kind: OddsKind = "exact") -> str:
     return ">99.99%" if chance >= 0.99995 else f"{float(chance):.2%}"
 
 
-def decimal(number: Fraction | float, places: int = 2) -> str:
+def brief_percent(chance: Fraction | float) -> str:
+    """A per cent without the zeros that line up a column."""
+    return re.sub(r"\.?0+%", "%", text) if "." in (text := percent(chance)) else text
+
+
+def decimal(number: Fraction | float, places: int = 2, trim: bool = True) -> str:
     size = max(number, -number)
     if size >= 10**15:
         return f"{Decimal(number if isinstance(number, float) else int(number)):.3e}"
     if 0 < size < 10**-places:
         return f"{float(number):.2g}"
-    return (
-        f"{float(number):.{places}f}".rstrip("0").rstrip(".") if number != int(number) else str(int(number))
-    )
+    text = f"{float(number):.{places}f}"
+    return text.rstrip("0").rstrip(".") if trim else text
+
+
+def points(gap: Fraction | float) -> str:
+    """A difference between two chances."""
+    number = decimal(gap * 100)
+    return f"{number} point{'s' * (number != '1')}"
 
 
 def fraction(number: Fraction) -> str:
