@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from hearthrule.engine.odds import Odds
     from hearthrule.engine.parameters import About, Notation
     from hearthrule.engine.record import Record
-    from hearthrule.engine.rules import rule
+    from hearthrule.engine.rules import only_through, rule
     from hearthrule.engine.verbs import Dice, Throw
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
     from hearthrule.housefile import load_house
+    from hearthrule.lab.comparing import Variant, compare
+    from hearthrule.lab.studies import study
+    from hearthrule.lab.sweeping import solve, sweep
 
 __version__ = "0.1.0"
 
@@ -31,11 +34,17 @@ __all__ = [
     "RuleError",
     "Step",
     "Throw",
+    "Variant",
+    "compare",
     "load_house",
     "odds",
+    "only_through",
     "replay",
     "roll",
     "rule",
+    "solve",
+    "study",
+    "sweep",
 ]
 
 # Each name is imported when first used, so that a roll does not wait for what it never needs.
@@ -46,10 +55,13 @@ _HOMES = {
     "engine.odds": ("Odds",),
     "engine.parameters": ("About", "Notation"),
     "engine.record": ("Record",),
-    "engine.rules": ("rule",),
+    "engine.rules": ("only_through", "rule"),
     "engine.verbs": ("Dice", "Throw"),
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
     "housefile": ("load_house",),
+    "lab.comparing": ("Variant", "compare"),
+    "lab.studies": ("study",),
+    "lab.sweeping": ("solve", "sweep"),
 }
 
 if not TYPE_CHECKING:

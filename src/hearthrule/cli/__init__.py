@@ -10,7 +10,19 @@ from hearthrule.cli.terminal import say
 from hearthrule.errors import InputError, nearest
 
 # Each is a module of this package with a `command`, imported only when it is used.
-_COMMANDS = ("roll", "odds", "rules", "tables", "house", "completion")
+_COMMANDS = (
+    "roll",
+    "odds",
+    "sweep",
+    "solve",
+    "compare",
+    "study",
+    "card",
+    "rules",
+    "tables",
+    "house",
+    "completion",
+)
 
 
 class _Commands(click.Group):

@@ -56,6 +56,16 @@ class TargetCommand(click.Command):
         self.options_metavar = "TARGET [--PARAMETER VALUE]... [OPTIONS]"
         self.context_settings["token_normalize_func"] = lambda token: token.lower().replace("_", "-")
 
+    def find(self, text: str) -> "Rule | Expression":
+        return find_target(text)
+
+    def without_target(self, ctx: click.Context) -> None:
+        ctx.fail("A target is needed: dice such as 2d6+1, or a rule such as chase.")
+
+    def offered(self) -> "dict[str, Rule] | None":
+        """What completion offers, if not the shipped rules."""
+        return None
+
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         chosen = ctx.meta.get(_CHOSEN)
         return [*(chosen.options if chosen else ()), *super().get_params(ctx)]
@@ -68,7 +78,7 @@ class TargetCommand(click.Command):
         words, rest = _split(args, flags)
         try:
             if words:
-                target = find_target(" ".join(words))
+                target = self.find(" ".join(words))
                 ctx.meta[_CHOSEN] = _Chosen(target, _options(target))
         except InputError:
             if not ctx.resilient_parsing:
@@ -76,7 +86,7 @@ class TargetCommand(click.Command):
         left = super().parse_args(ctx, list(rest))
         if not ctx.resilient_parsing:
             if not words:
-                ctx.fail("A target is needed: dice such as 2d6+1, or a rule such as chase.")
+                self.without_target(ctx)
             _refuse_repeats(rest, self.params)
             self._gather(ctx)
         return left
@@ -112,16 +122,16 @@ class TargetCommand(click.Command):
     def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
         if _CHOSEN in ctx.meta or incomplete.startswith("-"):
             return super().shell_complete(ctx, incomplete)
-        return complete_rule(incomplete)
+        return complete_rule(incomplete, self.offered())
 
 
-def complete_rule(incomplete: str) -> "list[CompletionItem]":
+def complete_rule(incomplete: str, among: "dict[str, Rule] | None" = None) -> "list[CompletionItem]":
     from click.shell_completion import CompletionItem
 
     from hearthrule.rulebook import shipped_rules
     from hearthrule.views.reference import describe
 
-    rules = shipped_rules().items()
+    rules = (among or shipped_rules()).items()
     return [
         CompletionItem(name, help=describe(rule).summary)
         for name, rule in rules

@@ -37,24 +37,32 @@ def answer_to(question: str) -> str:
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], None] | None]:
-    """A callback that shows a spinner once work has gone on for a while, if anyone is watching."""
+def progress() -> Iterator[Callable[[str, float | None], None] | None]:
+    """A callback that shows a progress bar once work has gone on for a while, if anyone is watching."""
     if not sys.stderr.isatty():
         yield None
         return
     start = monotonic()
     with ExitStack() as stack:
-        shown = None
+        bar = None
 
-        def report(activity: str) -> None:
-            nonlocal shown
+        def report(activity: str, share: float | None) -> None:
+            nonlocal bar
             elapsed = monotonic() - start
             if elapsed < _QUIET_SECONDS:
                 return
-            if shown is None:
+            if bar is None:
                 from rich.console import Console
+                from rich.progress import BarColumn, Progress
 
-                shown = stack.enter_context(Console(stderr=True).status(activity))
-            shown.update(f"{activity} ({elapsed:.0f} s, Ctrl-C stops)")
+                bar = stack.enter_context(
+                    Progress(
+                        BarColumn(20), "{task.description}", console=Console(stderr=True), transient=True
+                    )
+                )
+                bar.add_task("", total=None if share is None else 1)
+            bar.update(
+                bar.task_ids[0], completed=share, description=f"{activity} ({elapsed:.0f} s, Ctrl-C stops)"
+            )
 
         yield report

@@ -60,7 +60,7 @@ def _step_data(step: Step) -> dict[str, Any]:
 
 
 def odds_data(odds: "Odds") -> dict[str, Any]:
-    from hearthrule.views.numbers import fraction
+    from hearthrule.engine.figures import fraction
 
     data: dict[str, Any] = {"kind": odds.kind, "remainder": odds.remainder}
     if odds.trials:

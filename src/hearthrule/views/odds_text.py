@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
+from hearthrule.engine.figures import decimal, fraction, percent
 from hearthrule.engine.odds import Odds, Tally
 from hearthrule.engine.outcomes import spoken
 from hearthrule.views.bins import Bin, bins, is_scale
-from hearthrule.views.numbers import decimal, fraction, percent
 from hearthrule.views.plain import aligned
 
 _MOST_ROWS = 40
@@ -44,7 +44,7 @@ def odds_text(
         rows = bins(part, None if every_row else _MOST_ROWS)
         lines = _chart(part, rows, name.replace("_", " ").capitalize(), width, blocks)
         if is_scale(part):
-            lines += ["", *_summary(part)]
+            lines += ["", *summary(part)]
         if len(rows) < len(part):
             lines.append(f"{len(part):,} outcomes are grouped here. --every-row lists each.")
         if part.kind == "exact" and not _has_short_fractions(rows):
@@ -86,7 +86,7 @@ def _bar(length: Fraction, blocks: bool) -> str:
     return "\u2588" * whole + _EIGHTHS[part] if blocks else "#" * round(length)
 
 
-def _summary(odds: Odds) -> list[str]:
+def summary(odds: Odds) -> list[str]:
     mean = odds.mean
     if odds.mean_kind == "estimated":
         low, high = map(decimal, odds.mean_interval)

@@ -10,9 +10,10 @@ from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.parameters import REQUIRED, Parameter
 from hearthrule.engine.rules import Rule, as_rule
 from hearthrule.engine.table import Catalog, Table
+from hearthrule.lab.axes import read_over
 from hearthrule.rulebook.shelf import Shelved
 
-_HEADINGS = ("Source", "Reading", "Ours", "Example")
+_HEADINGS = ("Source", "Reading", "Ours", "Example", "Chart", "Card tables")
 
 
 class Description(NamedTuple):
@@ -25,6 +26,17 @@ class Description(NamedTuple):
     ours: list[str]
     example: dict[str, str]
     """The parameters, and any faces, of a roll that shows the rule at work."""
+    chart: "Chart | None"
+    card_tables: list[str]
+    """The looked-up tables that are worth their room on a printed card."""
+
+
+class Chart(NamedTuple):
+    """A small sweep that shows what the rule does."""
+
+    measure: str
+    over: dict[str, str]
+    params: dict[str, Any]
 
 
 def describe(rule: Rule) -> Description:
@@ -34,11 +46,17 @@ def describe(rule: Rule) -> Description:
         heading, _, rest = words.partition(": ")
         found[heading if heading in _HEADINGS else ""].append(rest if heading in _HEADINGS else words)
     summary, *text = found[""] or [""]
-    options = shlex.split(found["Example"][0]) if found["Example"] and rule.is_shipped else []
-    example = {
-        name[2:].replace("-", "_"): value for name, value in zip(options[::2], options[1::2], strict=True)
-    }
-    return Description(summary, text, " ".join(found["Source"]), found["Reading"], found["Ours"], example)
+    example, charted = (_options(found[key]) if rule.is_shipped else [] for key in ("Example", "Chart"))
+    fixed = {name: value for name, value in charted if name != "over"}
+    over = read_over(value for name, value in charted if name == "over")
+    chart = Chart(fixed.pop("measure", ""), over, fixed) if charted else None
+    source, tables = " ".join(found["Source"]), " ".join(found["Card tables"]).replace(",", "").split()
+    return Description(summary, text, source, found["Reading"], found["Ours"], dict(example), chart, tables)
+
+
+def _options(paragraphs: list[str]) -> list[tuple[str, str]]:
+    words = shlex.split(" ".join(paragraphs))
+    return [(name[2:].replace("-", "_"), value) for name, value in zip(words[::2], words[1::2], strict=True)]
 
 
 def worked_example(rule: Rule) -> tuple[str, str]:
@@ -125,7 +143,11 @@ def rule_data(rule: Rule) -> dict[str, Any]:
     tables = [table.name for table in tables_used(rule)]
     return {
         "name": rule.name,
-        **describe(rule)._asdict(),
+        **{
+            key: value
+            for key, value in describe(rule)._asdict().items()
+            if key not in ("chart", "card_tables")
+        },
         "parameters": parameters,
         "fields": outcome_fields(rule),
         "tables": tables,

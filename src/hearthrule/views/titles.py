@@ -9,9 +9,19 @@ from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.rules import Rule
 
 
+def given_words(params: Mapping[str, Any]) -> str:
+    return "; ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in params.items())
+
+
+def reading_of(target: Rule | Expression, params: Mapping[str, Any]) -> str:
+    """An expression in words, or the parameters given to a rule."""
+    return in_words(target.given(params)) if isinstance(target, Expression) else given_words(params)
+
+
 def title(target: Rule | Expression, params: Mapping[str, Any]) -> str:
-    """An expression with its reading in words, or a rule with the parameters given."""
-    if isinstance(target, Expression):
-        return f"{target.text.strip()}: {in_words(target.given(params))}"
-    given = "; ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in params.items())
-    return f"{target.name}: {given}" if given else target.name
+    return ": ".join(filter(None, (target.name, reading_of(target, params))))
+
+
+def caption(target: Rule | Expression, params: Mapping[str, Any]) -> str:
+    reading = reading_of(target, params)
+    return f"{'Read as' if isinstance(target, Expression) else 'With'} {reading}." if reading else ""

@@ -1,0 +1,38 @@
+"""`hearthrule card`."""
+
+import click
+
+from hearthrule.cli.options import house_option
+from hearthrule.cli.output import save
+from hearthrule.cli.target_command import complete_rule
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError
+from hearthrule.targets import find_house, find_target
+from hearthrule.views.card import PAPERS, card_svg
+from hearthrule.views.exports import PICTURES, ending_of
+from hearthrule.views.render import converted
+
+
+@click.command("card", short_help="Make a one-page reference to print.")
+@click.argument(
+    "names",
+    nargs=-1,
+    required=True,
+    metavar="RULE...",
+    shell_complete=lambda _, __, typed: complete_rule(typed),
+)
+@click.option("--out", required=True, metavar="FILE", help="A .pdf, .png or .svg file.")
+@click.option("--title", default="House rules", show_default=True)
+@click.option(
+    "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
+)
+@house_option
+def command(names: tuple[str, ...], out: str, title: str, paper: str, house: str | None) -> None:
+    """Put each RULE on one page, with your group's settings and the odds that they give."""
+    ending = ending_of(out, PICTURES)
+    rules = []
+    for name in names:
+        if not isinstance(rule := find_target(name), Rule):
+            raise InputError(f"A card holds rules, and {name} is dice.")
+        rules.append(rule)
+    save(out, converted(card_svg(rules, find_house(house), title, paper), ending))

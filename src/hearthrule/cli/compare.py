@@ -1,0 +1,102 @@
+"""`hearthrule compare`."""
+
+import re
+import shlex
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from hearthrule.budget import Limits
+from hearthrule.cli.options import MEASURE_HELP, exhibit_options, over_option
+from hearthrule.cli.output import show
+from hearthrule.errors import InputError
+from hearthrule.lab.axes import read_over
+from hearthrule.lab.comparing import Variant, compare
+from hearthrule.views.exhibits import comparison_exhibit
+from hearthrule.views.grid import Exhibit
+
+_OPTION = re.compile(r"--([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
+
+
+@click.command(
+    "compare",
+    short_help="Set dice, rules or variants side by side.",
+    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]},
+)
+@click.argument("words", nargs=-1, metavar="TARGET TARGET... [--PARAMETER VALUE]...", type=click.UNPROCESSED)
+@click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME=VALUES",
+    help="Make a variant for each value: natural-one=confirm,miss.",
+)
+@click.option("--of", metavar="FIELD", help="The field whose outcomes are compared.")
+@over_option
+@click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
+@exhibit_options
+def command(
+    words: tuple[str, ...],
+    vary: tuple[str, ...],
+    of: str | None,
+    over: tuple[str, ...],
+    measure: str,
+    house: str | None,
+    **output: Any,
+) -> None:
+    """Compare targets outcome by outcome or, with --over, across a sweep.
+
+    A target in quotes may have options of its own. Other parameters go to every target that has them.
+
+    \b
+    hearthrule compare 2d6 1d12
+    hearthrule compare attack --vary natural-one --ac 13 --over bonus=8..24
+    hearthrule compare chase "chase --house ours.toml" --prey-speed 20
+    """
+    targets, params = _split(words)
+    variants = list(map(_variant, targets))
+
+    def work(limits: Limits) -> list[Exhibit]:
+        found = compare(
+            *variants,
+            of=of,
+            vary=read_over(vary),
+            measure=measure,
+            over=read_over(over),
+            house=house,
+            limits=limits,
+            **params,
+        )
+        return [comparison_exhibit(found)]
+
+    show(work, **output)
+
+
+def _variant(text: str) -> Variant:
+    target, *options = re.split(r"\s(?=--[^\W\d])", text, maxsplit=1)
+    try:
+        stray, params = _split(shlex.split("".join(options)))
+    except ValueError as error:
+        raise InputError(f"In {text}: {error}.") from None
+    if stray:
+        raise InputError(f"In {text}, {stray[0]} belongs to no option.")
+    return Variant(target, params, params.pop("house", None))
+
+
+def _split(words: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+    """The plain words, and the options. One with no value is a yes."""
+    plain: list[str] = []
+    params: dict[str, Any] = {}
+    rest = list(words)
+    while rest:
+        option = _OPTION.fullmatch(word := rest.pop(0))
+        if not option:
+            plain.append(word)
+            continue
+        name = option[1].lower().replace("-", "_")
+        if name in params or name in ("limits", "targets"):
+            raise InputError(
+                f"--{option[1]} is given twice." if name in params else f"There is no option --{option[1]}."
+            )
+        params[name] = option[2] or (rest.pop(0) if rest and not _OPTION.fullmatch(rest[0]) else "yes")
+    return plain, params

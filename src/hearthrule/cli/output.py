@@ -1,0 +1,41 @@
+"""Shows exhibits on the terminal, or saves them in a file."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from hearthrule.budget import Limits
+from hearthrule.cli import terminal
+from hearthrule.errors import InputError
+from hearthrule.views.exports import as_json, as_text, ending_of, export
+from hearthrule.views.grid import Exhibit
+
+
+def show(
+    work: Callable[[Limits], Sequence[Exhibit]],
+    max_seconds: float,
+    max_memory: float,
+    out: str | None,
+    as_data: bool,
+) -> None:
+    """Do the work under a progress bar. Beside JSON or a file, the answer in words still shows."""
+    ending = ending_of(out) if out is not None else None
+    with terminal.progress() as progress:
+        exhibits = work(Limits(max_seconds, max_memory, progress))
+    if not (as_data or out):
+        terminal.say(as_text(exhibits, terminal.width()))
+        return
+    if out and ending:
+        save(out, export(exhibits, ending))
+    if as_data:
+        terminal.say(as_json(exhibits))
+    for exhibit in exhibits:
+        if exhibit.answer:
+            terminal.say(exhibit.answer, err=as_data)
+
+
+def save(file: str, data: bytes) -> None:
+    try:
+        Path(file).expanduser().write_bytes(data)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+    terminal.say(f"Wrote {file}.", err=True)

@@ -1,0 +1,1 @@
+"""The workbench: sweep, solve and compare any target."""

@@ -1,0 +1,113 @@
+"""Reads the values that a parameter is swept over."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
+from itertools import islice
+from typing import Any, NamedTuple
+
+from hearthrule.dice.arithmetic import simplest
+from hearthrule.dice.expression import Expression
+from hearthrule.engine.kinds import Flag, Kind, Many, Text, plain_signs, slug
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError, did_you_mean, quote
+
+MAX_CELLS = 100_000
+
+_NUMBER = r"\s*([-+]?[0-9]{1,18}(?:\.[0-9]{1,9})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}(?:\.\.\.?|\u2026|to|-){_NUMBER}(?:(?::|\.\.|step|by){_NUMBER})?")
+
+
+class Axis(NamedTuple):
+    name: str
+    shown: list[Any]
+    """The values as rows give them: numbers, yes or no, or text."""
+    values: list[Any]
+    """The same, as the target takes them."""
+
+
+def read_over(typed: Iterable[str]) -> dict[str, str]:
+    """Options such as `bonus=0..10`. A bare name stands for all of a parameter's choices."""
+    over: dict[str, str] = {}
+    for option in typed:
+        name, _, values = (part.strip() for part in option.partition("="))
+        if name in over:
+            raise InputError(f"{name} is swept twice.")
+        over[name] = values
+    return over
+
+
+def read_axes(target: Rule | Expression, over: Mapping[str, Any], params: Mapping[str, Any]) -> list[Axis]:
+    if not isinstance(over, Mapping) or not over:
+        raise InputError("Say what to sweep over, such as bonus=0..10.")
+    axes = [_axis(target, name, values) for name, values in over.items()]
+    names = [slug(axis.name) for axis in axes]
+    for axis in axes:
+        if names.count(slug(axis.name)) > 1 or slug(axis.name) in map(slug, params):
+            raise InputError(f"{axis.name} is swept, so it cannot be given again.")
+    if math.prod(len(axis.values) for axis in axes) > MAX_CELLS:
+        raise _too_many()
+    return axes
+
+
+def _axis(target: Rule | Expression, name: str, given: Any) -> Axis:
+    if isinstance(target, Expression):
+        key = name.lower().replace("-", "_")
+        if key not in target.names:
+            raise InputError(f"{target.text} has no name {name}.{did_you_mean(name, target.names)}")
+        values = _listed(name, Kind(), given)
+        return Axis(name if name.isidentifier() else key, values, values)
+    parameter = target.parameters[target.place_of(name)]
+    listed = _listed(parameter.name, parameter.kind, given)
+    values = list(map(parameter.read, listed))
+    shown = [
+        value
+        if isinstance(value, int | Fraction | float)
+        else typed
+        if isinstance(typed, int)
+        else spoken(value)
+        for typed, value in zip(listed, values, strict=True)
+    ]
+    return Axis(parameter.name, shown, values)
+
+
+def _listed(name: str, kind: Kind, given: Any) -> list[Any]:
+    if given is None or given == "":
+        given = [False, True] if isinstance(kind, Flag) else list(getattr(kind, "options", ()))
+    elif isinstance(given, str):
+        # A list's own items are parted by commas, so several lists are parted by semicolons.
+        parts = given.split(";") if kind.is_list and ";" in given else Many(Text(), list).read(given)
+        given = (value for part in parts for value in _expanded(part.strip()))
+    elif not isinstance(given, Iterable):
+        given = [given]
+    values = list(islice(given, MAX_CELLS + 1))
+    if len(values) > MAX_CELLS:
+        raise _too_many()
+    if not values:
+        raise InputError(f"{name} needs values to sweep over, such as {name}=0..10 or {name}=1,2,4.")
+    if len(set(map(repr, values))) < len(values):
+        raise InputError(f"The values of {name} hold a repeat.")
+    return values
+
+
+def _expanded(part: str) -> Iterable[Any]:
+    found = _RANGE.fullmatch(plain_signs(part))
+    # Hit Dice are written 1-1, so a dash makes a range only when the numbers rise.
+    if not found or (".." not in part and "to" not in part and Fraction(found[1]) >= Fraction(found[2])):
+        if ".." in part and "{" not in part:
+            raise InputError(f"{quote(part)} is not a range. Write 0..10, or 0..100:5 for steps of 5.")
+        return [Kind().read(part)]
+    first, last, step = (simplest(Fraction(number)) for number in found.groups("1"))
+    if step == 0:
+        raise InputError(f"The step of {part} cannot be 0.")
+    step = max(step, -step) * (1 if last >= first else -1)
+    count = (last - first) // step + 1
+    if count > MAX_CELLS:
+        raise _too_many()
+    return (simplest(first + step * place) for place in range(count))
+
+
+def _too_many() -> InputError:
+    return InputError(f"That is past the limit of {MAX_CELLS:,} cells in a sweep.")

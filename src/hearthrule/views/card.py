@@ -1,0 +1,209 @@
+"""A printable one-page reference of chosen rules, with the group's settings and odds."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from hearthrule.budget import Limits
+from hearthrule.engine.house import House
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.parameters import REQUIRED
+from hearthrule.engine.rules import Rule
+from hearthrule.engine.solver import Solver
+from hearthrule.engine.table import Table
+from hearthrule.errors import InputError
+from hearthrule.lab.sweeping import sweep
+from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
+from hearthrule.views.grid import heading
+from hearthrule.views.plain import printable
+from hearthrule.views.reference import describe, table_grid, tables_used
+from hearthrule.views.render import FONT
+
+PAPERS = {"a4": (595, 842), "letter": (612, 792)}
+
+_MARGIN, _GUTTER, _TOP = 34, 20, 74
+_SIZES = (11, 10, 9, 8.5, 8, 7.5, 7)
+_INK, _ACCENT, _TINT = "#1d1d1d", "#8a3b12", "#f1ebe2"
+
+
+class Piece(NamedTuple):
+    """A heading, a paragraph in some style, or a table of figures."""
+
+    style: str
+    text: str = ""
+    cells: Sequence[Sequence[str]] = ()
+
+
+def card_svg(
+    rules: Sequence[Rule],
+    house: House,
+    title: str = "House rules",
+    paper: str = "a4",
+    limits: Limits | None = None,
+) -> str:
+    """The type shrinks until every rule fits in two columns. A rule is never split between them."""
+    if not rules:
+        raise InputError("A card needs at least one rule.")
+    width, height = PAPERS[paper]
+    column = (width - 2 * _MARGIN - _GUTTER) / 2
+    sections = [list(_pieces(rule, house, limits)) for rule in rules]
+    for size in _SIZES:
+        blocks = [_Block(pieces, column, size) for pieces in sections]
+        heights = [block.y for block in blocks]
+        cut = min(range(len(blocks), 0, -1), key=lambda at: max(sum(heights[:at]), sum(heights[at:])))
+        if max(sum(heights[:cut]), sum(heights[cut:])) <= height - _TOP - _MARGIN:
+            break
+    else:
+        longest = rules[heights.index(max(heights))].name
+        raise InputError(
+            f"These rules do not fit on one page. Leave some for a second card: the longest is {longest}."
+        )
+    body = [
+        f'<g transform="translate({_MARGIN + side * (column + _GUTTER)},{_TOP + sum(one.y for one in part[:at]):.1f})">'
+        f"{''.join(block.marks)}</g>"
+        for side, part in enumerate((blocks[:cut], blocks[cut:]))
+        for at, block in enumerate(part)
+    ]
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'font-family="{FONT}" fill="{_INK}"><rect width="{width}" height="{height}" fill="white"/>'
+        f"{_text(_MARGIN, 54, title[:48], 20, 'bold')}{''.join(body)}"
+        f"{_text(width - _MARGIN, height - 18, 'Made with Hearthrule', 7, anchor='end')}</svg>"
+    )
+
+
+def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
+    about = describe(rule)
+    yield Piece("heading", heading(rule.name.replace("-", " ")))
+    yield Piece("normal", " ".join(about.text) or about.summary)
+    values, tables = rule.defaults(house), tables_used(rule)
+    changes = [
+        f"{item.name.replace('_', ' ')} is {spoken(value)}"
+        + f", not {spoken(item.default)}" * (item.default is not REQUIRED)
+        for item, value in zip(rule.parameters, values, strict=True)
+        if value != item.default
+    ] + [f"our own {table.name} table applies" for table in tables if table.name in house.tables]
+    if changes:
+        yield Piece("bold", f"At this table, whatever it says above: {'; '.join(changes)}.")
+    for shelved in tables:
+        table = house.tables.get(shelved.name, shelved.shipped)
+        head, *rows = table_grid(table)
+        if isinstance(table, Table) and table.dice:
+            lasting = [(place, name) for place, name in enumerate(head) if name in ("lasts", "kills")]
+            cells = [
+                [row[0], row[1] + "".join(f" ({name})" for place, name in lasting if row[place])]
+                for row in rows
+            ]
+            yield Piece("list", cells=[head[:2], *cells])
+        elif shelved.name in about.card_tables:
+            yield Piece(
+                "normal",
+                f"{heading(shelved.name.replace('-', ' '))}: {'; '.join(map(_entry, rows))}.",
+            )
+    if about.chart:
+        measure, over, params = about.chart
+        shown = [sweep_exhibit(sweep(rule, measure, over=over, house=house, limits=limits, **params))]
+    elif REQUIRED not in values and not rule.is_shipped:
+        shown = odds_exhibits(Solver(limits, house).odds(rule, {}), rule.name)
+    else:
+        shown = []
+    for exhibit in shown:
+        cells = [[cell.replace(".00%", "%") for cell in row] for row in exhibit.grid.as_text()]
+        if len(cells[0]) == 2 and len(cells) <= 10 and max(len(row[0]) for row in cells[1:]) < 8:
+            cells = [[cells[0][0], *(row[0] for row in cells[1:])], ["", *(row[1] for row in cells[1:])]]
+        words = exhibit.title.partition(": ")[2] or "odds"
+        down, _, across = cells[0][0].partition(" \\ ")
+        if across:
+            words, cells[0][0] = f"{words.partition(', by ')[0]}. Down: {down}. Across: {across}", ""
+        yield Piece("italic", f"{heading(words)}. {exhibit.caption.removesuffix('Exact odds.')}")
+        yield Piece("figures", cells=cells)
+    if about.source:
+        yield Piece(
+            "small", f"From {about.source}" if about.source.startswith('"') else f"Source: {about.source}"
+        )
+
+
+def _entry(row: Sequence[str]) -> str:
+    return f"{row[0]} ({', '.join(filter(None, row[1:3]))})"
+
+
+class _Block:
+    """One rule set in type, with its top left corner at the origin."""
+
+    def __init__(self, pieces: Sequence[Piece], width: float, size: float) -> None:
+        self.marks: list[str] = []
+        self.y = 0.0
+        self._width, self._size = width, size
+        for style, text, cells in pieces:
+            if style == "heading":
+                self.y += size * 1.3
+                self.marks.append(_text(0, self.y, text, size * 1.3, "bold", _ACCENT))
+                self.y += size * 0.4
+                self.marks.append(f'<rect y="{self.y:.1f}" width="{width}" height="0.8" fill="{_ACCENT}"/>')
+            elif style == "list":
+                self._list(cells)
+            elif style == "figures":
+                self._figures(cells)
+            else:
+                self._paragraph(text, size * (0.8 if style == "small" else 1), style, 0)
+            self.y += size * 0.45
+        self.y += size * 0.8
+
+    def _paragraph(self, text: str, size: float, style: str, indent: float) -> None:
+        lines = [""]
+        for word in text.split():
+            if lines[-1] and _span(f"{lines[-1]} {word}", size, style) > self._width - indent:
+                lines.append("")
+            lines[-1] = f"{lines[-1]} {word}".strip()
+        for line in lines:
+            self.y += size * 1.25
+            self.marks.append(_text(indent, self.y, line, size, style))
+
+    def _list(self, rows: Sequence[Sequence[str]]) -> None:
+        indent = max(_span(row[0], self._size, "bold") for row in rows) + self._size
+        for place, (first, rest) in enumerate(rows):
+            self.marks.append(_text(0, self.y + self._size * 1.25, first, self._size, "bold"))
+            self._paragraph(
+                rest if place else heading(rest), self._size, "normal" if place else "bold", indent
+            )
+
+    def _figures(self, rows: Sequence[Sequence[str]]) -> None:
+        spans = [max(_span(cell, 1, "bold") for cell in column) + 0.6 for column in zip(*rows, strict=True)]
+        size, unit = min(self._size, self._width / sum(spans)), self._width / sum(spans)
+        for down, row in enumerate(rows):
+            if down % 2 == 0:
+                self.marks.append(
+                    f'<rect y="{self.y:.1f}" width="{self._width}" height="{size * 1.5:.1f}" fill="{_TINT}"/>'
+                )
+            for across, cell in enumerate(row):
+                x = sum(spans[: across + 1]) * unit - 2 if across else 2
+                style = "normal" if down and across else "bold"
+                self.marks.append(
+                    _text(x, self.y + size * 1.1, cell, size, style, anchor="end" if across else "start")
+                )
+            self.y += size * 1.5
+
+
+def _span(text: str, size: float, style: str) -> float:
+    """A little more than the width in Liberation Sans, whose letters are as wide as Arial's."""
+    widths = (
+        0.29
+        if c in " iljtfI.,:;'!/\\"
+        else 0.35
+        if c in "r-()"
+        else 0.9
+        if c in "mwMW%" or ord(c) > 0x2000
+        else 0.72
+        if c.isupper()
+        else 0.56
+        for c in text
+    )
+    return sum(widths) * size * (1.08 if style == "bold" else 1)
+
+
+def _text(
+    x: float, y: float, text: str, size: float, style: str = "normal", fill: str = _INK, anchor: str = "start"
+) -> str:
+    look = {"bold": ' font-weight="bold"', "italic": ' font-style="italic"'}.get(style, "")
+    place = f'x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"'
+    return f'<text {place} font-size="{size:.1f}" fill="{fill}"{look}>{escape(printable(text))}</text>'

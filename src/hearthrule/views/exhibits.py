@@ -1,0 +1,303 @@
+"""Turns odds, sweeps, solutions, comparisons and findings into exhibits."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from itertools import accumulate, product
+from typing import Any
+
+from hearthrule.engine.figures import decimal, fraction, points
+from hearthrule.engine.odds import Odds
+from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import listing, plural
+from hearthrule.lab.comparing import Comparison, Line
+from hearthrule.lab.measures import Reading
+from hearthrule.lab.studies.bench import Finding
+from hearthrule.lab.sweeping import Row, Solution, Sweep
+from hearthrule.views import charts
+from hearthrule.views.bins import bins, is_scale
+from hearthrule.views.charts import Dimension, Point
+from hearthrule.views.data import odds_data
+from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
+from hearthrule.views.odds_text import summary, trust
+from hearthrule.views.titles import given_words
+
+_MOST_BARS = 40
+_MOST_COLUMNS = 21
+
+
+def odds_exhibits(odds: Odds, title: str, caption: str = "", field: str = "") -> list[Exhibit]:
+    """One for each field that can vary."""
+    parts = {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+    varying = {name: part for name, part in parts.items() if len(part) > 1} or parts
+    caption = f"{caption} {trust(odds)}".strip()
+    return [
+        _odds_exhibit(
+            part, name, title if len(parts) == 1 else f"{title}: {heading(name).lower()}", caption
+        )._replace(data=lambda: odds_data(odds))
+        for name, part in varying.items()
+    ]
+
+
+def _odds_exhibit(odds: Odds, name: str, title: str, caption: str) -> Exhibit:
+    scale = is_scale(odds) and len(odds) > 1
+    kind, rows = odds.kind, bins(odds, _MOST_BARS)
+    at_least = [1 - below for below in accumulate((row.chance for row in rows), initial=Fraction(0))]
+
+    def figure(chance: Fraction) -> Figure:
+        return Figure(Reading(chance, kind), True)
+
+    def records() -> Grid:
+        listed = [
+            [outcome, figure(chance), kind] + [fraction(chance)] * (kind == "exact")
+            for outcome, chance in odds.items()
+        ]
+        return Grid([name, "chance", "odds_kind"] + ["fraction"] * (kind == "exact"), listed)
+
+    def chart() -> Spec:
+        if scale:
+            return charts.histogram(
+                name,
+                [(row.label, float(row.chance), float(up)) for row, up in zip(rows, at_least, strict=False)],
+            )
+        plotted = [Point([row.label], Reading(row.chance, kind)) for row in rows]
+        return charts.plot([Dimension(name, [row.label for row in rows])], plotted, "Chance", True)
+
+    head = [heading(name), "Chance"] + ["At least", "At most"] * scale
+    cells = [
+        [row.label, figure(row.chance)] + [figure(at_least[place]), figure(1 - at_least[place + 1])] * scale
+        for place, row in enumerate(rows)
+    ]
+    return Exhibit(
+        title,
+        f"{summary(odds)[0]}." if scale else "",
+        caption,
+        Grid(head, cells),
+        records,
+        chart,
+        lambda: None,
+    )
+
+
+def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
+    measures, names = swept.measures, [axis.name for axis in swept.axes]
+    dimensions = [Dimension(axis.name, axis.shown) for axis in swept.axes]
+    figures = [
+        Figure(_reading(row), measures[place % len(measures)].is_chance) for place, row in enumerate(swept)
+    ]
+
+    def chart() -> Spec:
+        panels = []
+        shared = len(names) == 1 and 1 < len(measures) <= 8 and all(measure.is_chance for measure in measures)
+        for group in [measures] if shared else [[measure] for measure in measures]:
+            plotted = [
+                Point([*(row[name] for name in names), measure.label], _reading(row))
+                for measure in group
+                for row in swept[measures.index(measure) :: len(measures)]
+            ]
+            series = Dimension("", [measure.label for measure in group], is_series=True)
+            label = "Chance" if shared else group[0].label
+            panels.append(charts.plot([*dimensions, series], plotted, label, group[0].is_chance, goal))
+        return charts.stacked(panels)
+
+    last = swept.axes[-1]
+    if len(measures) == 1 and len(names) > 1 and len(last.shown) <= _MOST_COLUMNS:
+        grid = _folded(swept.axes[:-1], list(map(spoken, last.shown)), figures)
+        grid.head[len(names) - 2] += f" \\ {heading(last.name)}"
+    else:
+        grid = _folded(swept.axes, [measure.label for measure in measures], figures)
+    what = measures[0].label if len(measures) == 1 else "Measures"
+    title = f"{swept.target.name}: {_in_prose(what)}, by {listing(_in_prose(name) for name in names)}"
+    caption = _caption(swept.params, (figure.reading for figure in figures))
+    return Exhibit(title, "", caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
+
+
+def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
+    measure, names = solution.measures[0], [axis.name for axis in solution.axes]
+    figures = [Figure(_reading(row), measure.is_chance) for row in solution]
+    gap = abs(solution[0]["value"] - solution.goal)
+    ties = sum(abs(row["value"] - solution.goal) == gap for row in solution) - 1
+    goal = f"{decimal(solution.goal * 100, 4)}%" if measure.is_chance else decimal(solution.goal, 4)
+    nearest = f"{_where(names, [solution[0][name] for name in names])} ({figures[0]})"
+    if not solution.reaches:
+        answer = f"No value in this range reaches {goal}. The nearest is {nearest}."
+    else:
+        answer = (
+            f"{'The goal of ' + goal + ' is met at' if gap == 0 else 'Nearest to ' + goal + ' is'} {nearest}."
+        )
+    answer += f" {plural(ties, 'other is', 'others are')} as near." * bool(ties)
+    rows = [
+        [*(row[name] for name in names), figure]
+        for row, figure in zip(solution[:shown], figures, strict=False)
+    ]
+    return sweep_exhibit(solution.sweep, float(solution.goal))._replace(
+        answer=answer,
+        grid=Grid([*map(heading, names), measure.label], rows),
+        records=lambda: _records(solution, figures),
+        data=lambda: solution,
+    )
+
+
+def comparison_exhibit(found: Comparison) -> Exhibit:
+    keys = found.keys
+
+    def figures(line: Line) -> list[Figure]:
+        return [Figure(reading, found.is_chance) for reading in line.readings]
+
+    def gap(line: Line) -> str:
+        rough = "\u2248" * any(reading.kind == "estimated" for reading in line.readings)
+        return (
+            "same" if line.is_same else rough + (points(line.gap) if found.is_chance else decimal(line.gap))
+        )
+
+    def records() -> Grid:
+        rows = [
+            [*line.at, name, figure, figure.reading.kind]
+            for line in found.lines
+            for name, figure in zip(found.names, figures(line), strict=True)
+        ]
+        return Grid([*keys, "variant", "value", "odds_kind"], rows)
+
+    def data() -> list[Row]:
+        return [
+            dict(zip(keys, line.at, strict=True))
+            | {
+                "values": {
+                    name: {"value": one.value, "odds_kind": one.kind}
+                    for name, one in zip(found.names, line.readings, strict=True)
+                }
+            }
+            | {"gap": line.gap, "same": line.is_same}
+            for line in found.lines
+        ]
+
+    rows = [[*line.at, *figures(line), gap(line)] for line in found.lines]
+    widest, same = found.widest, found.same
+    answer = "They do not differ at all."
+    if widest:
+        answer = f"They differ most at {_places(found, widest)}, by {gap(widest[0])}. "
+        answer += f"They are the same at {_places(found, same)}." if same else "They are nowhere the same."
+    elif len(same) < len(found.lines):
+        answer = "The estimates show no difference, but cannot prove that there is none."
+    if found.odds and all(map(is_scale, found.odds)):
+        means = (Figure(Reading(odds.mean, odds.mean_kind), False) for odds in found.odds)
+        answer += (
+            f" Means: {'; '.join(f'{name}: {mean}' for name, mean in zip(found.names, means, strict=True))}."
+        )
+    return Exhibit(
+        f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
+        answer,
+        _caption(found.params, (reading for line in found.lines for reading in line.readings)),
+        Grid([*map(heading, keys), *found.names, "Gap"], rows),
+        records,
+        lambda: _comparison_chart(found),
+        data,
+    )
+
+
+def finding_exhibit(finding: Finding) -> Exhibit:
+    shown = comparison_exhibit(finding.evidence)
+    return shown._replace(
+        title=finding.question,
+        answer=finding.answer,
+        caption=f"{finding.evidence.label}. {finding.assumed} {shown.caption}",
+        grid=Grid(shown.grid.head[:-1], [row[:-1] for row in shown.grid.rows]),
+        data=lambda: {
+            "question": finding.question,
+            "answer": finding.answer,
+            "assumed": finding.assumed,
+            "rows": shown.data(),
+        },
+    )
+
+
+def _comparison_chart(found: Comparison) -> Spec:
+    series = Dimension("", found.names, is_series=True)
+    lines, label = found.lines, found.label
+    if found.odds and all(map(is_scale, found.odds)) and len(lines) > 2:
+        # At-least curves stay readable where overlapping bars would not.
+        left = [1.0] * len(found.names)
+        lines, label = [], "Chance of this or more"
+        for line in found.lines:
+            if not lines or max(left) > 0.0005:
+                lines.append(
+                    Line(
+                        line.at,
+                        tuple(
+                            Reading(max(0.0, up), one.kind)
+                            for up, one in zip(left, line.readings, strict=True)
+                        ),
+                    )
+                )
+            left = [up - float(one.value) for up, one in zip(left, line.readings, strict=True)]
+        lines = lines[:: 1 + len(lines) // 1000]
+    dimensions = [Dimension(axis.name, axis.shown) for axis in found.axes] or [
+        Dimension(found.keys[0], [line.at[0] for line in lines])
+    ]
+    plotted = [
+        Point([*line.at, name], reading)
+        for line in lines
+        for name, reading in zip(found.names, line.readings, strict=True)
+    ]
+    return charts.plot([*dimensions, series], plotted, label, found.is_chance)
+
+
+def _reading(row: Row) -> Reading:
+    return Reading(row["value"], row["odds_kind"], row.get("interval"))
+
+
+def _folded(axes: Sequence[Any], columns: list[str], figures: list[Figure]) -> Grid:
+    width = len(columns)
+    rows = [
+        [*at, *figures[place * width : (place + 1) * width]]
+        for place, at in enumerate(product(*(axis.shown for axis in axes)))
+    ]
+    return Grid([*(heading(axis.name) for axis in axes), *columns], rows)
+
+
+def _records(rows: Sequence[Row], figures: Sequence[Figure]) -> Grid:
+    keys = [key for key in rows[0] if key != "interval"]
+    ends = ["low", "high"] * any("interval" in row for row in rows)
+    cells = [
+        [figure if key == "value" else row[key] for key in keys]
+        + list(row.get("interval", ("", "")))[: len(ends)]
+        for row, figure in zip(rows, figures, strict=True)
+    ]
+    return Grid(keys + ends, cells)
+
+
+def _caption(params: Mapping[str, Any], readings: Iterable[Reading]) -> str:
+    kinds = {reading.kind for reading in readings}
+    trusted = "Exact odds."
+    if "estimated" in kinds:
+        trusted = "Figures marked \u2248 are estimates, because exact odds would take too long."
+    elif "bounded" in kinds:
+        trusted = "Bounded odds: a chance of at most 1e-12 is left out."
+    return f"With {given_words(params)}. {trusted}" if params else trusted
+
+
+def _in_prose(name: str) -> str:
+    words = heading(name)
+    return words if words[:2].isupper() else words[:1].lower() + words[1:]
+
+
+def _where(names: Sequence[str], values: Sequence[Any]) -> str:
+    return ", ".join(
+        f"{_in_prose(name)} = {spoken(value)}" for name, value in zip(names, values, strict=True)
+    )
+
+
+def _places(found: Comparison, lines: list[Line]) -> str:
+    """Neighbouring lines of one numeric key are run together."""
+    if len(found.keys) > 1:
+        return _where(found.keys, lines[0].at) + f" and {plural(len(lines) - 1, 'other place')}" * (
+            len(lines) > 1
+        )
+    places = {line.at: place for place, line in enumerate(found.lines)}
+    runs: list[list[Any]] = []
+    for before, line in zip([None, *lines], lines, strict=False):
+        if before and type(line.at[0]) is int and places[line.at] == places[before.at] + 1:
+            runs[-1].append(line.at[0])
+        else:
+            runs.append([line.at[0]])
+    words = [spoken(run[0]) + f" to {run[-1]}" * (len(run) > 1) for run in runs[:6]]
+    return f"{_in_prose(found.keys[0])} {listing(words + [f'{len(runs) - 6} more'] * (len(runs) > 6))}"

@@ -1,0 +1,167 @@
+"""Writes exhibits as text, Markdown, CSV, xlsx, HTML, JSON or a picture."""
+
+import csv
+import html
+import io
+import re
+import textwrap
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from pathlib import PurePath
+from typing import Any
+
+from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import InputError, listing
+from hearthrule.views.data import to_json
+from hearthrule.views.grid import Exhibit, Figure, Grid
+from hearthrule.views.markdown import escaped, markdown_table
+from hearthrule.views.plain import aligned, printable
+from hearthrule.views.render import converted, titled_svg
+
+_LONGEST_CELL = 32_767
+
+
+def ending_of(file: str, known: Sequence[str] = ()) -> str:
+    """The format that a file's name asks for. Ask before doing the work, so that a slip costs nothing."""
+    known = known or list(_WRITERS)
+    ending = PurePath(file).suffix.lower().lstrip(".")
+    if ending not in known:
+        raise InputError(
+            f"The file's ending picks its format, so {file} must end in {listing((f'.{one}' for one in known), 'or')}."
+        )
+    return ending
+
+
+def export(exhibits: Sequence[Exhibit], ending: str) -> bytes:
+    return _WRITERS[ending](exhibits)
+
+
+def as_text(exhibits: Sequence[Exhibit], width: int = 100) -> str:
+    blocks = []
+    for title, answer, caption, grid, *_ in exhibits:
+        columns = list(zip(*grid.as_text(), strict=True))
+        lines = aligned(columns, left=sorted(set(range(len(columns))) - set(grid.numeric_columns())))
+        words = [textwrap.fill(text, width, break_on_hyphens=False) for text in (title, answer, caption)]
+        blocks += ["\n".join(filter(None, words[:2])), "\n".join(line.rstrip() for line in lines), words[2]]
+    return "\n\n".join(blocks)
+
+
+def as_markdown(exhibit: Exhibit, picture: str = "") -> str:
+    table = markdown_table(exhibit.grid.as_text(), exhibit.grid.numeric_columns())
+    parts = [
+        f"## {escaped(exhibit.title)}",
+        escaped(exhibit.answer),
+        picture,
+        table,
+        escaped(exhibit.caption),
+    ]
+    return "\n\n".join(filter(None, parts))
+
+
+def as_json(exhibits: Sequence[Exhibit]) -> str:
+    """A study is a list of its findings. The exhibits of a record's fields all hold the same odds."""
+    first = exhibits[0].data()
+    return to_json(
+        [first, *(one.data() for one in exhibits[1:])]
+        if isinstance(first, dict) and "question" in first
+        else first
+    )
+
+
+def _html(exhibits: Sequence[Exhibit]) -> bytes:
+    parts = ['<meta charset="utf-8">']
+    for title, answer, caption, grid, *_ in exhibits:
+        head, *rows = grid.as_text()
+        right = grid.numeric_columns()
+        parts += [
+            f"<h2>{html.escape(title)}</h2>",
+            *[f"<p>{html.escape(answer)}</p>"] * bool(answer),
+            "<table>",
+        ]
+        for tag, row in [("th", head), *(("td", row) for row in rows)]:
+            style = [
+                "padding:2px 10px;text-align:" + ("right" if place in right else "left")
+                for place in range(len(row))
+            ]
+            cells = (
+                f'<{tag} style="{look}">{html.escape(cell)}</{tag}>'
+                for look, cell in zip(style, row, strict=True)
+            )
+            parts.append(f"<tr>{''.join(cells)}</tr>")
+        parts += ["</table>", f"<p><small>{html.escape(caption)}</small></p>"]
+    return printable("\n".join(parts) + "\n").encode()
+
+
+def _sheet_value(cell: Any) -> float | str:
+    value = cell.reading.value if isinstance(cell, Figure) else cell
+    # A spreadsheet keeps 15 digits, so a longer whole number is safer as text.
+    if isinstance(value, int | Fraction | float) and not isinstance(value, bool) and -1e15 < value < 1e15:
+        return int(value) if value == int(value) else float(value)
+    return printable(spoken(value))
+
+
+def _delimited(delimiter: str, exhibits: Sequence[Exhibit]) -> bytes:
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter=delimiter)
+    for place, exhibit in enumerate(exhibits):
+        head, rows = exhibit.records()
+        lead: list[list[str]] = [[]] * bool(place) + [[exhibit.title]] * (len(exhibits) > 1)
+        for row in [*lead, head, *rows]:
+            writer.writerow(
+                _inert(value) if isinstance(value, str) else value for value in map(_sheet_value, row)
+            )
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula, and turn 1/6 or 1-2 into a date."""
+    return f"'{text}" if re.match(r"\s*[-=+@]|[0-9]+[-/][0-9]+$", text) else text
+
+
+def _xlsx(exhibits: Sequence[Exhibit]) -> bytes:
+    import xlsxwriter
+
+    out = io.BytesIO()
+    with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
+        bold, share = book.add_format({"bold": True}), book.add_format({"num_format": "0.00%"})
+        for number, exhibit in enumerate(exhibits, 1):
+            sheet = book.add_worksheet(f"Figures {number}" if len(exhibits) > 1 else "Figures")
+            grid: Grid = exhibit.records()
+            sheet.set_column(0, len(grid.head) - 1, 16)
+            sheet.freeze_panes(1, 0)
+            for down, row in enumerate([grid.head, *grid.rows]):
+                for across, cell in enumerate(row):
+                    value = _sheet_value(cell)
+                    if isinstance(value, str):
+                        text = value if len(value) <= _LONGEST_CELL else "too long for a cell"
+                        sheet.write_string(down, across, text, None if down else bold)
+                    else:
+                        sheet.write_number(
+                            down,
+                            across,
+                            value,
+                            share if isinstance(cell, Figure) and cell.is_chance else None,
+                        )
+        about = book.add_worksheet("About")
+        about.set_column(0, 0, 120)
+        for down, text in enumerate(text for exhibit in exhibits for text in exhibit[:3] if text):
+            about.write_string(down, 0, printable(str(text)))
+    return out.getvalue()
+
+
+def _picture(ending: str, exhibits: Sequence[Exhibit]) -> bytes:
+    return converted(titled_svg(exhibits), ending)
+
+
+PICTURES = ("svg", "png", "pdf")
+_WRITERS: dict[str, Callable[[Sequence[Exhibit]], bytes]] = {
+    **{ending: partial(_picture, ending) for ending in PICTURES},
+    "md": lambda exhibits: ("\n\n".join(map(as_markdown, exhibits)) + "\n").encode(),
+    "csv": partial(_delimited, ","),
+    "tsv": partial(_delimited, "\t"),
+    "xlsx": _xlsx,
+    "html": _html,
+    "json": lambda exhibits: (as_json(exhibits) + "\n").encode(),
+    "txt": lambda exhibits: (printable(as_text(exhibits)) + "\n").encode(),
+}

@@ -1,0 +1,65 @@
+"""Results laid out as tables and sentences, ready for any format."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from hearthrule.engine.figures import decimal, percent
+from hearthrule.engine.outcomes import spoken
+from hearthrule.lab.measures import Reading
+
+Spec: TypeAlias = dict[str, Any]
+"""A Vega-Lite chart."""
+
+
+class Figure(NamedTuple):
+    reading: Reading
+    is_chance: bool
+
+    def __str__(self) -> str:
+        value, kind, _ = self.reading
+        text = percent(value, kind) if self.is_chance else decimal(value, trim=False)
+        return f"\u2248{text}" if kind == "estimated" else text
+
+
+class Grid(NamedTuple):
+    head: list[str]
+    rows: Sequence[Sequence[Any]]
+    """A cell is a `Figure`, a number, or any other value, which is shown as text."""
+
+    def as_text(self) -> list[list[str]]:
+        return [
+            self.head,
+            *([str(cell) if type(cell) is Figure else spoken(cell) for cell in row] for row in self.rows),
+        ]
+
+    def numeric_columns(self) -> list[int]:
+        first = self.rows[0] if self.rows else ()
+        return [
+            place
+            for place, cell in enumerate(first)
+            if isinstance(cell, Figure | int) and type(cell) is not bool
+        ]
+
+
+class Exhibit(NamedTuple):
+    """One result, in every form that it can be shown in."""
+
+    title: str
+    answer: str
+    """What the figures come to, in a sentence or two. It may be empty."""
+    caption: str
+    """What was assumed, and how far the figures can be trusted."""
+    grid: Grid
+    """Laid out for a reader."""
+    records: Callable[[], Grid]
+    """A row for each figure, for a spreadsheet."""
+    chart: Callable[[], Spec]
+    data: Callable[[], Any]
+    """What JSON shows."""
+
+
+def heading(name: str) -> str:
+    words = " ".join(
+        "AC" if word == "ac" else "DC" if word == "dc" else word for word in name.replace("_", " ").split(" ")
+    )
+    return words[:1].upper() + words[1:]

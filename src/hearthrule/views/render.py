@@ -1,0 +1,73 @@
+"""Draws charts, offline, as SVG, PNG or PDF."""
+
+import textwrap
+from collections.abc import Sequence
+
+from hearthrule.views.charts import stacked
+from hearthrule.views.grid import Exhibit, Spec
+from hearthrule.views.plain import printable
+
+FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
+
+
+def chart_svg(spec: Spec, background: str = "white", ink: str = "#222222", faint: str = "#dddddd") -> str:
+    import vl_convert
+
+    words = {
+        "labelColor": ink,
+        "titleColor": ink,
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "titleFontWeight": 600,
+    }
+    config = {
+        "font": FONT,
+        "view": {"stroke": None},
+        "axis": {
+            **words,
+            "gridColor": faint,
+            "domainColor": faint,
+            "tickColor": faint,
+            "titlePadding": 8,
+            "labelLimit": 280,
+        },
+        "legend": {**words, "orient": "top", "columns": 3, "labelLimit": 280, "symbolSize": 90},
+        "header": words,
+        "title": {
+            "anchor": "start",
+            "color": ink,
+            "fontSize": 16,
+            "subtitleColor": ink,
+            "subtitleFontSize": 12,
+            "offset": 14,
+        },
+        "text": {"color": ink, "fontSize": 12},
+        "rule": {"color": ink},
+        "aria": False,
+    }
+    whole = {**spec, "config": config, "background": background, "padding": 14}
+    return vl_convert.vegalite_to_svg(whole, allowed_base_urls=[])
+
+
+def titled_svg(exhibits: Sequence[Exhibit]) -> str:
+    """Each chart under its title, answer and caption, so that it can be read on its own."""
+
+    def lines(text: str, width: int) -> list[str]:
+        return textwrap.wrap(printable(text), width, max_lines=6)
+
+    panels = []
+    for exhibit in exhibits:
+        title = {
+            "text": lines(exhibit.title, 70),
+            "subtitle": lines(exhibit.answer, 105) + lines(exhibit.caption, 105),
+        }
+        panels.append({"title": title, "vconcat": [exhibit.chart()]})
+    return chart_svg(stacked(panels))
+
+
+def converted(svg: str, ending: str) -> bytes:
+    import vl_convert
+
+    if ending == "svg":
+        return svg.encode()
+    return vl_convert.svg_to_png(svg, scale=2) if ending == "png" else vl_convert.svg_to_pdf(svg)
