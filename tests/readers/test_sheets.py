@@ -54,6 +54,8 @@ def padded():
         (lambda: xlsx(A=ROWS)[:300], "damaged"),
         (lambda: b"1,a\n" * 40_000, "20,000 rows"),
         (lambda: b"a" * 25_000_001, "25 MB"),
+        (lambda: xlsx(A=[["a" * 30_000] * 10] * 200), "unpacks to more"),
+        (lambda: ods([["a" * 30_000]], "", 'table:number-columns-repeated="2000"'), "unpacks to more"),
         (padded, "unpacks to more"),
         (lambda: xlsx(A={0: ["a"], 1_000_000: [None] * 16_000 + ["z"]}), "cells"),
         (lambda: ods([["a"]], 'table:number-rows-repeated="1000000"'), "20,000 rows"),
