@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Budget, Limits, OverBudget
@@ -24,18 +25,23 @@ class Flaw(NamedTuple):
 
 
 def flaws(table: Table[Any], modifier: int = 0) -> list[Flaw]:
+    """The gaps, and any overlaps that are not on purpose."""
+    return [flaw for flaw in gaps_and_overlaps(table, modifier) if not (flaw.rows and table.together)]
+
+
+def gaps_and_overlaps(table: Table[Any], modifier: int = 0) -> list[Flaw]:
     """What the table's dice can roll that no row or several rows cover. Without dice, any hole."""
-    totals = _totals(table).linear(1, modifier) if table.dice else None
+    totals = table_totals(table) if table.dice else None
     found = []
     for band, places in enumerate(table.covering):
         span = table.band_span(band)
         if len(places) == 1:
             continue
         if totals is not None:
-            first, past = totals.places(span.low, span.high)
+            first, past = totals.places(span.low - modifier, span.high - modifier)
             if first == past:
                 continue
-            span = Span(int(totals.values[first]), int(totals.values[past - 1]))
+            span = Span(int(totals.values[first]) + modifier, int(totals.values[past - 1]) + modifier)
         elif not places and math.isinf(span.high - span.low):
             continue
         found.append(Flaw(span, [table.entries[place][0] for place in places]))
@@ -48,10 +54,21 @@ def refuse_flaws(table: Table[Any], modifier: int = 0) -> None:
         raise InputError(f"In the table {table.name}, {'; '.join(map(str, found[:5]))}{more}.")
 
 
-def _totals(table: Table[Any]) -> Distribution:
+def out_of_reach(table: Table[Any]) -> list[Span]:
+    """The rows that the dice cannot land on without a modifier."""
+    totals = table_totals(table)
+    return [span for span, _ in table.entries if not range(*totals.places(*span))]
+
+
+def table_totals(table: Table[Any]) -> Distribution:
     try:
-        return Evaluator(prepared(table.dice), Budget(Limits(seconds=1)), FIRST_TAIL).totals()
+        return _totals(table.dice)
     except OverBudget:
         raise InputError(
             f"The dice of the table {table.name}, {table.dice}, are too many to check."
         ) from None
+
+
+@lru_cache(maxsize=16)
+def _totals(dice: str) -> Distribution:
+    return Evaluator(prepared(dice), Budget(Limits(seconds=1)), FIRST_TAIL).totals()

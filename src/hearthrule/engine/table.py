@@ -10,6 +10,9 @@ from hearthrule.errors import InputError, did_you_mean, quote
 
 Row = TypeVar("Row")
 
+TOGETHER = "Overlapping rows all apply."
+"""The line above a table, in a file, that says its rows overlap on purpose."""
+
 
 class Span(NamedTuple):
     """Whole numbers from `low` to `high`. An open end is infinite."""
@@ -30,20 +33,41 @@ class Span(NamedTuple):
 class Table(Generic[Row]):
     """Rows by ranges of numbers. With `dice` it is a random table."""
 
-    def __init__(self, name: str, entries: Iterable[tuple[Span, Row]], dice: str = "") -> None:
+    def __init__(
+        self,
+        name: str,
+        entries: Iterable[tuple[Span, Row]],
+        dice: str = "",
+        *,
+        together: bool = False,
+        notes: Iterable[str] = (),
+        aliases: Iterable[str] = (),
+    ) -> None:
         self.name = name
         self.dice = dice
+        self.together = together
+        """Whether rows overlap on purpose, to give several results at once."""
+        self.notes = tuple(notes)
+        """A sentence for each thing that the table's reader had to assume or leave out."""
+        self.aliases = tuple(aliases)
+        """Other names that its file gives it."""
         self.entries = tuple(sorted(entries, key=lambda entry: entry[0]))
         self.rows = tuple(row for _, row in self.entries)
         edges = {edge for span, _ in self.entries for edge in (span.low, span.high + 1)}
         self.cuts = [int(edge) for edge in sorted(edges) if math.isfinite(edge)]
         """Each number at which the rows that apply change."""
-        self.covering: list[list[int]] = [[] for _ in range(len(self.cuts) + 1)]
+        self.covering: list[list[int]] = []
         """For each band between the cuts, the places of the first two rows that cover it."""
-        for place, (span, _) in enumerate(self.entries):
-            for band in range(bisect_right(self.cuts, span.low), bisect_right(self.cuts, span.high) + 1):
-                if len(self.covering[band]) < 2:
-                    self.covering[band].append(place)
+        spans = [span for span, _ in self.entries]
+        places: list[int] = []
+        waiting = 0
+        for low in (-math.inf, *self.cuts):
+            places = [place for place in places if spans[place].high >= low]
+            while len(places) < 2 and waiting < len(spans) and spans[waiting].low <= low:
+                if spans[waiting].high >= low:
+                    places.append(waiting)
+                waiting += 1
+            self.covering.append(places)
 
     def __getitem__(self, number: int) -> Row:
         return self.in_band(bisect_right(self.cuts, number), str(number))
