@@ -1,4 +1,4 @@
-"""Finds what a user means by a target: a rule, by name, function or file, or a dice expression."""
+"""Finds what a user means by a target: a rule, by name, function or file, a table file, or dice."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -19,6 +19,7 @@ HouseRules: TypeAlias = "House | str | Path | Mapping[str, Any] | None"
 """A group's settings: loaded already, the path of a house-rules file, or what such a file holds."""
 
 _RULE_FILE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+_TABLE_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xls[xm]?|ods|md|markdown|json)(?:#.*)?", re.IGNORECASE)
 # Words alone can only be a rule's name, unless Fate dice are among them.
 _RULE_NAME = re.compile(r"(?!.*\b[dw]\s*f\b)\s*[^\W\d]{2}[^\W\d]*(?:[ -][^\W\d]+)*\s*", re.IGNORECASE)
 
@@ -50,7 +51,7 @@ def find_house(house: HouseRules) -> "House":
 @lru_cache(maxsize=4096)
 def _named(text: str) -> "Rule | Expression | None":
     """A shipped rule or an expression. Files are never cached: they may have been edited."""
-    if _RULE_FILE.fullmatch(text.strip()):
+    if _RULE_FILE.fullmatch(text.strip()) or _TABLE_FILE.fullmatch(text.strip()):
         return None
     if len(text) < 100 and _RULE_NAME.fullmatch(text):
         from hearthrule.rulebook import find_rule
@@ -66,6 +67,11 @@ def _named(text: str) -> "Rule | Expression | None":
 
 
 def _from_file(text: str) -> "Rule":
+    if _TABLE_FILE.fullmatch(text.strip()):
+        from hearthrule.engine.table_rule import table_rule
+        from hearthrule.readers.tables.choice import load_table
+
+        return table_rule(load_table(text.strip()))
     from hearthrule.rulefile import load_rule
 
     found = _RULE_FILE.fullmatch(text.strip())

@@ -2,6 +2,7 @@
 
 import math
 import re
+from unicodedata import normalize
 
 from hearthrule.engine.kinds import plain_signs
 from hearthrule.engine.table import Span
@@ -16,11 +17,13 @@ _DOWN = re.compile(
 )
 _PAST = re.compile(rf"(<|>|under|below|less than|over|above|more than) ?{_N}")
 _PAIR = re.compile(rf"{_N} ?(?:,|or|/) ?{_N}")
+# PDFs give a soft hyphen for a dash, and web pages leave joiners around one.
+_RARE_SIGNS = str.maketrans("\u00ad\u2043\u2e3a\u2e3b\u2500", "-----", "\u200b\u200e\u200f\u2060\ufeff")
 
 
 def read_span(text: str, zero_is: int | None = None) -> Span | None:
     """The range, or `None` if the text is not one. `00` is 100, and a last `0` may be `zero_is`."""
-    text = " ".join(plain_signs(text).lower().split())
+    text = " ".join(plain_signs(normalize("NFKC", text).translate(_RARE_SIGNS)).lower().split())
     if re.fullmatch(_N, text):
         return Span(_number(text, zero_is), _number(text, zero_is))
     if found := _BETWEEN.fullmatch(text) or _PAIR.fullmatch(text):

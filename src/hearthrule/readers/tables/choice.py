@@ -1,0 +1,51 @@
+"""Picks one table out of a file, by `file.md#Name` or `file.md#2`."""
+
+import re
+from collections.abc import Sequence
+
+from hearthrule.engine.kinds import slug
+from hearthrule.engine.table import Table
+from hearthrule.errors import InputError, nearest, quote
+from hearthrule.readers.files import read_bytes
+from hearthrule.readers.tables import read_tables
+
+_MOST_LISTED = 50
+# A folder's or a table's name may hold a # too, so only one that follows a file's ending counts.
+_WITH_NAME = re.compile(r"(.+?\.[A-Za-z]{2,8})#(.*)")
+
+
+def load_tables(target: str) -> list[Table[str]]:
+    """The table that the target names, or all of its file's if it names none."""
+    path, name = _parts(target)
+    tables = read_tables(read_bytes(path), path)
+    return [pick_table(tables, name, path)] if name else tables
+
+
+def load_table(target: str) -> Table[str]:
+    return pick_table(load_tables(target), "", _parts(target)[0])
+
+
+def pick_table(tables: Sequence[Table[str]], name: str, filename: str) -> Table[str]:
+    """`name` is a table's number from 1 or any of its names. It may be empty if there is one table."""
+    wanted = slug(name.lstrip("^"))
+    if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(tables):
+        return tables[int(wanted) - 1]
+    found = [table for table in tables if not name or slug(table.name) == wanted]
+    found = found or [table for table in tables if wanted in map(slug, table.aliases)]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        problem = f"{filename} holds {len(found):,} tables{f' under {quote(name)}' if name else ''}."
+    else:
+        close = nearest(name, [table.name for table in tables])
+        problem = f"{filename} has no table {quote(name)}.{f' Did you mean {close}?' if close else ''}"
+    lines = [f"  #{number}  {table.name}" for number, table in enumerate(tables[:_MOST_LISTED], 1)]
+    if len(tables) > _MOST_LISTED:
+        lines.append(f"  and {len(tables) - _MOST_LISTED:,} more, which `hearthrule table check` lists")
+    advice = f'Choose one by its number or its name, as in "{filename}#{(found or tables)[0].name}":'
+    raise InputError("\n".join([f"{problem} {advice}", *lines]))
+
+
+def _parts(target: str) -> tuple[str, str]:
+    found = _WITH_NAME.fullmatch(target)
+    return (found[1], found[2].strip()) if found else (target, "")

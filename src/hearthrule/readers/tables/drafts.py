@@ -1,0 +1,85 @@
+"""A table as a format's reader found it, and the last steps that make it a `Table`."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from hearthrule.engine.kinds import slug
+from hearthrule.engine.table import Span, Table
+from hearthrule.errors import InputError, inside, shorten
+from hearthrule.readers.tables.dice import settled_dice
+
+MAX_ROWS = 10_000
+_MOST_NOTES = 5
+_LONGEST_NAME = 200
+
+
+@dataclass
+class Draft:
+    names: list[str]
+    """What the table might be called, the best first."""
+    dice: str
+    entries: list[tuple[Span, str]]
+    notes: list[str] = field(default_factory=list)
+    together: bool = False
+    may_continue: bool = True
+    """Whether it could be the rest of the table before it, in a second column or on a second page."""
+
+
+def check_row_count(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"It is past the limit of {MAX_ROWS:,} rows for a file of tables. Split it up.")
+
+
+def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str]]:
+    check_row_count(sum(len(draft.entries) for draft in drafts))
+    whole = list(_joined(drafts))
+    for draft in whole:
+        draft.names = [shorten(_tidy(name), _LONGEST_NAME) for name in draft.names if name.strip()]
+    # A name goes to the table with the best claim: a heading to the one under it that has no caption.
+    claims = Counter((slug(name), rank) for draft in whole for rank, name in enumerate(draft.names))
+    best = dict(sorted(claims, reverse=True))
+    tables = []
+    for number, draft in enumerate(whole, 1):
+        own = [
+            name
+            for rank, name in enumerate(draft.names)
+            if best[slug(name)] == rank and claims[slug(name), rank] == 1
+        ]
+        shared = (draft.names or [fallback])[0] + (f" {number}" if len(whole) > 1 else "")
+        tables.append(_table(own[0] if own else shared, draft))
+    return tables
+
+
+def _joined(drafts: Sequence[Draft]) -> Iterator[Draft]:
+    last, start = drafts[0], _start(drafts[0])
+    for draft in drafts[1:]:
+        if (
+            draft.may_continue
+            and (draft.names, draft.dice) == (last.names, last.dice)
+            and _start(draft) > start
+        ):
+            last.entries += draft.entries
+            last.notes += draft.notes
+        else:
+            yield last
+            last, start = draft, _start(draft)
+    yield last
+
+
+def _start(draft: Draft) -> float:
+    return min(span.low for span, _ in draft.entries)
+
+
+def _table(name: str, draft: Draft) -> Table[str]:
+    with inside(name):
+        dice, assumed = settled_dice(draft.dice, [span for span, _ in draft.entries])
+    notes = [_tidy(note) for note in dict.fromkeys([assumed, *draft.notes]) if note]
+    if len(notes) > _MOST_NOTES + 1:
+        notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more such notes."]
+    entries = [(span, _tidy(text)) for span, text in draft.entries]
+    return Table(name, entries, dice, together=draft.together, notes=notes, aliases=draft.names)
+
+
+def _tidy(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,156 @@
+"""Random tables in Markdown, Obsidian's included.
+
+The rows are split here rather than by markdown-it, which drops cells past the header's last without
+a word and would parse a whole file before its rows could be counted.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from typing import TYPE_CHECKING
+
+from hearthrule.errors import InputError
+from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
+from hearthrule.readers.tables.drafts import MAX_ROWS, Draft
+from hearthrule.readers.tables.grid import Rows, each_grid, says_together
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_LONGEST_CELL = 20_000
+_RULE = re.compile(r"^[> \t]*+(?=[^\n|]*+\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE)
+_BARRED = re.compile(r"^[> \t]*+\|.*\|", re.MULTILINE)
+_LINE = re.compile(r"[^\s>].*")
+_HIDDEN = re.compile(
+    r"\A---\n(?s:.*?)\n---$|^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.MULTILINE
+)
+_HEADING = re.compile(r"#{1,6} +(.*)|\[![\w-]+\][-+]? +(.*)")
+_CAPTION = re.compile(r"(\*\*|__)[^*]{1,200}\1:?|\*?Table ?[-:] .{1,200}")
+_BLOCK_ID = re.compile(r"\^([\w-]+)")
+_WIKI_LINK = re.compile(r"(?<!\\)!?\[\[([^\[\]|]{0,300}?)(?:\\?\|([^\[\]|]{0,300}))?\]\]")
+_ROLLER_LINK = re.compile(r"`dice[-+a-z]{0,4}: *\[\[([^\[\]`]{1,300})\]\](?:#?\^([\w-]+))?[^`]{0,100}`")
+_ROLLER_DICE = re.compile(r"(?<!\\)`dice[-+a-z]{0,4}: *([^`|]{1,100})[^`]{0,100}`")
+_TAG = re.compile(
+    r"(?<!\\)</?(?:(br|p|div|li|ul|ol)|b|i|u|em|strong|span|a|small|font)(?:\s[^<>]{0,300})?/?>",
+    re.IGNORECASE,
+)
+_TIMES = re.compile(r"(?<=[0-9%)])\*(?=[0-9]|d[0-9])")
+_MARKED = re.compile(r"[\\`*_\[<&]")
+_NOT_A_CHARACTER = "\ufdd0"
+
+
+@dataclass
+class _Found:
+    heading: str
+    caption: str
+    together: bool
+    rows: list[tuple[int, str]] = field(default_factory=list)
+    block_id: str = ""
+
+
+def is_markdown(text: str) -> bool:
+    return "|" in text and bool(_BARRED.search(text) or _RULE.search(text))
+
+
+def markdown_drafts(text: str) -> list[Draft]:
+    tables = _tables(text)
+    drafts = []
+    for table, found in zip(tables, each_grid([("", _rows(table)) for table in tables], "line"), strict=True):
+        for draft in found:
+            draft.names += [_plain(table.heading), table.block_id]
+            draft.together |= table.together
+        drafts += found
+    return drafts
+
+
+def _rows(table: _Found) -> Rows:
+    """The name comes first, as a title row, where it is also searched for dice."""
+    caption = re.sub(r"^Table ?[-:] +", "", _plain(table.caption)).rstrip(":")
+    title = table.rows[0][0] - 1, [caption or _plain(table.heading)]
+    return [title, *((number, _cells(line, number)) for number, line in table.rows)]
+
+
+def _tables(text: str) -> list[_Found]:
+    text = _HIDDEN.sub(lambda hidden: "\n" * hidden[0].count("\n"), text)
+    if text.count("|") > MAX_CELLS:
+        raise InputError(f"It is past the limit of {MAX_CELLS:,} cells, or {MAX_ROWS:,} rows. Split it up.")
+    tables: list[_Found] = []
+    heading = caption = ""
+    together = in_table = False
+    above, count = (0, ""), 0
+    for number, line in _lines(text):
+        touching = number == above[0] + 1
+        is_rule = "|" in line and bool(_RULE.fullmatch(line))
+        # An empty line between barred rows is a slip, unless a header follows it.
+        goes_on = in_table and "|" in line and (touching or line.startswith("|"))
+        if is_rule and touching and "|" in above[1]:
+            if in_table and len(tables[-1].rows) > 1:
+                tables[-1].rows.pop()
+                in_table = False
+            if not in_table:
+                tables.append(_Found(heading, caption, together, [above]))
+            in_table, caption, together = True, "", False
+        elif goes_on or line.startswith("|"):
+            if not goes_on:
+                tables.append(_Found(heading, caption, together))
+            tables[-1].rows.append((number, line))
+            in_table, caption, together = True, "", False
+            check_rows(count := count + 1, "It", MAX_ROWS)
+        else:
+            if in_table and (block_id := _BLOCK_ID.fullmatch(line)):
+                tables[-1].block_id = block_id[1]
+            elif found := _HEADING.fullmatch(line):
+                heading, caption = re.sub(r" #+$", "", found[1] or found[2] or ""), ""
+            elif touching and not in_table and re.fullmatch("={3,}|-{3,}", line):
+                heading, caption = above[1], ""
+            elif says_together(line):
+                together = True
+            elif _CAPTION.fullmatch(line):
+                caption = line
+            in_table = False
+        above = number, line
+    return tables
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line outside a code block, without any marks of quotation."""
+    number, at, fence = 1, 0, ""
+    # Pasted text may be one code block, as chat programs give it.
+    whole = text.lstrip().startswith("```") and text.count("```") <= 2 and text.rstrip().endswith("```")
+    for found in _LINE.finditer(text):
+        number += text.count("\n", at, found.start())
+        at, line = found.start(), found[0].rstrip()
+        if fence:
+            fence = "" if line.startswith(fence) else fence
+        elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1 and not whole:
+            fence = line[:3]
+        else:
+            yield number, line
+
+
+def _cells(line: str, number: int) -> list[str]:
+    line = _ROLLER_LINK.sub(
+        lambda link: f"(roll on {link[2] or link[1].rpartition('#')[2].lstrip('^')})", line
+    )
+    line = _WIKI_LINK.sub(lambda link: link[2] or link[1], _ROLLER_DICE.sub(r"\1", line))
+    cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
+    if max(map(len, cells)) > _LONGEST_CELL:
+        raise InputError(f"At line {number}, a cell is past the limit of {_LONGEST_CELL:,} characters.")
+    return [_plain(cell.replace("\\|", "|")) for cell in cells]
+
+
+def _plain(marked: str) -> str:
+    if not _MARKED.search(marked):
+        return marked.strip()
+    marked = _TAG.sub(lambda tag: " " if tag[1] else "", marked[:_LONGEST_CELL])
+    # Markdown would take the stars in "2d6*10 gp and 1d4*5 gems" for emphasis.
+    tokens = _parser().parseInline(_TIMES.sub(_NOT_A_CHARACTER, marked.strip()))[0].children or []
+    return "".join(token.content for token in tokens).replace(_NOT_A_CHARACTER, "*").strip()
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    return MarkdownIt("commonmark", {"html": False})
