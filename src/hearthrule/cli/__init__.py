@@ -20,6 +20,7 @@ _COMMANDS = (
     "card",
     "rules",
     "tables",
+    "table",
     "house",
     "completion",
 )

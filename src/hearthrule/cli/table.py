@@ -1,0 +1,80 @@
+"""`hearthrule table`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from hearthrule.cli.terminal import say, width
+from hearthrule.errors import InputError, plural
+from hearthrule.readers.tables.choice import load_table, load_tables
+from hearthrule.views.table_files import table_as_foundry, table_as_markdown
+from hearthrule.views.table_report import problems, remarks, rows_text, table_title
+
+
+@click.group("table", short_help="Check, show or convert a file of your own random tables.")
+def command() -> None:
+    """FILE is CSV, TSV, xlsx, ods, Markdown, plain text or Foundry JSON. FILE#Name or FILE#2 is one table.
+
+    To roll on a table: hearthrule roll FILE
+    """
+
+
+@command.command()
+@click.argument("file")
+def check(file: str) -> None:
+    """Name each gap and overlap in FILE."""
+    tables = load_tables(file)
+    faulty = []
+    for number, table in enumerate(tables, 1):
+        title = (f"#{number} " if len(tables) > 1 else "") + table_title(table)
+        if found := problems(table):
+            faulty.append(_listed(f"{title}:", found + remarks(table)))
+        else:
+            say(_listed(f"{title}: ready to roll.", remarks(table)))
+    if faulty:
+        raise InputError("\n".join([f"{plural(len(faulty), 'table')} in {file} cannot be rolled.", *faulty]))
+
+
+@command.command()
+@click.argument("file")
+def show(file: str) -> None:
+    """Show FILE as it is read, with the chance of each row."""
+    tables = load_tables(file)
+    shown = []
+    for number, table in enumerate(tables, 1):
+        title = (f"#{number} " if len(tables) > 1 else "") + table_title(table)
+        shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
+    say("\n\n".join(shown))
+
+
+@command.command()
+@click.argument("file")
+@click.option("--out", required=True, metavar="FILE", help="Ends in .md, or in .json for Foundry.")
+@click.option("--replace", is_flag=True, help="Write over a file that is there already.")
+def convert(file: str, out: str, replace: bool) -> None:
+    """Write FILE as Markdown or for Foundry."""
+    ending = Path(out).suffix.lower()
+    if ending == ".json":
+        tables = [load_table(file)]
+        text = table_as_foundry(tables[0])
+    elif ending in (".md", ".markdown"):
+        tables = load_tables(file)
+        text = "\n".join(map(table_as_markdown, tables))
+    else:
+        raise InputError(f"The name {out} must end in .md for Markdown, or in .json for Foundry.")
+    try:
+        with Path(out).expanduser().open("w" if replace else "x", encoding="utf-8") as written:
+            written.write(text)
+    except FileExistsError:
+        raise InputError(f"{out} is there already. Give another name, or add --replace.") from None
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    say(f"Wrote {plural(len(tables), 'table')} to {out}.")
+    for table in tables:
+        if found := problems(table) + remarks(table):
+            say(_listed(f"{table_title(table)}:", found), err=True)
+
+
+def _listed(heading: str, lines: Iterable[str]) -> str:
+    return "\n  ".join([heading, *lines])
