@@ -1,0 +1,1 @@
+"""Reads monsters from stat blocks."""

@@ -1,0 +1,43 @@
+"""What a stat block says, whatever format it came in."""
+
+from hearthrule.engine.record import Record
+
+
+class Strike(Record, frozen=True):
+    """One line of the usual attack routine."""
+
+    name: str
+    damage: str = ""
+    """Dice notation, or nothing when it deals no damage that can be rolled."""
+    times: int = 1
+    bonus: int | None = None
+    """`None` leaves it to the Hit Dice."""
+    special: str = ""
+
+
+class Monster(Record, frozen=True):
+    name: str
+    ac: int
+    """Ascending."""
+    hp: str
+    """Dice notation. Play applies the minimum of 1."""
+    speed: int
+    """Feet a round: walking, or else its best other mode, which the notes name."""
+    hit_dice: str = ""
+    attacks: tuple[Strike, ...] = ()
+    """What it does in one round. Alternatives are in the notes."""
+    morale: int | None = None
+    perception: int = 0
+    stealth: int = 0
+    xp: int | None = None
+    notes: str = ""
+
+
+class Unread(Record, frozen=True):
+    name: str
+    cause: str
+
+
+class Findings(Record, frozen=True):
+    monsters: tuple[Monster, ...]
+    unread: tuple[Unread, ...]
