@@ -9,7 +9,7 @@ from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.monsters import fifth_json, fifth_text, ose_blocks, stat_lines
 from hearthrule.readers.monsters.entries import Entry, refused
 from hearthrule.readers.monsters.stats import Findings, Monster, Strike, Unread
-from hearthrule.readers.monsters.tidying import tidy
+from hearthrule.readers.monsters.tidying import tidy, unwrapped
 
 __all__ = ["MAX_MONSTERS", "Findings", "Monster", "Strike", "Unread", "read_monsters"]
 
@@ -26,7 +26,7 @@ def read_monsters(data: bytes, filename: str, ac_scale: Scale | None = None) -> 
 
     `ac_scale` applies to an old-school armour class that is a single number.
     """
-    text = as_text(within_limit(data, filename))
+    text = unwrapped(as_text(within_limit(data, filename)))
     entries = list(islice(_entries(text, filename, ac_scale), MAX_MONSTERS + 1))
     _check_count(len(entries), filename)
     monsters: dict[str, Monster] = {}
@@ -56,8 +56,13 @@ def _entries(text: str, filename: str, scale: Scale | None) -> Iterator[Entry]:
     if fifth_json.is_json(text):
         yield from fifth_json.find_blocks(text, filename)
         return
-    lines = [tidy(line) if line else "" for line in text.split("\n")]
-    whole = [line if stat_lines.is_whole_stat_line(line) else "" for line in lines]
+    lines, whole, count = [], [], 0
+    for line in map(tidy, text.split("\n")):
+        is_whole = stat_lines.is_whole_stat_line(line)
+        lines.append(line)
+        whole.append(line if is_whole else "")
+        count += is_whole
+        _check_count(count, filename)
     rest = [line for line, taken in zip(lines, whole, strict=True) if line and not taken]
     is_fifth = fifth_text.has_blocks(rest) or fifth_text.has_armour_under_size(rest)
     if ose_blocks.has_blocks(rest):

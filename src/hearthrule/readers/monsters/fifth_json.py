@@ -55,7 +55,7 @@ class _Damage(Struct):
 
 class _Action(Struct):
     name: str
-    desc: str = ""
+    desc: str | None = None
     attack_bonus: Small | None = None
     damage: tuple[_Damage, ...] | None = None
     actions: tuple[_Use, ...] | None = None
@@ -168,7 +168,7 @@ def _attacks(actions: Sequence[_Action]) -> tuple[tuple[Strike, ...], str]:
     if multiattack:
         counts = _counts(multiattack)
         if counts is None:
-            counts = fifth_actions.read_multiattack(multiattack.desc, attacks)
+            counts = fifth_actions.read_multiattack(multiattack.desc or "", attacks)
         if routine := fifth_actions.routine(counts, fifth_actions.by_name(attacks)):
             return routine, ""
     return tuple(attacks[:1]), fifth_actions.ONE_ATTACK if multiattack and attacks else ""
@@ -176,7 +176,7 @@ def _attacks(actions: Sequence[_Action]) -> tuple[tuple[Strike, ...], str]:
 
 def _attack(action: _Action) -> Strike | None:
     # The wording comes first, because `damage` also lists what only a failed save or a later turn deals.
-    if attack := fifth_actions.read_attack(action.name, tidy(action.desc)):
+    if attack := fifth_actions.read_attack(action.name, tidy(action.desc or "")):
         return attack
     if action.attack_bonus is None or not action.damage:
         return None
@@ -206,4 +206,4 @@ def _wording(block: _Block) -> Iterator[str]:
     ):
         if entries:
             yield heading
-            yield from (f"{entry.name}. {entry.desc}".strip() for entry in entries)
+            yield from (f"{entry.name}. {entry.desc or ''}".strip() for entry in entries)

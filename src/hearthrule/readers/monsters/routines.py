@@ -7,7 +7,7 @@ from hearthrule.readers.monsters.figures import DICE, notation
 from hearthrule.readers.monsters.stats import Strike
 
 _COUNT = re.compile(r"([0-9]{1,2})(?: ?(?:or|to|-) ?[0-9]{1,2})?(?: ?[×*] ?| ?[xX](?![a-z]) ?| (?=[^\W\d]))")
-_NAMED = re.compile(r"(?P<name>[^\W\d][^\d()\[\]]*?)?:? ?(?:\((?P<effect>.*)\)|(?P<dice>[0-9d].*))?")
+_NAMED = re.compile(r"(?P<name>[^\W\d][^\d()\[\]]*?)?:? ?(?:\((?P<effect>.*)\)|(?P<dice>\bd?[0-9].*))?")
 _DAMAGE = re.compile(rf"({DICE})(?: ?hp\b| damage\b)?(.*)")
 _DEEPEST = 3
 
