@@ -16,6 +16,9 @@ T = TypeVar("T")
 
 
 class Rule:
+    notes: tuple[str, ...] = ()
+    """What had to be assumed in reading the rule from a user's file."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         if not inspect.isfunction(function):
             raise RuleError(

@@ -62,7 +62,7 @@ def table_rule(table: Table[str]) -> Rule:
     summary = f"A random table of {plural(len(table.rows), 'row')}, rolled with {table.dice or 'no dice'}."
     on_table.__doc__ = "\n\n".join([summary, *(f"Reading: {note}" for note in table.notes)])
     described = _TableRule(on_table)
-    described.name = table.name
+    described.name, described.notes = table.name, table.notes
     return described
 
 

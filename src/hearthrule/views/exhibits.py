@@ -19,7 +19,7 @@ from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
 from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
 from hearthrule.views.odds_text import summary, trust
-from hearthrule.views.titles import given_words
+from hearthrule.views.titles import given_words, notes_on
 
 _MOST_BARS = 40
 _MOST_COLUMNS = 21
@@ -107,7 +107,7 @@ def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
         grid = _folded(swept.axes, [measure.label for measure in measures], figures)
     what = measures[0].label if len(measures) == 1 else "Measures"
     title = f"{swept.target.name}: {_in_prose(what)}, by {listing(_in_prose(name) for name in names)}"
-    caption = _caption(swept.params, (figure.reading for figure in figures))
+    caption = f"{notes_on(swept.target)} {_caption(swept.params, (one.reading for one in figures))}".strip()
     return Exhibit(title, "", caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
 
 

@@ -8,6 +8,7 @@ from itertools import accumulate
 from hearthrule.engine.figures import decimal, fraction, percent
 from hearthrule.engine.odds import Odds, Tally
 from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, is_scale
 from hearthrule.views.plain import aligned
 
@@ -60,7 +61,7 @@ def _has_short_fractions(rows: Sequence[Bin]) -> bool:
 def _chart(odds: Odds, rows: Sequence[Bin], heading: str, width: int, blocks: bool) -> list[str]:
     kind, scale = odds.kind, is_scale(odds)
     columns = [
-        [heading, *(row.label for row in rows)],
+        [heading, *(shorten(row.label, max(24, width - 40)) for row in rows)],
         ["Chance", *(percent(row.chance, kind) for row in rows)],
     ]
     if kind == "exact" and _has_short_fractions(rows):

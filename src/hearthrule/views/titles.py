@@ -19,9 +19,15 @@ def reading_of(target: Rule | Expression, params: Mapping[str, Any]) -> str:
 
 
 def title(target: Rule | Expression, params: Mapping[str, Any]) -> str:
-    return ": ".join(filter(None, (target.name, reading_of(target, params))))
+    named = ": ".join(filter(None, (target.name, reading_of(target, params))))
+    return f"{named}. {notes_on(target)}" if notes_on(target) else named
+
+
+def notes_on(target: Rule | Expression) -> str:
+    return " ".join(f"Note: {note}" for note in getattr(target, "notes", ()))
 
 
 def caption(target: Rule | Expression, params: Mapping[str, Any]) -> str:
     reading = reading_of(target, params)
-    return f"{'Read as' if isinstance(target, Expression) else 'With'} {reading}." if reading else ""
+    lead = f"{'Read as' if isinstance(target, Expression) else 'With'} {reading}." if reading else ""
+    return f"{lead} {notes_on(target)}".strip()
