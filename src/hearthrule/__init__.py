@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from hearthrule.api import odds, replay, roll
     from hearthrule.budget import Limits
+    from hearthrule.campaign.campaign import Campaign
     from hearthrule.engine.account import Roll, Step
     from hearthrule.engine.odds import Odds
     from hearthrule.engine.parameters import About, Notation
@@ -22,6 +23,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "About",
+    "Campaign",
     "Dice",
     "FaceError",
     "InputError",
@@ -51,6 +53,7 @@ __all__ = [
 _HOMES = {
     "api": ("odds", "replay", "roll"),
     "budget": ("Limits",),
+    "campaign.campaign": ("Campaign",),
     "engine.account": ("Roll", "Step"),
     "engine.odds": ("Odds",),
     "engine.parameters": ("About", "Notation"),

@@ -38,10 +38,10 @@ def house_from(data: Mapping[str, Any]) -> House:
     for key, name, section in _sections(data):
         with inside(f"[{key}]"):
             place = slug(key.partition(".")[0]) if "." in key else "rules"
-            if name in (tables if place == "tables" else defaults):
+            if (f"mine.{name}" if place == "mine" else name) in (tables if place == "tables" else defaults):
                 raise InputError("This section is given twice.")
             if place == "mine":
-                defaults[name] = dict(section)
+                defaults[f"mine.{name}"] = dict(section)
             elif place == "tables":
                 tables[name] = find_table(name).build({slug(item): value for item, value in section.items()})
             elif name in rules:

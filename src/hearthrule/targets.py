@@ -26,7 +26,7 @@ _RULE_NAME = re.compile(r"(?!.*\b[dw]\s*f\b)\s*[^\W\d]{2}[^\W\d]*(?:[ -][^\W\d]+
 
 def find_target(target: Target) -> "Rule | Expression":
     if isinstance(target, str):
-        return _named(target) or _from_file(target)
+        return named_target(target) or _from_file(target)
     if isinstance(target, Expression):
         return target
     from hearthrule.engine.rules import Rule, as_rule
@@ -49,7 +49,7 @@ def find_house(house: HouseRules) -> "House":
 
 
 @lru_cache(maxsize=4096)
-def _named(text: str) -> "Rule | Expression | None":
+def named_target(text: str) -> "Rule | Expression | None":
     """A shipped rule or an expression. Files are never cached: they may have been edited."""
     if _RULE_FILE.fullmatch(text.strip()) or _TABLE_FILE.fullmatch(text.strip()):
         return None

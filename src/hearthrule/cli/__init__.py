@@ -22,6 +22,13 @@ _COMMANDS = (
     "tables",
     "table",
     "house",
+    "party",
+    "bestiary",
+    "play",
+    "undo",
+    "redo",
+    "log",
+    "campaign",
     "completion",
 )
 

@@ -3,8 +3,8 @@
 import click
 
 from hearthrule.cli.options import house_option
-from hearthrule.cli.output import save
 from hearthrule.cli.target_command import complete_rule
+from hearthrule.cli.terminal import save
 from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.targets import find_house, find_target
@@ -35,4 +35,4 @@ def command(names: tuple[str, ...], out: str, title: str, paper: str, house: str
         if not isinstance(rule := find_target(name), Rule):
             raise InputError(f"A card holds rules, and {name} is dice.")
         rules.append(rule)
-    save(out, converted(card_svg(rules, find_house(house), title, paper), ending))
+    save(out, [converted(card_svg(rules, find_house(house), title, paper), ending)])

@@ -2,13 +2,12 @@
 
 import re
 import shlex
-from collections.abc import Sequence
 from typing import Any
 
 import click
 
 from hearthrule.budget import Limits
-from hearthrule.cli.options import MEASURE_HELP, exhibit_options, over_option
+from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
@@ -16,7 +15,7 @@ from hearthrule.lab.comparing import Variant, compare
 from hearthrule.views.exhibits import comparison_exhibit
 from hearthrule.views.grid import Exhibit
 
-_OPTION = re.compile(r"--([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
+_TAKEN = ("limits", "targets")
 
 
 @click.command(
@@ -53,7 +52,7 @@ def command(
     hearthrule compare attack --vary natural-one --ac 13 --over bonus=8..24
     hearthrule compare chase "chase --house ours.toml" --prey-speed 20
     """
-    targets, params = _split(words)
+    targets, params = loose_options(words, _TAKEN)
     variants = list(map(_variant, targets))
 
     def work(limits: Limits) -> list[Exhibit]:
@@ -75,28 +74,9 @@ def command(
 def _variant(text: str) -> Variant:
     target, *options = re.split(r"\s(?=--[^\W\d])", text, maxsplit=1)
     try:
-        stray, params = _split(shlex.split("".join(options)))
+        stray, params = loose_options(shlex.split("".join(options)), _TAKEN)
     except ValueError as error:
         raise InputError(f"In {text}: {error}.") from None
     if stray:
         raise InputError(f"In {text}, {stray[0]} belongs to no option.")
     return Variant(target, params, params.pop("house", None))
-
-
-def _split(words: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
-    """The plain words, and the options. One with no value is a yes."""
-    plain: list[str] = []
-    params: dict[str, Any] = {}
-    rest = list(words)
-    while rest:
-        option = _OPTION.fullmatch(word := rest.pop(0))
-        if not option:
-            plain.append(word)
-            continue
-        name = option[1].lower().replace("-", "_")
-        if name in params or name in ("limits", "targets"):
-            raise InputError(
-                f"--{option[1]} is given twice." if name in params else f"There is no option --{option[1]}."
-            )
-        params[name] = option[2] or (rest.pop(0) if rest and not _OPTION.fullmatch(rest[0]) else "yes")
-    return plain, params

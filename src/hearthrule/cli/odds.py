@@ -50,10 +50,9 @@ def command(
             heading = textwrap.fill(title(*call), width, break_on_hyphens=False)
             text = f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks())}"
     if file is not None:
-        from hearthrule.cli.output import save
         from hearthrule.views.exhibits import odds_exhibits
         from hearthrule.views.exports import ending_of, export
 
         exhibits = odds_exhibits(found, f"Odds of {call.target.name}", caption(*call), of or "")
-        save(file, export(exhibits, ending_of(file)))
+        terminal.save(file, [export(exhibits, ending_of(file))])
     terminal.say(text)

@@ -1,13 +1,17 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 import click
 
 from hearthrule.budget import Limits
+from hearthrule.errors import InputError
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTION = re.compile(r"--([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
 
 house_option = click.option(
     "--house", metavar="FILE", envvar="HEARTHRULE_HOUSE", help="Your group's house-rules file."
@@ -52,3 +56,25 @@ def exhibit_options(command: F) -> F:
             house_option(budget_options(command))
         )
     )
+
+
+def loose_options(words: Sequence[str], taken: Sequence[str]) -> tuple[list[str], dict[str, Any]]:
+    """Plain words, and options that no signature foretells. One with no value is a yes.
+
+    `taken` are the names that the library function has a use of its own for.
+    """
+    plain: list[str] = []
+    params: dict[str, Any] = {}
+    rest = list(words)
+    while rest:
+        option = _OPTION.fullmatch(word := rest.pop(0))
+        if not option:
+            plain.append(word)
+            continue
+        name = option[1].lower().replace("-", "_")
+        if name in params or name in taken:
+            raise InputError(
+                f"--{option[1]} is given twice." if name in params else f"There is no option --{option[1]}."
+            )
+        params[name] = option[2] or (rest.pop(0) if rest and not _OPTION.fullmatch(rest[0]) else "yes")
+    return plain, params

@@ -1,11 +1,9 @@
 """Shows exhibits on the terminal, or saves them in a file."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 from hearthrule.budget import Limits
 from hearthrule.cli import terminal
-from hearthrule.errors import InputError
 from hearthrule.views.exports import as_json, as_text, ending_of, export
 from hearthrule.views.grid import Exhibit
 
@@ -25,17 +23,9 @@ def show(
         terminal.say(as_text(exhibits, terminal.width()))
         return
     if out and ending:
-        save(out, export(exhibits, ending))
+        terminal.save(out, [export(exhibits, ending)])
     if as_data:
         terminal.say(as_json(exhibits))
     for exhibit in exhibits:
         if exhibit.answer:
             terminal.say(exhibit.answer, err=as_data)
-
-
-def save(file: str, data: bytes) -> None:
-    try:
-        Path(file).expanduser().write_bytes(data)
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror}.") from None
-    terminal.say(f"Wrote {file}.", err=True)

@@ -38,7 +38,7 @@ def command(
     result = roll(
         call.target,
         faces=faces,
-        ask=_ask_face if ask else None,
+        ask=ask_face if ask else None,
         seed=seed,
         decisions=decisions,
         house=house,
@@ -52,7 +52,7 @@ def command(
         say(str(result))
 
 
-def _ask_face(request: Request) -> int | None:
+def ask_face(request: Request) -> int | None:
     while True:
         try:
             return request.read(answer_to(str(request)))

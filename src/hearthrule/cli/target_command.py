@@ -88,17 +88,9 @@ class TargetCommand(click.Command):
             if not words:
                 self.without_target(ctx)
             _refuse_repeats(rest, self.params)
-            self._gather(ctx)
+            target, options = ctx.meta[_CHOSEN]
+            ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
         return left
-
-    def _gather(self, ctx: click.Context) -> None:
-        target, options = ctx.meta[_CHOSEN]
-        typed: dict[str, list[Any]] = {}
-        for option in options:
-            typed.setdefault(option.parameter_name, []).extend(ctx.params.pop(option.name or "") or ())
-        first = {option.parameter_name: option for option in reversed(options)}
-        params = {name: _value(first[name], values) for name, values in typed.items() if values}
-        ctx.params["call"] = Call(target, params)
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         chosen = ctx.meta.get(_CHOSEN)
@@ -170,14 +162,18 @@ def _options(target: "Rule | Expression") -> list[ParameterOption]:
         return [
             ParameterOption(name, None, metavar="VALUE", help="A number, or dice.") for name in target.names
         ]
+    return options_for(target.parameters)
+
+
+def options_for(parameters: "Sequence[Parameter]") -> list[ParameterOption]:
     from hearthrule.engine.kinds import Flag
     from hearthrule.views.reference import parameter_help
 
     options = []
-    names = {parameter.name for parameter in target.parameters}
-    for parameter in target.parameters:
+    names = {parameter.name for parameter in parameters}
+    for parameter in parameters:
         name, words = parameter.name, parameter_help(parameter)
-        if not isinstance(parameter.kind, Flag):
+        if not any(isinstance(kind, Flag) for kind in getattr(parameter.kind, "kinds", [parameter.kind])):
             metavar = parameter.kind.placeholder if len(parameter.kind.placeholder) < 40 else "VALUE"
             options.append(ParameterOption(name, parameter, metavar=metavar, help=words))
             continue
@@ -187,6 +183,16 @@ def _options(target: "Rule | Expression") -> list[ParameterOption]:
         if f"no_{name}" not in names:
             options.append(ParameterOption(name, parameter, True, is_flag=True, flag_value="no", hidden=True))
     return options
+
+
+def gathered(ctx: click.Context, options: Sequence[ParameterOption], read: bool) -> dict[str, Any]:
+    """Take the parameters that were given out of the context: checked, and as typed unless `read`."""
+    typed: dict[str, list[Any]] = {}
+    for option in options:
+        typed.setdefault(option.parameter_name, []).extend(ctx.params.pop(option.name or "") or ())
+    first = {option.parameter_name: option for option in reversed(options)}
+    values = {name: _value(first[name], texts) for name, texts in typed.items() if texts}
+    return values if read else {name: ",".join(typed[name]) for name in values}
 
 
 def _value(option: ParameterOption, typed: list[Any]) -> Any:

@@ -1,7 +1,7 @@
 """Talks to the terminal: output, questions and progress."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from time import monotonic
 
@@ -15,6 +15,28 @@ _QUIET_SECONDS = 0.4
 
 def say(text: str, err: bool = False, end: str = "\n") -> None:
     click.echo(printable(text, (sys.stderr if err else sys.stdout).encoding) + end, err=err, nl=False)
+
+
+def save(file: str, pieces: Iterable[bytes]) -> None:
+    """Write the whole file or leave what was there. A campaign is never written over."""
+    from pathlib import Path
+
+    path = Path(file).expanduser()
+    draft = path.parent / f".{path.name}.part"
+    try:
+        if path.is_file():
+            with path.open("rb") as old:
+                if old.read(16) == b"SQLite format 3\0":
+                    raise InputError(f"{file} is a campaign or another database. Choose another name.")
+        try:
+            with draft.open("wb") as out:
+                out.writelines(pieces)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+    say(f"Wrote {file}.", err=True)
 
 
 def width() -> int:

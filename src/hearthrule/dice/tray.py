@@ -55,6 +55,14 @@ class Request(NamedTuple):
         )
 
 
+def listed_faces(given: Iterable[Face] | str) -> list[Face]:
+    if isinstance(given, str):
+        return list(re.split(r"\s*[,;]\s*|\s+", given.strip())) if given.strip() else []
+    if not isinstance(given, Iterable):
+        raise FaceError(f"Faces are a list, such as [12, 16], not {quote(given)}.")
+    return list(given)
+
+
 class Tray:
     """Rolls every die itself, and remembers the faces."""
 
@@ -105,11 +113,7 @@ class EnteredTray(Tray):
         strict: bool = False,
     ) -> None:
         super().__init__(seed)
-        if isinstance(given, str):
-            given = re.split(r"\s*[,;]\s*|\s+", given.strip()) if given.strip() else []
-        if not isinstance(given, Iterable):
-            raise FaceError(f"Faces are a list, such as [12, 16], not {quote(given)}.")
-        self._given = list(given)
+        self._given = listed_faces(given)
         self._ask = ask
         self._strict = strict
         self._entered: set[int] = set()

@@ -28,6 +28,9 @@ class Rule:
         self.name = function.__name__.strip("_").replace("_", "-")
         self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
         """Our own tests vet the shipped rules, so they skip the checks that a user's rule gets."""
+        is_in_the_book = (function.__module__ or "").startswith("hearthrule.rulebook.")
+        self.section = self.name if is_in_the_book else "" if self.is_shipped else f"mine.{self.name.lower()}"
+        """Where a house-rules file sets its defaults. A table or an action that shares a rule's name has none."""
         declared = list(inspect.signature(function).parameters.values())
         if not declared or any(item.kind in (item.VAR_POSITIONAL, item.VAR_KEYWORD) for item in declared):
             raise RuleError(f"{self.name} must take its dice first, then parameters that each have a name.")
@@ -73,10 +76,7 @@ class Rule:
     def defaults(self, house: House) -> list[Any]:
         """Each parameter's default under the group's settings."""
         if self not in house.defaults_of:
-            own = {
-                self.place_of(name): value
-                for name, value in house.defaults.get(self.name.lower(), {}).items()
-            }
+            own = {self.place_of(name): value for name, value in house.defaults.get(self.section, {}).items()}
             values = []
             for place, parameter in enumerate(self.parameters):
                 value = own.get(

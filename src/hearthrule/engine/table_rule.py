@@ -2,10 +2,9 @@
 
 import math
 from functools import cache, lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 from hearthrule.engine.coverage import refuse_flaws
-from hearthrule.engine.house import House
 from hearthrule.engine.parameters import About
 from hearthrule.engine.result_dice import roll_dice_in
 from hearthrule.engine.roller import Roller
@@ -18,12 +17,6 @@ MAX_AT_ONCE = 100
 _MAX_JOINED_TEXT = 50_000_000
 
 Modifier = Annotated[int, About("Added to the roll. A total past either end takes the row at that end")]
-
-
-class _TableRule(Rule):
-    def defaults(self, house: House) -> list[Any]:
-        """A table called Chase must not take the group's settings for the rule of that name."""
-        return [0]
 
 
 def table_rule(table: Table[str]) -> Rule:
@@ -61,7 +54,7 @@ def table_rule(table: Table[str]) -> Rule:
 
     summary = f"A random table of {plural(len(table.rows), 'row')}, rolled with {table.dice or 'no dice'}."
     on_table.__doc__ = "\n\n".join([summary, *(f"Reading: {note}" for note in table.notes)])
-    described = _TableRule(on_table)
+    described = Rule(on_table)
     described.name, described.notes = table.name, table.notes
     return described
 

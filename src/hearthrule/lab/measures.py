@@ -63,12 +63,12 @@ class Measure:
             weights, total, _ = odds.tally
             scores, weighted = self._scores, 0
             for outcome, weight in weights.items():
-                weighted += weight * (scores[outcome] if outcome in scores else self._score(outcome))
+                weighted += weight * (scores[outcome] if outcome in scores else self.score(outcome))
             return Reading(Fraction(weighted, total), "exact")
         part = odds.of(self._field_among(odds.fields)) if odds.fields else odds
         if self.comparison or not part.is_numeric or (part.is_listed and type(part.mode) is bool):
             part = (
-                odds.map(self._score) if self.comparison and not odds.fields else part.map(self._score_value)
+                odds.map(self.score) if self.comparison and not odds.fields else part.map(self._score_value)
             )
         elif not odds.fields:
             self._field_among(())
@@ -104,7 +104,7 @@ class Measure:
             )
         return self.field
 
-    def _score(self, outcome: Any) -> Any:
+    def score(self, outcome: Any) -> Any:
         fields = fields_of(outcome)
         field = self._field_among(fields)
         score = self._score_value(field_value(outcome, field) if fields or field.isdecimal() else outcome)

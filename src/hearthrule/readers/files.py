@@ -7,17 +7,17 @@ from hearthrule.errors import InputError
 MAX_BYTES = 25_000_000
 
 
-def read_bytes(path: str | Path) -> bytes:
+def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
     try:
         with Path(path).expanduser().open("rb") as file:
-            return within_limit(file.read(MAX_BYTES + 1), str(path))
+            return within_limit(file.read(limit + 1), str(path), limit)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
 
-def within_limit(data: bytes, name: str) -> bytes:
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is past the limit of {MAX_BYTES // 10**6} MB for a file.")
+def within_limit(data: bytes, name: str, limit: int = MAX_BYTES) -> bytes:
+    if len(data) > limit:
+        raise InputError(f"{name} is past the limit of {limit // 10**6:,} MB for a file.")
     return data
 
 

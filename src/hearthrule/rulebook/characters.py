@@ -49,6 +49,13 @@ class CharacterClass(Record, frozen=True):
     to_hit: Annotated[tuple[int, ...], About(low=1, high=36)] = (0,)
     """By level, from the first. A class that `fights` uses the fighter rule instead."""
     fights: bool = False
+    casts: Literal["cleric", "magic-user", "elf"] | None = None
+
+
+class Armour(Record, frozen=True):
+    name: str
+    ac: int
+    speed: Annotated[int, About(low=0)]
 
 
 class Adjustment(Record, frozen=True):
@@ -73,6 +80,7 @@ class SaveTargets(Record, frozen=True):
 
 ABILITIES = ByNumber("abilities", Ability)
 WEAPONS = ByName("weapons", Weapon)
+ARMOURS = ByName("armours", Armour)
 CLASSES = ByName("classes", CharacterClass)
 XP_ADJUSTMENTS = ByNumber("xp-adjustments", Adjustment)
 PRIME_PAIRS = ByName("prime-pairs", PrimePair)

@@ -161,10 +161,12 @@ def chase(
         return {"speed": steps * per_5ft, "skill" if skill.name in ("", "speed") else skill.name: skill.bonus}
 
     predator = modifiers(
-        _pace(dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour),
+        running_speed(dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour),
         predator_skill,
     )
-    prey = modifiers(_pace(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour), prey_skill)
+    prey = modifiers(
+        running_speed(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour), prey_skill
+    )
     return Chase(_opposed(dice, predator, prey, ties))
 
 
@@ -212,8 +214,10 @@ def staged_chase(
         )
     hunting = _one_for_each("predator_skills", predator_skills, stages, reuse)
     fleeing = _one_for_each("prey_skills", prey_skills, stages, reuse)
-    predator = _pace(dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour)
-    prey = _pace(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour)
+    predator = running_speed(
+        dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour
+    )
+    prey = running_speed(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour)
 
     def stage(dice: Dice, score: tuple[int, int]) -> tuple[int, int]:
         at = sum(score)
@@ -244,7 +248,7 @@ def _one_for_each(name: str, skills: tuple[Skill, ...], stages: int, reuse: bool
     return staged
 
 
-def _pace(dice: Dice, side: str, speed: int, mount: str, barding: str, armour: str) -> int:
+def running_speed(dice: Dice, side: str, speed: int, mount: str, barding: str, armour: str) -> int:
     """The speed that counts: the mount's after its barding, or the runner's own after armour."""
     on_foot, barded = (
         1 if slug(worn) == "none" else BURDENS(dice)[worn].speed_kept for worn in (armour, barding)

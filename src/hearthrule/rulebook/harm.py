@@ -170,7 +170,9 @@ def oil(
         burnt, damage = fire
         if burnt and douse is not None and dice.check("d20", douse, "dousing"):
             return rounds, damage
-        return burnt + 1, damage + max(0, dice.roll(burn, f"fire, round {burnt + 1}"))
+        return burnt + 1, damage + max(
+            0, dice.roll(burn, f"fire, round {burnt + 1}" if rounds > 1 else "fire")
+        )
 
     return Damage(dice.repeat(burning, (0, 0), until=lambda fire: fire[0] == rounds)[1])
 

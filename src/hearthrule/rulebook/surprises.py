@@ -250,7 +250,7 @@ def stay_alert(
 
     def watch(dice: Dice, so_far: tuple[int, int]) -> tuple[int, int]:
         turn, alert = so_far
-        if dice.check("d20", dc, f"turn {turn + 1}", {"Wisdom": bonus}):
+        if dice.check("d20", dc, f"turn {turn + 1}" if turns > 1 else "staying alert", {"Wisdom": bonus}):
             return turn + 1, alert + 1
         return turn + lockout, alert
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Literal
 
 from hearthrule.engine.coverage import flaws, gaps_and_overlaps, out_of_reach, table_totals
+from hearthrule.engine.figures import percent
 from hearthrule.engine.table import Table
 from hearthrule.engine.table_rule import refuse_no_dice
 from hearthrule.errors import InputError, listing, plural, shorten
-from hearthrule.views.numbers import percent
 from hearthrule.views.plain import aligned
 
 

@@ -1,0 +1,1 @@
+"""A saved party, and a whole evening of play on it."""

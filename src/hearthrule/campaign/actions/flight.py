@@ -1,0 +1,219 @@
+"""Running away, by any of the chase rules."""
+
+from typing import Annotated, Any, Literal
+
+from hearthrule.campaign.actions.fields import Bonus, Pick
+from hearthrule.campaign.effects import hit_dice_of, pass_time
+from hearthrule.campaign.figures import chase_speed, modifier
+from hearthrule.campaign.ledger import key_of
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.state import ROUNDS_IN, Character, Foe
+from hearthrule.engine.parameters import About
+from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.rulebook import chases, running
+from hearthrule.rulebook.chases import Skill
+from hearthrule.rulebook.divisions import in_proportion
+from hearthrule.rulebook.shelf import NameFrom
+
+_ESCAPES = "the party escapes"
+_PREY_WINS = ("winner=prey", _ESCAPES)
+
+
+def flee(play: Play, bonus: Bonus = 0) -> str:
+    """Run, on 2d6. The modifiers come from the party, the foes and the weather."""
+    party, foes = _runners(play)
+    world = play.world
+    flight = play.roll(
+        running.flee,
+        "",
+        ("escaped", _ESCAPES),
+        party=len(party),
+        pursuers=len(foes),
+        faster=_slowest(play, party)[0] > max(one.pace for one in foes),
+        thief=any(one.character_class == "thief" and one.can_act for one in party),
+        wounded=any(2 * one.hp <= one.max_hp for one in party),
+        tracker=play.encounter.tracker,
+        rain=world.rain,
+        dark=world.dark,
+        snow=world.snow,
+        bonus=bonus,
+    )
+    _settle(play, flight.escaped, free_round=flight.result == "surprised")
+    play.encounter.costs = min(flight.costs, len(running.FLEE_COSTS(play.dice).rows))
+    return str(flight)
+
+
+def pay(
+    play: Play,
+    costs: Annotated[
+        tuple[Annotated[str, NameFrom(running.FLEE_COSTS)], ...], About("Each a different one", 1, 20)
+    ],
+) -> str:
+    """Pick the costs of an escape. Going slowly takes three hours, and dropping the packs loses shields and rations."""
+    encounter, world, table = play.encounter, play.world, running.FLEE_COSTS(play.dice)
+    picked = {table[name] for name in costs}
+    if len(picked) != len(costs) or len(costs) != encounter.costs:
+        raise InputError(
+            f"Pick {plural(encounter.costs, 'different cost')}." if encounter.costs else "No costs are due."
+        )
+    encounter.costs = 0
+    names = {cost.name for cost in picked}
+    world.lost |= "lost" in names
+    world.separated |= "separated" in names
+    for one in play.living if "dropped" in names else ():
+        one.ac, one.shield, one.rations = one.ac - one.shield, 0, 0
+    news = pass_time(play, 3 * ROUNDS_IN["hour"]) if "slow" in names else []
+    return " ".join([f"The price of escape: {listing(table[name].text for name in costs)}.", *news])
+
+
+def chase(
+    play: Play,
+    skills: Annotated[
+        tuple[Annotated[str, Pick("skills", "a skill on the sheet, or a modifier")], ...],
+        "One, or one for each stage. Without this, Dexterity",
+    ] = (),
+    foe_skills: Annotated[tuple[Skill, ...], About("One, or one for each stage", 0, 99)] = (),
+    stages: Annotated[int, About("An odd number", 1, 99)] = 1,
+    who: Annotated[
+        str | None, Pick("party", "a character's name"), "Who rolls. Without this, the slowest"
+    ] = None,
+    bonus: Bonus = 0,
+) -> str:
+    """Run, by opposed d20 checks: the slowest of the party against the fastest foe."""
+    party, foes = _runners(play)
+    speed, one = _slowest(play, [play.character(who)] if who else party)
+    own = [_skill_of(one, typed) for typed in skills] or [Skill(modifier(play, one.dexterity), "Dexterity")]
+    found = play.roll(
+        chases.staged_chase,
+        "",
+        _PREY_WINS,
+        predator_speed=max(foe.pace for foe in foes),
+        prey_speed=speed,
+        predator_skills=foe_skills or 0,
+        prey_skills=[Skill(skill.bonus + bonus, skill.name) for skill in own],
+        stages=stages,
+    )
+    return f"{one.name} sets the pace. {_settle(play, found.winner == 'prey')}"
+
+
+def outrun(play: Play, cover: Annotated[bool, "Whether there is somewhere to hide"] = True) -> str:
+    """Run over open ground, where speed or stamina decides."""
+    party, foes = _runners(play)
+    speed, one = _slowest(play, party)
+    found = play.roll(
+        chases.open_chase,
+        "",
+        _PREY_WINS,
+        predator_speed=max(foe.pace for foe in foes),
+        prey_speed=speed,
+        cover=cover,
+        prey_con=min(other.constitution for other in party),
+        prey_dex=one.dexterity,
+    )
+    return _settle(play, found.winner == "prey")
+
+
+def evade(
+    play: Play,
+    groups: Annotated[
+        tuple[running.Party, ...], About("To split up: the groups' sizes, taken in the party's order", 0, 100)
+    ] = (),
+) -> str:
+    """Slip away in the wild, by the evasion table. Pursuers divide in proportion."""
+    party, foes = _runners(play)
+    ours, theirs = _slowest(play, party)[0], min(foe.pace for foe in foes)
+    speed = (
+        "even"
+        if ours == theirs
+        else "party-twice"
+        if ours >= 2 * theirs
+        else "pursuers-twice"
+        if theirs >= 2 * ours
+        else "even"
+    )
+    if groups and sum(groups) != len(party):
+        raise InputError(f"The groups must add up to the party's {len(party)}.")
+    sizes = groups or (len(party),)
+    caught, waiting = [], list(party)
+    for size, band in zip(sizes, in_proportion(sizes, len(foes)), strict=True):
+        names, waiting = [one.name for one in waiting[:size]], waiting[size:]
+        owner = f"{names[0]}'s group" if groups else ""
+        params: dict[str, Any] = {
+            "party": size,
+            "pursuers": band,
+            "forest": play.world.forest,
+            "speed": speed,
+        }
+        if (
+            band
+            and not play.roll(
+                running.evade, owner, ("escaped", "escapes" if groups else _ESCAPES), **params
+            ).escaped
+        ):
+            caught += names
+    play.world.separated |= len(sizes) > 1
+    verdict = _settle(play, not caught)
+    return f"Caught: {listing(caught)}. The rest get away." if 0 < len(caught) < len(party) else verdict
+
+
+def drop(
+    play: Play,
+    what: Annotated[
+        Literal["food", "gold", "oil", "nothing"], "With nothing, only those in plate are caught"
+    ],
+) -> str:
+    """Get away with no dice, by leaving something behind. Food and gold cost the pursuers' Hit Dice squared."""
+    party, foes = _runners(play)
+    paid = ""
+    if what in ("food", "gold"):
+        price = play.roll(running.distract, hit_dice=[hit_dice_of(foe) for foe in foes])
+        field, due = ("rations", price.rations) if what == "food" else ("gold", price.gold)
+        held = tuple(getattr(one, field) for one in party)
+        if sum(held) < due:
+            raise InputError(f"It would take {due:,} {field}, and the party has {sum(held):,}.")
+        for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
+            setattr(one, field, getattr(one, field) - share)
+        paid = f"The party drops {due:,} {field}. "
+    plate = any(one.armour == "plate" for one in party)
+    return paid + _settle(
+        play, play.roll(running.quick_escape, "", ("escaped", _ESCAPES), dropped=what, plate=plate).escaped
+    )
+
+
+def _runners(play: Play) -> tuple[list[Character], list[Foe]]:
+    foes = [one for one in play.foes if one.can_act]
+    if play.encounter.escaped or not foes:
+        raise InputError("Nobody is after the party now.")
+    return play.living, foes
+
+
+def _slowest(play: Play, party: list[Character]) -> tuple[int, Character]:
+    """Those who cannot run are carried, which halves the pace of all."""
+    able = [one for one in party if one.can_act]
+    if not able:
+        raise InputError("Nobody in the party can run.")
+    one = min(able, key=lambda one: chase_speed(play, one))
+    return chase_speed(play, one) // (1 if len(able) == len(party) else 2), one
+
+
+def _skill_of(one: Character, typed: str) -> Skill:
+    known = {key_of(skill.name): skill for skill in map(Skill.from_input, one.skills)}
+    if key_of(typed) in known:
+        return known[key_of(typed)]
+    try:
+        return Skill.from_input(typed)
+    except ValueError:
+        hint = did_you_mean(typed, (skill.name for skill in known.values()))
+        raise InputError(
+            f"{one.name} has no skill {quote(typed)}.{hint} Or give a modifier, such as Jump +2."
+        ) from None
+
+
+def _settle(play: Play, escaped: bool, free_round: bool = False) -> str:
+    encounter = play.encounter
+    encounter.escaped = escaped
+    encounter.to_act, encounter.acted = ["foes"] if free_round else [], []
+    return "The party gets away." if escaped else "The party is caught, and must turn and fight."
+
+
+ACTIONS = (flee, pay, chase, outrun, evade, drop)

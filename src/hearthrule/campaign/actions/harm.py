@@ -1,0 +1,171 @@
+"""Wounds, cures, saves and spells."""
+
+from typing import Annotated, Literal
+
+from hearthrule.campaign import effects
+from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick
+from hearthrule.campaign.actions.fighting import spend_turn
+from hearthrule.campaign.figures import spell_of
+from hearthrule.campaign.ledger import key_of
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.state import ROUNDS_IN, Character, Condition, time_left
+from hearthrule.engine.kinds import plain_signs
+from hearthrule.engine.parameters import About, Notation
+from hearthrule.errors import InputError, did_you_mean, listing, quote
+from hearthrule.rulebook import casting, characters, harm
+from hearthrule.rulebook.shelf import NameFrom
+
+Amount = Annotated[Notation, "Hit points"]
+
+
+def damage(play: Play, who: Anyone, amount: Amount) -> str:
+    """Take hit points. A character who reaches 0 rolls a grievous injury."""
+    one = play.creature(who)
+    effects.refuse_dead(one)
+    return effects.hurt(play, one, _amount(play, amount, f"{one.name} damage"))
+
+
+def heal(
+    play: Play, who: Anyone, amount: Amount, revive: Annotated[bool, "Bring back the dead"] = False
+) -> str:
+    """Give back hit points."""
+    one = play.creature(who)
+    one.dead &= not revive
+    effects.refuse_dead(one)
+    one.hp = min(one.max_hp, one.hp + _amount(play, amount, f"{one.name} healing"))
+    if isinstance(one, Character) and one.hp:
+        one.wounds = 0
+    return f"{one.name} has {one.hp} of {one.max_hp} hit points."
+
+
+def save(
+    play: Play,
+    kind: Literal["might", "fortitude", "dodge", "deflect", "will"],
+    who: Annotated[tuple[Anyone, ...], "Without this, the whole party"] = (),
+    bonus: Bonus = 0,
+) -> str:
+    """Roll one of the five saves."""
+    verdicts: dict[bool, list[str]] = {True: [], False: []}
+    for one in [play.creature(name) for name in who] or play.living:
+        effects.refuse_dead(one)
+        own = {
+            "score": getattr(one, characters.SAVE_SCORES.get(kind, "").lower(), 10),
+            "shield": getattr(one, "shield", 0),
+        }
+        level, plus = effects.save_level(one), bonus + one.hindrance("saves")
+        saved = play.roll(
+            characters.save, one.name, ("saved", "saves"), kind=kind, level=level, bonus=plus, **own
+        ).saved
+        verdicts[saved].append(one.name)
+    parts = [
+        f"{word}: {listing(verdicts[saved])}."
+        for saved, word in ((True, "Saved"), (False, "Failed"))
+        if verdicts[saved]
+    ]
+    return " ".join([f"{kind.capitalize()} save.", *parts])
+
+
+def poison(play: Play, who: Anyone, kind: Annotated[str, NameFrom(harm.POISONS)], bonus: Bonus = 0) -> str:
+    """A dose of poison. If the save fails, it lasts by the clock."""
+    one = play.creature(who)
+    effects.refuse_dead(one)
+    return effects.envenom(play, one, kind, bonus)
+
+
+def drain(play: Play, who: Member, amount: Annotated[int, About("Hit Dice", 1, 100)] = 1) -> str:
+    """Energy drain takes dice from the Hit Dice pool."""
+    one = play.character(who)
+    effects.refuse_dead(one)
+    return effects.drain(play, one, amount)
+
+
+def exert(
+    play: Play,
+    who: Member,
+    spend: Annotated[int, About("Hit Dice to roll", 1, 100)] = 1,
+    dc: Annotated[
+        int, About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", 1, 1000)
+    ] = 4,
+    bonus: Bonus = 0,
+) -> str:
+    """Spend Hit Dice from the pool on something hard."""
+    one = play.character(who)
+    effects.refuse_dead(one)
+    hit_die = characters.CLASSES(play.dice)[one.character_class].hit_die
+    effort = play.roll(
+        harm.exert,
+        one.name,
+        ("success", "manages it"),
+        pool=min(100, one.pool),
+        spend=spend,
+        dc=dc,
+        hit_die=hit_die,
+        bonus=bonus,
+    )
+    one.pool = max(0, effort.pool)
+    return f"{one.name} strains. {effort}"
+
+
+def cast(
+    play: Play, who: Member, spell: Annotated[str, Pick("spells", "a spell that the caster knows")]
+) -> str:
+    """Cast a known spell from the lowest slot that will do."""
+    one = play.character(who)
+    known = {key_of(name): (name, level) for name, level in map(spell_of, one.spells)}
+    if key_of(spell) not in known:
+        hint = (
+            did_you_mean(spell, (name for name, _ in known.values())) or " Edit the character to add spells."
+        )
+        raise InputError(f"{one.name} does not know {quote(spell)}.{hint}")
+    if not one.can_act:
+        raise InputError(f"{one.name} cannot act.")
+    name, level = known[key_of(spell)]
+    done = play.roll(casting.cast, one.name, slots=one.slots, spell_level=level)
+    one.slots = done.slots
+    spend_turn(play, one)
+    return f"{one.name} casts {name}. {done}"
+
+
+def afflict(
+    play: Play,
+    who: Anyone,
+    condition: Annotated[str, "Any word, such as prone or blessed"],
+    lasts: Annotated[int | None, About("Without this, until it is cured", 1, 10_000)] = None,
+    unit: Literal["round", "turn", "hour", "day", "week"] = "round",
+    attack: Annotated[int, About("Added to attacks meanwhile", -100, 100)] = 0,
+    helpless: bool = False,
+) -> str:
+    """Put a condition of your own on someone."""
+    one, name = play.creature(who), condition.strip()
+    if not 1 <= len(name) <= 60:
+        raise InputError("A condition's name has 1 to 60 characters.")
+    rounds = lasts * ROUNDS_IN[unit] if lasts else None
+    one.conditions.append(
+        Condition(name=name, until=rounds and play.world.clock + rounds, attack=attack, helpless=helpless)
+    )
+    return f"{one.name} is {name}" + (f" for {time_left(rounds)}." if rounds else ".")
+
+
+def cure(
+    play: Play, who: Anyone, condition: Annotated[str, Pick("conditions", "a condition that they have")]
+) -> str:
+    """End a poison, an injury or any other condition."""
+    one = play.creature(who)
+    found = next((each for each in one.conditions if key_of(each.name) == key_of(condition)), None)
+    if found is None:
+        raise InputError(
+            f"{one.name} has no condition {quote(condition)}.{did_you_mean(condition, (each.name for each in one.conditions))}"
+        )
+    one.conditions.remove(found)
+    return f"Over for {one.name}: {found.name}."
+
+
+def _amount(play: Play, notation: str, owner: str) -> int:
+    if plain_signs(notation).startswith("-"):
+        raise InputError(
+            "The amount cannot be negative. Use heal to give hit points, and damage to take them."
+        )
+    return play.total(notation, owner)
+
+
+ACTIONS = (damage, heal, save, poison, drain, exert, cast, afflict, cure)

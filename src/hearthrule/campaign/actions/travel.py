@@ -1,0 +1,132 @@
+"""Time passing between encounters."""
+
+from typing import Annotated, Literal
+
+from hearthrule.campaign.actions.fields import Bonus, Member
+from hearthrule.campaign.actions.meeting import close_encounter
+from hearthrule.campaign.effects import pass_time
+from hearthrule.campaign.figures import full_slots, modifier
+from hearthrule.campaign.homemade import find_saved_target
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.state import ROUNDS_IN, time_of
+from hearthrule.dice.expression import Expression
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.parameters import About
+from hearthrule.engine.rolled import roll_expression
+from hearthrule.engine.roller import roll_rule
+from hearthrule.errors import InputError, listing, plural
+from hearthrule.rulebook import harm
+from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.surprises import TERRAINS, stay_alert
+
+
+def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] = 1, bonus: Bonus = 0) -> str:
+    """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
+    news = close_encounter(play)
+    world, lockout = play.world, play.setting(stay_alert, "lockout") * ROUNDS_IN["turn"]
+    party = play.living
+    for _ in range(turns):
+        for one in party:
+            if not (one.watchful and one.can_act and world.clock >= one.next_watch):
+                one.alertness = "relaxed" if one.alertness == "alert" else one.alertness
+                continue
+            wisdom = modifier(play, one.wisdom) + bonus
+            if play.roll(
+                stay_alert, one.name, ("turns_alert", "stays alert"), bonus=wisdom, turns=1
+            ).turns_alert:
+                one.alertness = "alert"
+            else:
+                one.alertness, one.next_watch = "relaxed", world.clock + lockout
+        news += pass_time(play, ROUNDS_IN["turn"])
+    alert = [one.name for one in party if one.alertness == "alert"]
+    watch = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
+    return " ".join([f"{plural(turns, 'turn passes', 'turns pass')}.", watch, *news])
+
+
+def watch(
+    play: Play,
+    who: Member,
+    state: Annotated[
+        Literal["watchful", "relaxed", "distracted", "asleep"], "Only the watchful roll to be alert"
+    ] = "watchful",
+) -> str:
+    """Say how much attention a character is paying."""
+    one = play.character(who)
+    one.watchful = state == "watchful"
+    if state != "watchful" or one.alertness != "alert":
+        one.alertness = "relaxed" if state == "watchful" else state
+    return f"{one.name} is {state}."
+
+
+def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] = 1) -> str:
+    """Sleep. Each night takes a ration, and gives back spell slots, Hit Dice and a few hit points.
+
+    Without a ration only the slots come back.
+    """
+    news = close_encounter(play)
+    hungry: dict[str, None] = {}
+    for day in range(days):
+        news += pass_time(play, ROUNDS_IN["day"] if day else 8 * ROUNDS_IN["hour"])
+        for one in [one for one in play.party if not one.dead] if day else play.living:
+            one.slots, one.next_watch = full_slots(play, one), 0
+            one.alertness = "distracted" if one.alertness == "distracted" else "relaxed"
+            if not one.rations:
+                hungry[one.name] = None
+                continue
+            rested = play.roll(harm.rest, one.name, level=one.level, pool=min(100, one.pool))
+            one.rations, one.pool, one.hp = (
+                one.rations - 1,
+                rested.pool,
+                min(one.max_hp, one.hp + rested.healed),
+            )
+            one.wounds = 0 if one.hp else one.wounds
+    news += [f"No food, and so no healing, for {listing(hungry)}."] * bool(hungry)
+    return " ".join([f"The party rests until {time_of(play.world.clock)}.", *news])
+
+
+def scene(
+    play: Play,
+    terrain: Annotated[str | None, NameFrom(TERRAINS)] = None,
+    rain: bool | None = None,
+    dark: bool | None = None,
+    snow: bool | None = None,
+    forest: bool | None = None,
+    lost: bool | None = None,
+    separated: bool | None = None,
+) -> str:
+    """Set the ground and the weather, which the rules then take into account."""
+    if terrain is not None:
+        play.world.terrain = TERRAINS(play.dice)[terrain].name
+    flags = {"rain": rain, "dark": dark, "snow": snow, "forest": forest, "lost": lost, "separated": separated}
+    for name, value in flags.items():
+        if value is not None:
+            setattr(play.world, name, value)
+    return f"The scene: {', '.join([play.world.terrain, *(name for name in flags if getattr(play.world, name))])}."
+
+
+def roll(
+    play: Play,
+    what: Annotated[str, "Dice, a rule, or a table or rule saved in the campaign"],
+    given: Annotated[tuple[str, ...], "Its parameters, each as name=value"] = (),
+) -> str:
+    """Roll anything, and keep it in the journal."""
+    params = {name.strip(): value for name, _, value in (pair.partition("=") for pair in given)}
+    if len(params) < len(given) or "" in params.values():
+        raise InputError("Give each parameter once, as name=value.")
+    found = find_saved_target(play.ledger, what)
+    if isinstance(found, Expression):
+        rolled = roll_expression(found.given(params), play.hand)
+    else:
+        rolled = roll_rule(found, found.bind((), params, play.house), play.hand, play.house)
+    play.tell("", rolled.steps)
+    return f"{found.name}: {spoken(rolled.outcome)}"
+
+
+def note(play: Play, text: str) -> str:
+    """Write something in the journal."""
+    if not text.strip():
+        raise InputError("The note is empty.")
+    return text.strip()
+
+
+ACTIONS = (travel, watch, rest, scene, roll, note)

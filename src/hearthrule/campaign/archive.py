@@ -1,0 +1,89 @@
+"""A whole campaign as JSON."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from hearthrule.campaign.journal import Change, Entry
+from hearthrule.campaign.ledger import key_of
+from hearthrule.campaign.state import KINDS
+from hearthrule.campaign.store import MIGRATIONS, Store, encoded
+from hearthrule.errors import InputError
+from hearthrule.housefile import house_from
+
+
+class _Heading(msgspec.Struct):
+    hearthrule_campaign: int
+
+
+class _Archive(_Heading, forbid_unknown_fields=True):
+    records: dict[str, dict[str, Any]]
+    journal: list[msgspec.Raw]
+
+
+def exported(store: Store) -> Iterator[bytes]:
+    """In pieces, so that a long journal is never all in memory.
+
+    Other writers wait while it runs, so gather the pieces before doing anything slow with them.
+    """
+    with store.transaction(writing=False):
+        records = {
+            kind: {key: msgspec.Raw(data) for key, data in store.records(kind).items()} for kind in KINDS
+        }
+        yield f'{{"hearthrule_campaign": {len(MIGRATIONS)},\n"records": {encoded(records)},\n"journal": ['.encode()
+        for place, entry in enumerate(store.all_entries()):
+            yield (b",\n" if place else b"\n") + msgspec.json.encode(entry)
+        yield b"\n]}\n"
+
+
+def restore(store: Store, data: bytes) -> int:
+    """Fill an empty campaign from an export, and give the number of entries."""
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        version = msgspec.json.decode(data, type=_Heading).hearthrule_campaign
+        if version > len(MIGRATIONS):
+            raise InputError(
+                f"That export comes from a newer Hearthrule (format {version}). Upgrade to import it."
+            )
+        archive = msgspec.json.decode(data, type=_Archive)
+        changes = [
+            Change(kind, key, None, _checked(kind, key, encoded(record)))
+            for kind, own in archive.records.items()
+            for key, record in own.items()
+        ]
+        tokens = [_checked_entry(raw, number).token for number, raw in enumerate(archive.journal, 1)]
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise InputError(f"That is not a whole Hearthrule export: {error}.") from None
+    if len(set(filter(None, tokens))) < len(list(filter(None, tokens))):
+        raise InputError("That export holds the same entry twice.")
+    with store.transaction(writing=True):
+        if store.revision():
+            raise InputError(
+                f"{store.path} is in use, so nothing was imported. Import into a new campaign file."
+            )
+        store.apply(changes)
+        for raw in archive.journal:
+            store.append(msgspec.json.decode(raw, type=Entry))
+    return len(archive.journal)
+
+
+def _checked_entry(raw: msgspec.Raw, number: int) -> Entry:
+    entry = msgspec.json.decode(raw, type=Entry)
+    if entry.number != number or not 0 <= (entry.replaces or 0) < number:
+        raise InputError(f"That export's journal is out of order at entry {number}.")
+    for change in entry.changes:
+        for data in filter(None, (change.before, change.after)):
+            _checked(change.kind, change.key, data)
+    return entry
+
+
+def _checked(kind: str, key: str, data: str) -> str:
+    if kind not in KINDS:
+        raise InputError(f"That export holds a kind of record that this Hearthrule does not know: {kind}.")
+    record = msgspec.json.decode(data, type=KINDS[kind])
+    if kind == "house":
+        house_from(record)
+    if key != key_of("" if kind in ("house", "world") else record.name):
+        raise InputError(f"In that export, the {kind} filed under {key} has another name.")
+    return encoded(record)

@@ -1,0 +1,33 @@
+"""The monsters that a campaign knows: a few of our own, under whatever the group imports."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.errors import InputError, nearest, quote
+from hearthrule.readers.monsters.stats import Monster
+
+
+@cache
+def starters() -> dict[str, Monster]:
+    data = (Path(__file__).parent / "starters.toml").read_bytes()
+    return {
+        key_of(one.name): one for one in msgspec.toml.decode(data, type=dict[str, list[Monster]])["monster"]
+    }
+
+
+def all_monsters(ledger: Ledger) -> list[Monster]:
+    known = starters() | {key_of(one.name): one for one in ledger.all("monster")}
+    return [known[key] for key in sorted(known)]
+
+
+def find_monster(ledger: Ledger, name: str) -> Monster:
+    """By name, which may be plural."""
+    for spelling in (name, name.removesuffix("s"), name.removesuffix("es"), name.replace("ves", "f")):
+        if found := ledger.get("monster", spelling) or starters().get(key_of(spelling)):
+            monster: Monster = found
+            return monster
+    close = nearest(name, (one.name for one in all_monsters(ledger)))
+    raise InputError(f"The bestiary has no {quote(name)}." + (f" Did you mean {close}?" if close else ""))

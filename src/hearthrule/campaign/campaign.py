@@ -1,0 +1,270 @@
+"""`Campaign`: play on a saved party, with undo."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import msgspec
+
+from hearthrule.campaign import archive
+from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.hand import Faces, Hand
+from hearthrule.campaign.journal import Cast, Entry
+from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.play import Play, Prospect
+from hearthrule.campaign.store import Store
+from hearthrule.dice.tray import Face, Request
+from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+
+
+class StaleError(InputError):
+    """The campaign has changed since the caller looked at it."""
+
+
+class Guard(NamedTuple):
+    """Makes a change safe to send twice, or from a view that may be out of date."""
+
+    token: str | None = None
+    """A change with a token that is in the journal is not made again."""
+    revision: int | None = None
+    """The change is refused unless this is still the campaign's revision."""
+
+
+class Preview(NamedTuple):
+    prospects: list[Prospect]
+    dice: dict[str, list[str]]
+    """The dice that each owner throws first."""
+
+
+_UNGUARDED = Guard()
+
+
+def default_path() -> Path:
+    from platformdirs import user_data_path
+
+    return user_data_path("hearthrule", appauthor=False) / "campaign.hearthrule"
+
+
+class Campaign:
+    """Every change is one journal entry, saved with its dice in one transaction, or not at all."""
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        self.path = default_path() if path is None else Path(path).expanduser()
+        self.store = Store(self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.store.close()
+
+    @contextmanager
+    def look(self) -> Iterator[Play]:
+        """The state at one moment. Nothing done to it is saved."""
+        with self.store.transaction(writing=False):
+            yield Play(Ledger(self.store), Hand(), {})
+
+    def play(
+        self,
+        action: str,
+        /,
+        *,
+        faces: Faces = (),
+        dice: Mapping[str, Faces | int] | None = None,
+        ask: Callable[[Request], Face] | None = None,
+        seed: int | None = None,
+        guard: Guard = _UNGUARDED,
+        **params: Any,
+    ) -> Entry:
+        """Play an action. `faces` are real dice in order, and `dice` real dice by whose they are."""
+        found = find_action(action)
+        draft = Entry(action=found.name, summary="", params=msgspec.to_builtins(params, enc_hook=spoken))
+        first: list[Entry] = []
+
+        def attempt() -> Entry:
+            # If another writer gets in first, the action is played again, on the same dice.
+            hand = Hand(kept=first[0].dice, seed=seed) if first else Hand(faces, dice, ask, seed)
+            first.append(self._played(draft, Ledger(self.store), hand))
+            return first[-1]
+
+        return self._commit(attempt, guard)
+
+    def preview(self, action: str, /, **params: Any) -> Preview:
+        """The odds of an action's rolls, and the dice that it will want."""
+        found = find_action(action)
+        with self.store.transaction(writing=False):
+            play = Play(Ledger(self.store), Hand(seed=0), {}, rehearsing=True)
+            found.function(play, *found.bind((), params, play.house))
+        dice: dict[str, list[str]] = {}
+        for cast in play.hand.casts:
+            dice.setdefault(cast.owner, []).append(cast.die)
+        return Preview(list(dict.fromkeys(play.prospects)), dice)
+
+    def change(
+        self, action: str, work: Callable[[Play], str], guard: Guard = _UNGUARDED, note: str = ""
+    ) -> Entry:
+        """Make a change that rolls no dice. `work` is usually a function of `upkeep`."""
+
+        def attempt() -> Entry:
+            play = Play(Ledger(self.store), Hand(), {})
+            return _finished(Entry(action=action, summary=work(play), note=note), play)
+
+        return self._commit(attempt, guard)
+
+    def correct(self, *, note: str = "", guard: Guard = _UNGUARDED, **params: Any) -> Entry:
+        """Play the last action again with some parameters changed. Its dice stay as they fell."""
+        if not params:
+            raise InputError("Say what to correct, such as bonus 2.")
+
+        def revise(last: Entry) -> Entry:
+            action = find_action(last.action)
+            merged = [*(last.params or {}).items(), *msgspec.to_builtins(params, enc_hook=spoken).items()]
+            return msgspec.structs.replace(
+                last, params={action.parameters[action.place_of(name)].name: value for name, value in merged}
+            )
+
+        return self._commit(lambda: self._replayed(revise, note), guard)
+
+    def overrule(self, result: str, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
+        """Set one of the last action's results by decree, and let the rest follow from it."""
+        if not (note.strip() and fields):
+            raise InputError("To overrule, say what the result is instead, and why in a note.")
+
+        def revise(last: Entry) -> Entry:
+            names = {key_of(one.name): one.name for one in last.results}
+            if not (
+                name := names.get(key_of(result)) or (len(names) == 1 and not result and last.results[0].name)
+            ):
+                raise InputError(
+                    f"The last action has no result {quote(result)}.{did_you_mean(result, names.values())}"
+                )
+            ruling = last.rulings.get(name, {}) | {
+                key.replace("-", "_"): value for key, value in fields.items()
+            }
+            return msgspec.structs.replace(last, rulings=last.rulings | {name: ruling})
+
+        return self._commit(lambda: self._replayed(revise, note.strip()), guard)
+
+    def undo(self, steps: int = 1, guard: Guard = _UNGUARDED) -> Entry:
+        return self._step("undo", steps, guard)
+
+    def redo(self, steps: int = 1, guard: Guard = _UNGUARDED) -> Entry:
+        return self._step("redo", steps, guard)
+
+    def journal(self, count: int = 20, before: int | None = None) -> list[Entry]:
+        """The latest entries first."""
+        return self.store.latest(min(count, 2**62), min(before or 2**62, 2**62))
+
+    def story(self) -> Iterator[Entry]:
+        """The entries that stand, in order: none that was undone or corrected."""
+        held = None
+        for entry in self.store.all_entries():
+            if entry.status == "done":
+                if held and entry.replaces != held.number:
+                    yield held
+                held = entry
+        yield from [held] if held else []
+
+    def export(self) -> Iterator[bytes]:
+        return archive.exported(self.store)
+
+    def restore(self, data: bytes) -> int:
+        return archive.restore(self.store, data)
+
+    def _played(self, draft: Entry, ledger: Ledger, hand: Hand) -> Entry:
+        action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)
+        known = [one.name for one in (*play.party, *play.foes)]
+        summary = action.function(play, *action.bind((), draft.params or {}, play.house))
+        play.account += hand.unused(known)
+        entry = Entry(
+            action=action.name,
+            summary=summary,
+            params=draft.params,
+            rulings=draft.rulings,
+            dice=hand.casts,
+            results=play.results,
+        )
+        return _finished(entry, play)
+
+    def _replayed(self, revise: Callable[[Entry], Entry], note: str) -> Entry:
+        last = self.store.to_undo()
+        if last is None or last.params is None:
+            raise InputError(
+                "The last entry is not an action in play, so there is nothing to correct. Undo it instead."
+            )
+        ledger = Ledger(self.store)
+        kept: list[Cast] = []
+        entry: Entry | None = last
+        while entry:
+            ledger.rewind(entry.changes)
+            # A die that a correction made needless comes back if a later one needs it again.
+            have = Counter((cast.owner, cast.die) for cast in kept)
+            for cast in entry.dice:
+                have[cast.owner, cast.die] -= 1
+                kept += [cast] * (have[cast.owner, cast.die] < 0)
+            entry = self.store.entry(entry.replaces) if entry.replaces else None
+        entry = self._played(revise(last), ledger, Hand(kept=kept))
+        entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
+        return entry
+
+    def _commit(self, attempt: Callable[[], Entry], guard: Guard) -> Entry:
+        """The action is played before the file is locked, since it may wait for a player's dice."""
+        store = self.store
+        seen = store.revision()
+        if done := self._guarded(guard):
+            return done
+        entry = attempt()
+        with store.transaction(writing=True):
+            if store.revision() != seen:
+                if done := self._guarded(guard):
+                    return done
+                entry = attempt()
+            entry.token = guard.token
+            store.drop_undone()
+            store.apply(entry.changes)
+            store.append(entry)
+        return entry
+
+    def _guarded(self, guard: Guard) -> Entry | None:
+        with self.store.transaction(writing=False):
+            if guard.token and (done := self.store.entry_with(guard.token)):
+                return done
+            if guard.revision is not None and guard.revision != self.store.revision():
+                raise StaleError(
+                    "The campaign has changed since this was shown, so nothing was done. Look again, then retry."
+                )
+        return None
+
+    def _step(self, way: str, steps: int, guard: Guard) -> Entry:
+        store = self.store
+        if type(steps) is not int or steps < 1:
+            raise InputError(f"The number of steps to {way} must be 1 or more.")
+        with store.transaction(writing=bool(store.revision())):
+            if done := self._guarded(guard):
+                return done
+            taken: list[str] = []
+            for _ in range(steps):
+                if not (entry := store.to_undo() if way == "undo" else store.to_redo()):
+                    raise InputError(
+                        f"There {'is nothing' if not taken else 'are only ' + plural(len(taken), 'step')} to {way}."
+                    )
+                store.apply(entry.changes, backwards=way == "undo")
+                store.mark(entry, "undone" if way == "undo" else "done")
+                taken.append(entry.summary)
+            what = listing(taken) if steps == 1 else f"{steps:,} steps, to: {taken[-1]}"
+            mark = Entry(
+                action=way, summary=f"{way.capitalize()[:-2]}did: {what}", status="mark", token=guard.token
+            )
+            _finished(mark, Play(Ledger(store), Hand(), {})).changes.clear()
+            store.append(mark)
+        return mark
+
+
+def _finished(entry: Entry, play: Play) -> Entry:
+    entry.clock, entry.at = play.world.clock, datetime.now(UTC).isoformat(timespec="seconds")
+    entry.account, entry.changes = play.account, play.ledger.changes()
+    return entry

@@ -1,0 +1,62 @@
+"""An entry in the journal. These records are part of the stored format."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+
+class Cast(Struct, frozen=True, array_like=True):
+    """One die that was thrown."""
+
+    owner: str
+    """Whose die it was and what for, such as `Pim damage`."""
+    die: str
+    face: int
+    entered: bool
+
+
+class Result(Struct, frozen=True, array_like=True):
+    """One outcome within an action, which can be overruled."""
+
+    name: str
+    rule: str
+    """Empty for a plain total."""
+    outcome: dict[str, Any]
+
+
+class Change(Struct, frozen=True, array_like=True):
+    """A stored record's JSON before and after. `None` is no record."""
+
+    kind: str
+    key: str
+    before: str | None
+    after: str | None
+
+
+class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
+    action: str
+    summary: str
+    number: int = 0
+    status: Literal["done", "undone", "dropped", "mark"] = "done"
+    """An undone entry is `dropped` once a new action has taken its place. Undo and redo are `mark`s."""
+    clock: int = 0
+    at: str = ""
+    params: dict[str, Any] | None = None
+    """What the action was given, if it can be played again."""
+    account: list[str] = field(default_factory=list)
+    dice: list[Cast] = field(default_factory=list)
+    results: list[Result] = field(default_factory=list)
+    rulings: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """Overruled results, by name, with the fields that were set."""
+    note: str = ""
+    replaces: int | None = None
+    """The entry that this one corrects."""
+    token: str | None = None
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def faces(self) -> list[int]:
+        return [cast.face for cast in self.dice]
+
+    def __str__(self) -> str:
+        return "\n".join([*self.account, self.summary, *[f"Note: {self.note}"] * bool(self.note)])

@@ -1,0 +1,194 @@
+"""Changes to the records between play: the party, the bestiary, tables, rules and settings."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from hearthrule.campaign.bestiary import starters
+from hearthrule.campaign.figures import by_armour, check, new_character
+from hearthrule.campaign.homemade import refuse_taken, saved_rows
+from hearthrule.campaign.ledger import key_of
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.state import MAX_CREATURES, Character, Homemade, SavedTable
+from hearthrule.engine.coverage import flaws
+from hearthrule.engine.kinds import slug
+from hearthrule.engine.table import Table
+from hearthrule.errors import InputError, inside, listing, plural, shorten
+from hearthrule.housefile import house_from
+from hearthrule.readers.character_sheet import CharacterSheet, Roster
+from hearthrule.readers.monsters import MAX_MONSTERS
+from hearthrule.readers.monsters.stats import Findings
+from hearthrule.readers.records import read_record
+from hearthrule.rulebook.surprises import TERRAINS
+
+
+def add_characters(play: Play, roster: Roster, replacing: bool) -> str:
+    known = {key_of(one.name): one for one in play.party}
+    clashes = [sheet.name for sheet in roster.sheets if key_of(sheet.name) in known]
+    if clashes and not replacing:
+        raise InputError(
+            f"The party already has {shorten(listing(clashes), 200)}. Nothing was changed. Ask to replace them (--replace)."
+        )
+    place = max((one.place for one in known.values()), default=0)
+    if len({key_of(sheet.name) for sheet in roster.sheets}) < len(roster.sheets):
+        raise InputError("Two characters have the same name.")
+    for sheet in roster.sheets:
+        old, place = known.get(key_of(sheet.name)), place + 1
+        _seat(play, new_character(play, sheet, old.place if old else place))
+    if len(play.party) + len(play.foes) > MAX_CREATURES:
+        raise InputError(f"That is past the limit of {MAX_CREATURES} creatures.")
+    for remark in roster.remarks:
+        play.say(remark)
+    added = [sheet.name for sheet in roster.sheets if sheet.name not in clashes]
+    return " ".join(
+        f"{verb} {shorten(listing(names), 300)}."
+        for verb, names in (("Added", added), ("Replaced", clashes))
+        if names
+    )
+
+
+def edit_character(play: Play, name: str, changes: Mapping[str, Any]) -> str:
+    """Armour class and speed follow a change of armour, shield or Dexterity, unless they are changed too."""
+    old = play.character(name)
+    before = {field: getattr(old, field) for field in CharacterSheet.__struct_fields__}
+    given = {slug(field).replace("-", "_"): value for field, value in changes.items()}
+    sheet = read_record(CharacterSheet, before | given)
+    if sheet.hp == old.hp and sheet.max_hp:
+        sheet = replace(sheet, hp=min(old.hp, sheet.max_hp))
+    fresh = new_character(play, sheet, old.place)
+    (old_ac, old_speed), (ac, speed) = (
+        by_armour(play, one.armour, one.shield, one.dexterity) for one in (old, fresh)
+    )
+    fresh.ac = max(0, fresh.ac + (ac - old_ac) * (sheet.ac == old.ac))
+    fresh.speed = max(0, fresh.speed + (speed - old_speed) * (sheet.speed == old.speed))
+    one = replace(old, **{field: getattr(fresh, field) for field in before})
+    if (one.character_class, one.level, one.wisdom) != (old.character_class, old.level, old.wisdom):
+        one.slots = fresh.slots
+    one.wounds = 0 if one.hp else one.wounds
+    if key_of(one.name) != key_of(old.name) and play.ledger.get("character", one.name):
+        raise InputError(f"The party already has {one.name}.")
+    play.ledger.put("character", old.name, None)
+    _seat(play, one)
+    changed = [field.replace("_", " ") for field in before if asdict(one)[field] != before[field]]
+    return f"Changed {one.name}'s {listing(changed)}." if changed else f"{one.name} is unchanged."
+
+
+def remove(play: Play, kind: str, name: str) -> str:
+    found = play.character(name) if kind == "character" else play.ledger.get(kind, name)
+    if found is None:
+        is_starter = kind == "monster" and key_of(name) in starters()
+        raise InputError(
+            f"{name} is one of the starter monsters, which stay."
+            if is_starter
+            else f"There is no {kind} called {name}."
+        )
+    play.ledger.put(kind, found.name, None)
+    return f"Removed {found.name}."
+
+
+def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
+    """A different monster under a known name is kept beside it, with a number, unless it is to replace it."""
+    saved = 0
+    known = len(play.ledger.all("monster"))
+    for monster in findings.monsters:
+        name, number = monster.name, 1
+        while (
+            (old := play.ledger.get("monster", name))
+            and not replacing
+            and old != replace(monster, name=old.name)
+        ):
+            number += 1
+            name = f"{monster.name} ({number})"
+        if old != replace(monster, name=old.name if old else name):
+            saved, known = saved + 1, known + (old is None)
+            play.ledger.put("monster", name, replace(monster, name=name))
+            if old or number > 1:
+                play.say(
+                    f"Replaced {name}."
+                    if old
+                    else f"Saved as {name}, since there is a different {monster.name}."
+                )
+    if known > MAX_MONSTERS:
+        raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
+    unread = [f"Not read: {one.name}: {one.cause}" for one in findings.unread]
+    if not findings.monsters:
+        raise InputError("\n".join(["No monster could be read.", *unread]))
+    play.account += unread
+    same = len(findings.monsters) - saved
+    return (
+        f"Saved {plural(saved, 'monster')}."
+        + f" {same:,} were there already." * bool(same)
+        + f" {len(unread):,} could not be read." * bool(unread)
+    )
+
+
+def add_tables(play: Play, tables: Iterable[Table[str]], replacing: bool) -> str:
+    names = []
+    for table in tables:
+        refuse_taken(play.ledger, "table", table.name, replacing)
+        rows = saved_rows(table.entries)
+        play.ledger.put(
+            "table",
+            table.name,
+            SavedTable(
+                name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes
+            ),
+        )
+        problems = [str(flaw) for flaw in flaws(table) if not (flaw.rows and table.together)] + [
+            "it names no dice"
+        ] * (not table.dice)
+        play.account += [f"{table.name}: {note}" for note in table.notes]
+        play.account += [
+            f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}."
+        ] * bool(problems)
+        names.append(table.name)
+    return f"Saved {plural(len(names), 'table')}: {shorten(listing(names), 300)}."
+
+
+def add_rule(play: Play, made: Homemade, replacing: bool) -> str:
+    refuse_taken(play.ledger, "rule", made.name, replacing)
+    play.ledger.put("rule", made.name, made)
+    return f"Saved the rule {made.name}."
+
+
+def set_house(play: Play, data: Mapping[str, Any]) -> str:
+    house = house_from(data)
+    play.ledger.put("house", "", dict(data) or None)
+    play.house = house
+    play.__dict__.pop("dice", None)
+    with inside("These house rules do not fit the campaign"):
+        TERRAINS(play.dice)[play.world.terrain]
+        for one in play.party:
+            with inside(one.name):
+                check(play, one)
+    changed = [name for name, settings in house.defaults.items() if settings] + [
+        f"the {name} table" for name in house.tables
+    ]
+    return f"House rules now cover {listing(changed)}." if changed else "Back to the rules as written."
+
+
+def set_defaults(play: Play, rule: str, settings: Mapping[str, Any], is_shipped: bool) -> str:
+    """Make these the group's settings for one rule, in place of any that it had."""
+    if made := play.ledger.get("rule", rule):
+        made.defaults |= {name: str(value) for name, value in settings.items()}
+        return f"Saved the usual values of {made.name}."
+    data = dict(play.ledger.get("house") or {})
+    for heading in [key for key in data if slug(key) in ("rules", "mine")]:
+        data[heading] = {key: value for key, value in data[heading].items() if slug(key) != slug(rule)}
+    data = {key: value for key, value in data.items() if slug(key) != slug(rule) and value}
+    if settings:
+        data |= (
+            {rule: dict(settings)} if is_shipped else {"mine": {**data.get("mine", {}), rule: dict(settings)}}
+        )
+    set_house(play, data)
+    words = listing(f"{name.replace('_', ' ')} {value}" for name, value in settings.items())
+    return (
+        f"At this table, {rule} now has {words}." if settings else f"{rule} is back to the rule as written."
+    )
+
+
+def _seat(play: Play, one: Character) -> None:
+    if play.ledger.get("foe", one.name):
+        raise InputError(f"A foe is called {one.name} just now.")
+    play.ledger.put("character", one.name, one)

@@ -1,0 +1,94 @@
+"""`hearthrule campaign`."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from hearthrule.campaign import upkeep
+from hearthrule.campaign.campaign import Campaign
+from hearthrule.campaign.demo import start_demo
+from hearthrule.campaign.journal import Entry
+from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
+from hearthrule.cli.terminal import save, say
+from hearthrule.errors import InputError, inside, plural
+from hearthrule.housefile import parse_house
+from hearthrule.readers.files import as_text, read_bytes
+from hearthrule.views.campaign_text import recap as recap_lines
+
+_LARGEST_EXPORT = 2_000_000_000
+
+
+@click.group("campaign", short_help="Start the demo, set house rules, or export.")
+@campaign_option
+def command() -> None:
+    """The campaign file as a whole."""
+
+
+@command.command()
+@on_campaign
+def demo(campaign: Campaign) -> Entry:
+    """Fill an empty campaign with a party to try things on."""
+    return campaign.change("demo", start_demo)
+
+
+@command.command()
+@on_campaign
+def path(campaign: Campaign) -> None:
+    """Show where the campaign's file is."""
+    say(str(campaign.path))
+
+
+@command.command()
+@click.argument("file")
+@on_campaign
+def house(campaign: Campaign, file: str) -> Entry:
+    """Play by the house rules in FILE, in place of any before."""
+    text = as_text(read_bytes(file))
+    with inside(file):
+        return campaign.change("house-rules", partial(upkeep.set_house, data=parse_house(text)))
+
+
+@command.command()
+@click.argument("file")
+@replace_option
+@on_campaign
+def tables(campaign: Campaign, file: str, replace: bool) -> Entry:
+    """Keep the random tables of FILE in the campaign, for `play roll` and the page."""
+    from hearthrule.readers.tables.choice import load_tables
+
+    return campaign.change(
+        "import-tables", partial(upkeep.add_tables, tables=load_tables(file), replacing=replace)
+    )
+
+
+@command.command()
+@click.option("--out", metavar="FILE", help="Save it, in place of printing it.")
+@on_campaign
+def recap(campaign: Campaign, out: str | None) -> None:
+    """Tell the story so far, as Markdown."""
+    with campaign.look() as play:
+        text = "".join(recap_lines(campaign.story(), play))
+    if out:
+        save(out, [text.encode()])
+    else:
+        say(text, end="")
+
+
+@command.command()
+@click.argument("file")
+@on_campaign
+def export(campaign: Campaign, file: str) -> None:
+    """Save everything, journal and all, as JSON in FILE."""
+    if not campaign.store.revision():
+        raise InputError(f"There is nothing to export in {campaign.path}.")
+    save(file, campaign.export())
+
+
+@command.command("import")
+@click.argument("file")
+@on_campaign
+def import_campaign(campaign: Campaign, file: str) -> None:
+    """Fill an empty campaign from an exported FILE."""
+    count = campaign.restore(read_bytes(Path(file), _LARGEST_EXPORT))
+    say(f"Imported the campaign, with {plural(count, 'journal entry', 'journal entries')}.")

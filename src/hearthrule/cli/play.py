@@ -1,0 +1,153 @@
+"""`hearthrule play`."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from hearthrule.campaign.actions import actions, find_action
+from hearthrule.campaign.campaign import Campaign
+from hearthrule.campaign.journal import Entry
+from hearthrule.cli.options import json_option, loose_options
+from hearthrule.cli.roll import ask_face
+from hearthrule.cli.saved import SignatureCommand, campaign_file, campaign_option, on_campaign
+from hearthrule.cli.terminal import say
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.parameters import REQUIRED
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError
+from hearthrule.views.campaign_text import prospect_words, status_text
+from hearthrule.views.data import to_json
+from hearthrule.views.reference import describe
+
+_LOOSE = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
+
+
+class _Actions(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*actions(), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands or (ctx.resilient_parsing and cmd_name not in actions()):
+            return self.commands.get(cmd_name)
+        return _action_command(find_action(cmd_name))
+
+
+@click.group(
+    "play", cls=_Actions, invoke_without_command=True, short_help="Run the evening on the saved party."
+)
+@campaign_option
+@click.pass_context
+def command(ctx: click.Context) -> None:
+    """Do something in the campaign. Alone, it shows how things stand and what is likely next."""
+    if ctx.invoked_subcommand is None:
+        with Campaign(campaign_file()) as campaign, campaign.look() as play:
+            say(status_text(play))
+
+
+@command.command(context_settings=_LOOSE)
+@click.argument("words", nargs=-1, metavar="--PARAMETER VALUE...", type=click.UNPROCESSED)
+@click.option("--note", default="", help="Why, for the journal.")
+@on_campaign
+def correct(campaign: Campaign, words: tuple[str, ...], note: str) -> Entry:
+    """Change a parameter of the last action, and keep its dice."""
+    stray, params = loose_options(words, taken=("guard",))
+    if stray:
+        raise InputError(f"{stray[0]} belongs to no option. Write, for example: play correct --bonus 2")
+    return campaign.correct(note=note, **params)
+
+
+@command.command(context_settings=_LOOSE)
+@click.argument("words", nargs=-1, metavar="[RESULT] --FIELD VALUE...", type=click.UNPROCESSED)
+@click.option("--note", default="", help="Why, for the journal.")
+@on_campaign
+def overrule(campaign: Campaign, words: tuple[str, ...], note: str) -> Entry | None:
+    """Decree one of the last action's results. Alone, it lists them."""
+    name, fields = loose_options(words, taken=("guard",))
+    if words:
+        return campaign.overrule(" ".join(name), note, **fields)
+    last = campaign.store.to_undo()
+    lines = [
+        f"{one.name}: {', '.join(f'--{key} {spoken(value)}' for key, value in one.outcome.items())}"
+        for one in (last.results if last else ())
+    ]
+    say("\n".join(lines) or "The last entry has no result to overrule.")
+    return None
+
+
+def _action_command(action: Rule) -> click.Command:
+    about = describe(action)
+    # The required parameters, or else the first, may be given without their names.
+    leading = [item for item in action.parameters if item.default is REQUIRED] or action.parameters[:1]
+
+    @click.command(
+        action.name,
+        cls=SignatureCommand,
+        parameters=action.parameters,
+        help="\n\n".join([about.summary, *about.text]),
+        context_settings=dict(_LOOSE),
+    )
+    @click.argument(
+        "words",
+        nargs=-1,
+        metavar=" ".join(f"[{item.name.upper()}]" for item in leading),
+        type=click.UNPROCESSED,
+    )
+    @click.option("--odds", "preview", is_flag=True, help="Only show the odds.")
+    @click.option(
+        "--faces",
+        default="",
+        metavar="12,16",
+        help="Real dice, in order. Any left out or given as _ are rolled.",
+    )
+    @click.option(
+        "--die", multiple=True, metavar="WHOSE=FACES", help='Real dice by owner: Wren=14 or "Wren damage=5".'
+    )
+    @click.option("--ask", is_flag=True, help="Ask for each die in turn.")
+    @click.option("--seed", type=int, metavar="N", help="Roll the same faces every time.")
+    @json_option
+    @on_campaign
+    def run(
+        campaign: Campaign,
+        params: dict[str, Any],
+        words: Sequence[str],
+        preview: bool,
+        faces: str,
+        die: Sequence[str],
+        ask: bool,
+        seed: int | None,
+        as_json: bool,
+    ) -> Entry | None:
+        _take_leading(action, [item.name for item in leading if item.name not in params], words, params)
+        dice = {owner: typed for owner, _, typed in (one.rpartition("=") for one in die)}
+        if "" in dice or len(dice) < len(die):
+            raise InputError("Give --die once for each owner, such as --die Wren=14,9.")
+        if preview or not as_json:
+            prospects = campaign.preview(action.name, **params).prospects
+            if prospects or preview:
+                say(
+                    to_json(prospects)
+                    if as_json
+                    else f"Odds: {'; '.join(map(prospect_words, prospects[:12])) or 'no roll decides this'}."
+                )
+        if preview:
+            return None
+        return campaign.play(
+            action.name, faces=faces, dice=dice, ask=ask_face if ask else None, seed=seed, **params
+        )
+
+    return run
+
+
+def _take_leading(action: Rule, names: list[str], words: Sequence[str], params: dict[str, Any]) -> None:
+    """Spare words go to the first parameter that is text, so `meet 4 cellar goblin` needs no quotes."""
+    for word in words:
+        if re.match(r"--[^\W\d]", word):
+            action.place_of(word[2:].partition("=")[0])
+    if words and not names:
+        raise InputError(f"{words[0]} belongs to no option.")
+    spare = max(0, len(words) - len(names))
+    if words:
+        joint = "," if action.parameters[action.place_of(names[0])].kind.is_list else " "
+        params.update(zip(names, [joint.join(words[: spare + 1]), *words[spare + 1 :]], strict=False))

@@ -1,0 +1,85 @@
+"""What the commands on a campaign share."""
+
+import os
+from collections.abc import Callable, Iterable
+from functools import wraps
+from typing import Any
+
+import click
+
+from hearthrule.campaign.campaign import Campaign
+from hearthrule.campaign.journal import Entry
+from hearthrule.cli.target_command import ParameterOption, gathered, options_for
+from hearthrule.cli.terminal import say
+from hearthrule.engine.parameters import Parameter
+from hearthrule.errors import InputError
+from hearthrule.views.data import to_json
+
+_FILE = "hearthrule.campaign"
+
+ac_scale_option = click.option(
+    "--ac-scale",
+    type=click.Choice(["ascending", "descending"]),
+    help="How to read an armour class that could be either.",
+)
+replace_option = click.option("--replace", is_flag=True, help="Replace any of the same name.")
+
+
+def _remember(ctx: click.Context, _: click.Parameter, file: str | None) -> None:
+    if file is not None:
+        if not file.strip():
+            raise InputError("--campaign needs a file's name.")
+        ctx.meta[_FILE] = file
+
+
+campaign_option = click.option(
+    "--campaign",
+    metavar="FILE",
+    expose_value=False,
+    callback=_remember,
+    help="A campaign file, in place of the usual one.",
+)
+
+
+def campaign_file() -> str | None:
+    """The option may come before or after a subcommand."""
+    file: str | None = (
+        click.get_current_context().meta.get(_FILE) or os.environ.get("HEARTHRULE_CAMPAIGN") or None
+    )
+    return file
+
+
+def on_campaign(command: Callable[..., Entry | None]) -> Callable[..., None]:
+    """Give the command its open campaign, and show the entry that it makes."""
+
+    @campaign_option
+    @wraps(command)
+    def run(**options: Any) -> None:
+        with Campaign(campaign_file()) as campaign:
+            entry = command(campaign, **options)
+        if entry:
+            say(to_json(entry_data(entry)) if options.get("as_json") else str(entry))
+
+    return run
+
+
+def entry_data(entry: Entry) -> dict[str, Any]:
+    return {
+        name: getattr(entry, name)
+        for name in (*entry.__struct_fields__, "faces")
+        if name not in ("changes", "token")
+    }
+
+
+class SignatureCommand(click.Command):
+    """A command with an option for each of some parameters. Its callback gets their values as `params`."""
+
+    def __init__(self, *args: Any, parameters: Iterable[Parameter], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.own: list[ParameterOption] = options_for(list(parameters))
+        self.params[:0] = self.own
+        self.context_settings["token_normalize_func"] = lambda token: token.lower().replace("_", "-")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        ctx.params["params"] = gathered(ctx, self.own, read=False)
+        return super().invoke(ctx)

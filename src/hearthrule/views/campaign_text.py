@@ -1,0 +1,125 @@
+"""A campaign as text: the state, the odds of an action, the log, and a recap."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from hearthrule.campaign.advice import suggestions
+from hearthrule.campaign.figures import arms
+from hearthrule.campaign.journal import Entry
+from hearthrule.campaign.play import Play, Prospect
+from hearthrule.campaign.state import ROUNDS_IN, Character, Creature, World, time_left, time_of
+from hearthrule.engine.figures import brief_percent
+from hearthrule.readers.monsters.stats import Strike
+from hearthrule.views.markdown import escaped, markdown_table
+from hearthrule.views.plain import aligned
+
+
+def scene_words(world: World) -> list[str]:
+    flags = ("dark", "rain", "snow", "forest", "lost", "separated")
+    return [world.terrain, *(name for name in flags if getattr(world, name))]
+
+
+def states_of(one: Creature, clock: int) -> list[str]:
+    """What is wrong with someone, and for how long."""
+    states = ["dead"] if one.dead else ["fled"] if getattr(one, "fled", False) else [] if one.hp else ["down"]
+    states += [f"burning ({time_left(one.burning)})"] * bool(one.burning)
+    return states + [
+        each.name + (f" ({time_left(each.until - clock)})" if each.until and not one.dead else "")
+        for each in one.conditions
+    ]
+
+
+def alertness_of(one: Character, clock: int) -> str:
+    is_locked = one.watchful and one.next_watch > clock and one.alertness == "relaxed"
+    return f"relaxed ({time_left(one.next_watch - clock)})" if is_locked else one.alertness
+
+
+def routine_of(attacks: Iterable[Strike]) -> str:
+    return ", ".join(
+        " ".join(filter(None, [f"{one.times} \u00d7" * (one.times > 1), one.name, one.damage]))
+        for one in attacks
+    )
+
+
+def party_grid(play: Play) -> list[list[str]]:
+    clock = play.world.clock
+    grid = [["Name", "Class", "HP", "AC", "Attack", "Hit Dice", "Slots", "Rations", "Gold", "XP", "State"]]
+    for one in play.party:
+        to_hit, attacks, damage = arms(play, one)
+        states = states_of(one, clock) + [alertness_of(one, clock)] * one.can_act
+        attack = f"{attacks} \u00d7 " * (attacks > 1) + f"{to_hit:+} {damage}"
+        figures = [
+            f"{one.hp}/{one.max_hp}",
+            one.ac,
+            attack,
+            f"{one.pool}/{one.level}",
+            "/".join(map(str, one.slots)),
+        ]
+        grid.append(
+            [
+                one.name,
+                f"{one.character_class} {one.level}",
+                *map(str, figures),
+                *(f"{n:,}" for n in (one.rations, one.gold, one.xp)),
+                ", ".join(states),
+            ]
+        )
+    return grid
+
+
+def columns(grid: Sequence[Sequence[str]]) -> str:
+    return "\n".join(
+        line.rstrip() for line in aligned(list(zip(*grid, strict=True)), left=range(len(grid[0])))
+    )
+
+
+def status_text(play: Play) -> str:
+    world = play.world
+    parts = [f"{time_of(world.clock)}: {', '.join(scene_words(world))}"]
+    parts.append(
+        columns(party_grid(play)) if play.party else "There is no party yet. Try: hearthrule campaign demo"
+    )
+    if encounter := world.encounter:
+        foes = [
+            [one.name, f"{one.hp}/{one.max_hp}", str(one.ac), ", ".join(states_of(one, world.clock))]
+            for one in play.foes
+        ]
+        apart = f", met at {encounter.distance} ft" * (encounter.distance is not None)
+        parts.append(f"Round {encounter.round}{apart}\n{columns([['Foe', 'HP', 'AC', 'State'], *foes])}")
+    if steps := suggestions(play):
+        parts.append(f"Next: {'; '.join(f'{step.words} (play {step.action})' for step in steps)}")
+    return "\n\n".join(parts)
+
+
+def prospect_words(prospect: Prospect) -> str:
+    who = prospect.who.removesuffix(" poison")
+    needs = f" on {prospect.needs}{'+' * (prospect.needs < 20)}" if prospect.needs else ""
+    words = f"{who} {prospect.words}{needs}".strip()
+    return f"{words[0].upper()}{words[1:]} ({brief_percent(prospect.chance)})"
+
+
+def log_text(entries: Iterable[Entry], in_full: bool) -> str:
+    lines = []
+    for entry in entries:
+        tags = ["undone"] * (entry.status in ("undone", "dropped")) + [f"corrects {entry.replaces}"] * bool(
+            entry.replaces
+        )
+        note = f" Note: {entry.note}" * bool(entry.note)
+        lines.append(
+            f"{entry.number:>4}  {time_of(entry.clock)}  {''.join(f'({tag}) ' for tag in tags)}{entry.summary}{note}"
+        )
+        lines += [f"        {line}" for line in entry.account] * in_full
+    return "\n".join(lines) or "The journal is empty."
+
+
+def recap(story: Iterable[Entry], play: Play) -> Iterator[str]:
+    """Markdown, a line at a time: what happened day by day, then how the party stands."""
+    yield "# The story so far\n"
+    told = (entry for entry in story if entry.params is not None or entry.note or entry.action == "demo")
+    for day, entries in groupby(told, lambda entry: entry.clock // ROUNDS_IN["day"]):
+        yield f"\n## Day {day + 1}\n\n"
+        for entry in entries:
+            note = f" *{escaped(entry.note)}*" * bool(entry.note)
+            yield f"- **{time_of(entry.clock)[-5:]}** {escaped(entry.summary)}{note}\n"
+    if play.party:
+        yield f"\n## The party\n\n{markdown_table(party_grid(play))}\n"
