@@ -3,6 +3,8 @@ import shlex
 import pytest
 from click.testing import CliRunner
 
+from hearthrule import Campaign
+from hearthrule.campaign.demo import start_demo
 from hearthrule.cli import commands
 
 
@@ -11,6 +13,8 @@ def run(tmp_path, monkeypatch):
     """Runs a command line in an empty folder."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("HEARTHRULE_CAMPAIGN", str(tmp_path / "usual.hearthrule"))
+    monkeypatch.delenv("HEARTHRULE_HOUSE", raising=False)
 
     def run(line, status=0, **settings):
         result = CliRunner().invoke(
@@ -20,3 +24,10 @@ def run(tmp_path, monkeypatch):
         return result
 
     return run
+
+
+@pytest.fixture
+def demo(tmp_path):
+    with Campaign(tmp_path / "demo.hearthrule") as campaign:
+        campaign.change("demo", start_demo)
+        yield campaign

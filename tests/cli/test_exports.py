@@ -4,8 +4,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from python_calamine import CalamineWorkbook
 
+from hearthrule.readers.sheets import read_sheets
 from hearthrule.rulebook import shipped_rules
 
 NASTY = '=1+1 <b>"x"</b> |'
@@ -64,9 +64,7 @@ def test_users_text_stays_text_in_every_format(run):
         run(f"odds mine.py:echo --n 2 --out odds.{ending}")
     rows = list(csv.reader(Path("odds.csv").read_text("utf-8-sig").splitlines()))
     assert rows[1] == [f"'{NASTY}", "0.75", "exact", "'3/4"]
-    assert CalamineWorkbook.from_path("odds.xlsx", load_merged_cells=False).get_sheet_by_index(0).to_python()[
-        1
-    ][:2] == [NASTY, 0.75]
+    assert read_sheets(Path("odds.xlsx").read_bytes(), "odds.xlsx")[0].rows[1][:2] == [NASTY, "0.75"]
     assert "=1+1 &lt;b&gt;&quot;x&quot;&lt;/b&gt; |" in Path("odds.html").read_text("utf-8")
     assert '=1+1 \\<b>"x"\\</b> \\|' in Path("odds.md").read_text("utf-8")
     assert NASTY in words_in("odds.svg")
