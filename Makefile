@@ -4,11 +4,10 @@ BIN := .venv/bin
 .PHONY: run test lint docs bench
 
 run: .venv/dev
-	$(BIN)/hearthrule roll chase --predator-speed 40 --predator-skill "Ride +6" --prey-skill 4 --faces 12,16
-	$(BIN)/hearthrule odds chase --predator-speed 40 --predator-skill "Ride +6" --prey-skill 4
+	$(BIN)/hearthrule serve $(ARGS)
 
 test: .venv/dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -rs
 
 lint: .venv/dev
 	$(BIN)/ruff check .

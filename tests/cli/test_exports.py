@@ -74,7 +74,7 @@ def test_users_text_stays_text_in_every_format(run):
 def test_a_card_shows_the_groups_settings_and_their_odds(run):
     Path("house.toml").write_text("[chase]\nper_5ft = 3")
     run("card chase flee --house house.toml --title '<Ours>' --out card.svg")
-    assert all(words in words_in("card.svg") for words in ("<Ours>", "per 5ft is 3", "77.25%", "two-costs"))
+    assert all(words in words_in("card.svg") for words in ("<Ours>", "per 5ft is 3", "77%", "two-costs"))
 
 
 @pytest.mark.parametrize("name", shipped_rules())

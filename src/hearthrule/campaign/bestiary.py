@@ -23,6 +23,10 @@ def all_monsters(ledger: Ledger) -> list[Monster]:
     return [known[key] for key in sorted(known)]
 
 
+def monster_names(ledger: Ledger) -> list[str]:
+    return [one.name for one in all_monsters(ledger)]
+
+
 def find_monster(ledger: Ledger, name: str) -> Monster:
     """By name, which may be plural."""
     for spelling in (name, name.removesuffix("s"), name.removesuffix("es"), name.replace("ves", "f")):

@@ -93,7 +93,7 @@ def homemade_rule(made: Homemade) -> Rule:
     described.__doc__ = f"{made.about or 'A rule of your own.'}\n\nRoll {made.dice}. {outcomes}"
     kind = Either([Whole(), DiceText()], optional=False)
     rule = Rule(described)
-    rule.name, rule.run = made.name, run
+    rule.name, rule.run, rule.outcomes = made.name, run, as_table(made).rows[::-1][:20]
     rule.parameters = tuple(
         Parameter(name, kind, Parameter(name, kind).read(made.defaults[name])) for name in names
     )

@@ -64,9 +64,6 @@ class Store:
     def records(self, kind: str) -> dict[str, str]:
         return dict(self._select("SELECT key, data FROM records WHERE kind = ? ORDER BY key", kind))
 
-    def keys(self, kind: str) -> list[str]:
-        return [key for (key,) in self._select("SELECT key FROM records WHERE kind = ? ORDER BY key", kind)]
-
     def entry(self, number: int) -> Entry | None:
         return self._first("WHERE number = ?", number)
 

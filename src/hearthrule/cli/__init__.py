@@ -11,6 +11,7 @@ from hearthrule.errors import InputError, nearest
 
 # Each is a module of this package with a `command`, imported only when it is used.
 _COMMANDS = (
+    "serve",
     "roll",
     "odds",
     "sweep",
@@ -67,6 +68,7 @@ def commands(ctx: click.Context) -> None:
 
     \b
     Try:
+      hearthrule serve
       hearthrule roll 4d6kh3
       hearthrule odds "d20+bonus >= 15" --bonus +4
       hearthrule roll chase --predator-speed 40 --faces 12,16

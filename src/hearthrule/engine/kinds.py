@@ -161,12 +161,12 @@ class Parsed(Kind):
     """A class that reads itself: it has `from_input(value)`, and says what is `WANTED`."""
 
     def __init__(self, record: Any) -> None:
-        self._record = record
+        self.record = record
         self.placeholder = record.__name__.upper()
         self.wanted = record.WANTED
 
     def read(self, value: Any) -> Any:
-        return value if isinstance(value, self._record) else self._record.from_input(value)
+        return value if isinstance(value, self.record) else self.record.from_input(value)
 
 
 class Many(Kind):

@@ -18,6 +18,8 @@ T = TypeVar("T")
 class Rule:
     notes: tuple[str, ...] = ()
     """What had to be assumed in reading the rule from a user's file."""
+    outcomes: tuple[str, ...] = ()
+    """Some of its results, if they are the rows of a table."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         if not inspect.isfunction(function):

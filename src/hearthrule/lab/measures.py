@@ -6,10 +6,12 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from hearthrule.dice.arithmetic import OPERATORS
+from hearthrule.dice.expression import Expression
 from hearthrule.engine.kinds import Flag, Unfit, slug
 from hearthrule.engine.kinds import Real as RealKind
 from hearthrule.engine.odds import Odds, OddsKind
 from hearthrule.engine.outcomes import field_value, fields_of, spoken
+from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 
 _SPELLINGS = {"==": "=", "\u2265": ">=", "\u2264": "<=", "\u2260": "!="}
@@ -140,3 +142,21 @@ class Measure:
         if value is not None and not isinstance(value, Real):
             self._words_seen.add(slug(spoken(value)))
         return (slug(spoken(value)) == slug(self.wanted)) == (self.comparison == "=")
+
+
+def suggested_measures(target: Rule | Expression) -> dict[str, bool]:
+    """What can be measured, as far as the target declares it, and whether each is a chance."""
+    if isinstance(target, Expression):
+        return {"result": target.is_test}
+    returns = target.function.__annotations__.get("return")
+    found = {f"result={row}": True for row in target.outcomes}
+    declared = dict(getattr(returns, "__annotations__", {}))
+    for name, member in getattr(returns, "__dict__", {}).items():
+        if isinstance(member, property):
+            declared[name] = getattr(member.fget, "__annotations__", {}).get("return")
+    for name, kind in declared.items():
+        if get_origin(kind) is Literal:
+            found |= {f"{name}={option}": True for option in get_args(kind)}
+        elif kind in (int, bool, Fraction) or Fraction in get_args(kind):
+            found[name] = kind is bool
+    return found or {"result": returns is bool}

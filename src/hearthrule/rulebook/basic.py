@@ -93,6 +93,8 @@ def reaction(dice: Dice, modifier: Annotated[int, "For Charisma or the party's m
 
     Source: The Basic rules
 
+    Chart: --measure reaction=friendly --over modifier=-2..4
+
     Example: --modifier 1 --faces 3,5
     """
     return dice.table(REACTIONS(dice), "reaction", {"modifier": modifier})

@@ -134,7 +134,7 @@ def award_xp(
 
     Chart: --measure xp --xp 100 --over prime=3,6,9,13,16
 
-    Example: --xp 1250 --character-class elf --intelligence 16 --strength 13
+    Example: --xp 1250 --prime 16
     """
     if (prime is None) == (character_class is None):
         raise InputError("award-xp needs either prime, or character_class with its scores.")

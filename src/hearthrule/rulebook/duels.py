@@ -33,7 +33,7 @@ class _Duellist(NamedTuple):
 
 HitPoints = Annotated[Notation | None, "Needed unless the side has a level or Hit Dice"]
 Bonus = Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"]
-MaybeAttacks = Annotated[Attacks | None, "Without this, 1, or what a fighter's style gives"]
+MaybeAttacks = Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"]
 MaybeLevel = Annotated[Level | None, "Makes the side a fighter of this level"]
 MaybeHitDice = Annotated[HitDice | None, "Makes the side a monster"]
 
@@ -53,12 +53,12 @@ def duel(
     b_attacks: MaybeAttacks = None,
     first: Annotated[Literal["a", "b", "initiative"], "Who strikes first in each round"] = "a",
     a_level: MaybeLevel = None,
-    a_style: Annotated[Styles | None, "Without this, the group's style"] = None,
+    a_style: Annotated[Styles | None, "If left out, the group's style"] = None,
     a_strength: Score = 10,
     a_magic: Magic = 0,
     a_hit_dice: MaybeHitDice = None,
     b_level: MaybeLevel = None,
-    b_style: Annotated[Styles | None, "Without this, the group's style"] = None,
+    b_style: Annotated[Styles | None, "If left out, the group's style"] = None,
     b_strength: Score = 10,
     b_magic: Magic = 0,
     b_hit_dice: MaybeHitDice = None,

@@ -159,7 +159,7 @@ def rounds_to_kill(
     weapon: Arms = "1d8",
     blows: Blows = "several",
     foe_ac: ArmourClass = 15,
-    foe_hp: Annotated[Notation | None, "Without this, a d8 for each of the fighter's levels"] = None,
+    foe_hp: Annotated[Notation | None, "If left out, a d8 for each of the fighter's levels"] = None,
     natural_one: NaturalOne = "miss",
 ) -> Kill:
     """How many rounds a fighter takes to fell a foe of equal Hit Dice that does not hit back.

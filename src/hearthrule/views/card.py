@@ -13,8 +13,9 @@ from hearthrule.engine.solver import Solver
 from hearthrule.engine.table import Table
 from hearthrule.errors import InputError
 from hearthrule.lab.sweeping import sweep
+from hearthrule.views.charts import brief
 from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
-from hearthrule.views.grid import heading
+from hearthrule.views.grid import Figure, heading
 from hearthrule.views.plain import printable
 from hearthrule.views.reference import describe, table_grid, tables_used
 from hearthrule.views.render import FONT
@@ -108,7 +109,13 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     else:
         shown = []
     for exhibit in shown:
-        cells = [[cell.replace(".00%", "%") for cell in row] for row in exhibit.grid.as_text()]
+        cells = [
+            exhibit.grid.head,
+            *(
+                [brief(*cell) if isinstance(cell, Figure) else spoken(cell) for cell in row]
+                for row in exhibit.grid.rows
+            ),
+        ]
         if len(cells[0]) == 2 and len(cells) <= 10 and max(len(row[0]) for row in cells[1:]) < 8:
             cells = [[cells[0][0], *(row[0] for row in cells[1:])], ["", *(row[1] for row in cells[1:])]]
         words = exhibit.title.partition(": ")[2] or "odds"

@@ -94,7 +94,7 @@ def plot(
         record: dict[str, Any] = {role: labels[role][at[place]] for role, place in roles.items()}
         record |= {
             "y": float(reading.value),
-            "text": _brief(reading, is_chance) if is_heat else str(Figure(reading, is_chance)),
+            "text": brief(reading, is_chance) if is_heat else str(Figure(reading, is_chance)),
         }
         if x.is_numeric:
             record["number"] = float(at[places[0]])
@@ -151,7 +151,23 @@ def stacked(specs: Sequence[Spec]) -> Spec:
     )
 
 
-def _brief(reading: Reading, is_chance: bool) -> str:
+def narrowed(spec: Any) -> Any:
+    """The same chart for a phone: half as wide, so that its type need not shrink."""
+    if isinstance(spec, list):
+        return list(map(narrowed, spec))
+    if not isinstance(spec, dict):
+        return spec
+    sizes = {"width": 0.48, "height": 0.75, "gradientLength": 0.8, "fontSize": 0.73}
+    made = {
+        key: value if key == "data" else value * sizes[key] if key in sizes else narrowed(value)
+        for key, value in spec.items()
+    }
+    if spec.get("layer", [{}])[0].get("mark") == "bar":
+        made["width"], made["height"] = 170, spec["height"]
+    return made
+
+
+def brief(reading: Reading, is_chance: bool) -> str:
     value = float(reading.value)
     if not is_chance:
         text = f"{value:.3g}" if abs(value) < 1000 else f"{value:,.0f}"

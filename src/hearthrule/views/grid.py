@@ -60,6 +60,7 @@ class Exhibit(NamedTuple):
 
 def heading(name: str) -> str:
     words = " ".join(
-        "AC" if word == "ac" else "DC" if word == "dc" else word for word in name.replace("_", " ").split(" ")
+        word.upper() if word in ("ac", "dc", "hp", "xp") else word
+        for word in name.replace("_", " ").split(" ")
     )
     return words[:1].upper() + words[1:]

@@ -10,9 +10,10 @@ from hearthrule.views.plain import printable
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
-def chart_svg(spec: Spec, background: str = "white", ink: str = "#222222", faint: str = "#dddddd") -> str:
+def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> str:
     import vl_convert
 
+    ink, faint = "#222222", "#dddddd"
     words = {
         "labelColor": ink,
         "titleColor": ink,
@@ -29,9 +30,15 @@ def chart_svg(spec: Spec, background: str = "white", ink: str = "#222222", faint
             "domainColor": faint,
             "tickColor": faint,
             "titlePadding": 8,
-            "labelLimit": 280,
+            "labelLimit": 110 if narrow else 280,
         },
-        "legend": {**words, "orient": "top", "columns": 3, "labelLimit": 280, "symbolSize": 90},
+        "legend": {
+            **words,
+            "orient": "top",
+            "columns": 2 if narrow else 3,
+            "labelLimit": 280,
+            "symbolSize": 90,
+        },
         "header": words,
         "title": {
             "anchor": "start",
@@ -45,7 +52,7 @@ def chart_svg(spec: Spec, background: str = "white", ink: str = "#222222", faint
         "rule": {"color": ink},
         "aria": False,
     }
-    whole = {**spec, "config": config, "background": background, "padding": 14}
+    whole = {**spec, "config": config, "background": background, "padding": 2 if narrow else 14}
     return vl_convert.vegalite_to_svg(whole, allowed_base_urls=[])
 
 

@@ -35,8 +35,8 @@ def initiative(play: Play, bonus: Annotated[Bonus, "Added to the party's roll"] 
 
 def attack(
     play: Play,
-    who: Annotated[tuple[Member, ...], "Without this, all who have not yet acted"] = (),
-    at: Annotated[Enemy | None, "Without this, the first foe standing. When it falls, the next"] = None,
+    who: Annotated[tuple[Member, ...], "If left out, all who have not yet acted"] = (),
+    at: Annotated[Enemy | None, "If left out, the first foe standing. When it falls, the next"] = None,
     bonus: Bonus = 0,
 ) -> str:
     """The party attacks, in the group's fighter style and under its rule for natural 1s."""
@@ -60,8 +60,8 @@ def attack(
 
 def foes_attack(
     play: Play,
-    who: Annotated[tuple[Enemy, ...], "Without this, all who have not yet acted"] = (),
-    at: Annotated[tuple[Member, ...], "Without this, they spread out over those still standing"] = (),
+    who: Annotated[tuple[Enemy, ...], "If left out, all who have not yet acted"] = (),
+    at: Annotated[tuple[Member, ...], "If left out, they spread out over those still standing"] = (),
     bonus: Bonus = 0,
 ) -> str:
     """The foes attack. Their poisons and drains take effect."""
@@ -124,7 +124,7 @@ def morale_tests(play: Play) -> int:
 def oil(
     play: Play,
     at: Anyone,
-    who: Annotated[Member | None, "Who throws it. Without this, it hits"] = None,
+    who: Annotated[Member | None, "Who throws it. If left out, it hits"] = None,
     bonus: Bonus = 0,
 ) -> str:
     """Burning oil. It burns at once, and again in each new round until it is spent or put out."""

@@ -70,12 +70,12 @@ def chase(
     play: Play,
     skills: Annotated[
         tuple[Annotated[str, Pick("skills", "a skill on the sheet, or a modifier")], ...],
-        "One, or one for each stage. Without this, Dexterity",
+        "One, or one for each stage. If left out, Dexterity",
     ] = (),
     foe_skills: Annotated[tuple[Skill, ...], About("One, or one for each stage", 0, 99)] = (),
     stages: Annotated[int, About("An odd number", 1, 99)] = 1,
     who: Annotated[
-        str | None, Pick("party", "a character's name"), "Who rolls. Without this, the slowest"
+        str | None, Pick("party", "a character's name"), "Who rolls. If left out, the slowest"
     ] = None,
     bonus: Bonus = 0,
 ) -> str:

@@ -16,10 +16,10 @@ from hearthrule.rulebook.characters import award_xp
 def award(
     play: Play,
     xp: Annotated[
-        int | None, About("For the whole party. Without this, what the beaten foes are worth", 0, 10**9)
+        int | None, About("For the whole party. If left out, what the beaten foes are worth", 0, 10**9)
     ] = None,
     gold: Annotated[int, About("Treasure to share. Each piece is also worth 1 XP", 0, 10**9)] = 0,
-    who: Annotated[tuple[Member, ...], "Without this, everyone alive"] = (),
+    who: Annotated[tuple[Member, ...], "If left out, everyone alive"] = (),
 ) -> str:
     """Share out experience and gold. Each share is adjusted by the prime requisite. It closes a finished encounter."""
     party = list({one.name: one for one in map(play.character, who)}.values()) or play.living

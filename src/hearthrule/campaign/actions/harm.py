@@ -41,7 +41,7 @@ def heal(
 def save(
     play: Play,
     kind: Literal["might", "fortitude", "dodge", "deflect", "will"],
-    who: Annotated[tuple[Anyone, ...], "Without this, the whole party"] = (),
+    who: Annotated[tuple[Anyone, ...], "If left out, the whole party"] = (),
     bonus: Bonus = 0,
 ) -> str:
     """Roll one of the five saves."""
@@ -130,7 +130,7 @@ def afflict(
     play: Play,
     who: Anyone,
     condition: Annotated[str, "Any word, such as prone or blessed"],
-    lasts: Annotated[int | None, About("Without this, until it is cured", 1, 10_000)] = None,
+    lasts: Annotated[int | None, About("If left out, until it is cured", 1, 10_000)] = None,
     unit: Literal["round", "turn", "hour", "day", "week"] = "round",
     attack: Annotated[int, About("Added to attacks meanwhile", -100, 100)] = 0,
     helpless: bool = False,

@@ -25,7 +25,7 @@ Tracker = Annotated[bool, "An elf or a ranger is among the foes"]
 def meet(
     play: Play,
     monsters: Monsters,
-    state: Annotated[Alertness, "The foes'"] = "relaxed",
+    state: Annotated[Alertness, "How watchful the foes are"] = "relaxed",
     tracker: Tracker = False,
     bonus: Bonus = 0,
 ) -> str:
@@ -61,7 +61,7 @@ def ambush(
     hidden: Annotated[Side, "Who lies in wait"] = "foes",
     preparation: Annotated[int, About("For blinds, camouflage or magic", -100, 100)] = 0,
     distance: Annotated[int, About("Feet at which it is sprung, if it is not spotted", 0, 100_000)] = 30,
-    state: Annotated[Alertness, "The foes', if they walk into it"] = "relaxed",
+    state: Annotated[Alertness, "How watchful the foes are, if they walk into it"] = "relaxed",
     tracker: Tracker = False,
 ) -> str:
     """One side lies in wait. The worst at hiding rolls Stealth for all."""

@@ -1,0 +1,64 @@
+"""Puts the page together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from flask import Flask, render_template
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from hearthrule.campaign.state import time_of
+from hearthrule.engine.outcomes import spoken
+from hearthrule.errors import InputError
+from hearthrule.readers.files import MAX_BYTES
+from hearthrule.views import campaign_text
+from hearthrule.views.grid import heading
+from hearthrule.web import journal, records, rulebook, table, workbench
+from hearthrule.web.guards import LOOPBACK, guard
+from hearthrule.web.site import Site
+
+
+def create_app(
+    path: Path,
+    rule_files: Sequence[str] = (),
+    hosts: Sequence[str] = (),
+    key: str | None = None,
+    share_address: str | None = None,
+) -> Flask:
+    """`hosts` are this machine's addresses on the network, for a page that is shared under a `key`."""
+    app = Flask(__name__)
+    app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
+    app.extensions["hearthrule"] = Site(path, rule_files, share_address)
+    guard(app, (*LOOPBACK, *hosts), key)
+    for module in (table, journal, records, workbench, rulebook):
+        app.register_blueprint(module.routes)
+    jinja = app.jinja_env
+    jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
+    jinja.filters.update(time_of=time_of, spoken=spoken, heading=lambda name: heading(name.replace("-", " ")))
+    jinja.globals.update(
+        {
+            one.__name__: one
+            for one in (
+                campaign_text.states_of,
+                campaign_text.alertness_of,
+                campaign_text.scene_words,
+                campaign_text.routine_of,
+            )
+        }
+    )
+
+    @app.errorhandler(InputError)
+    def refused(error: InputError) -> tuple[str, int]:
+        return render_template("error.html", words=str(error)), 400
+
+    @app.errorhandler(HTTPException)
+    def failed(error: HTTPException) -> tuple[str, int]:
+        words = {
+            413: f"That is past the limit of {MAX_BYTES // 10**6} MB for a file.",
+            500: "Something went wrong here. Your campaign is as it was.",
+        }
+        return render_template(
+            "error.html", words=words.get(error.code or 500, error.description)
+        ), error.code or 500
+
+    return app

@@ -1,0 +1,184 @@
+"""Forms made from parameters, and the values that come back from them."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from flask import request
+from werkzeug.datastructures import MultiDict
+
+from hearthrule.campaign.actions.fields import Pick
+from hearthrule.campaign.campaign import Guard
+from hearthrule.engine.house import House
+from hearthrule.engine.kinds import Choice, Flag, Kind, Many, Whole
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.parameters import REQUIRED, Parameter
+from hearthrule.errors import InputError
+from hearthrule.rulebook.chases import Skill
+from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.views.grid import heading
+
+Typed = MultiDict[str, str]
+
+_WORDY = ("note", "notes", "text", "monsters", "what", "measure", "other", "rules")
+
+
+@dataclass
+class Field:
+    name: str
+    label: str
+    widget: str = "text"
+    """`text`, `number`, `flag`, `select`, `checks` or `area`."""
+    value: str = ""
+    options: Sequence[str] = ()
+    """What a select or checks offers, or what text suggests."""
+    about: str = ""
+    blank: str | None = None
+    """What leaving it empty means, if it may be left empty."""
+    error: str = ""
+    parameter: Parameter | None = None
+    checked: Sequence[str] = field(default_factory=list)
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it takes words, and so a line of its own."""
+        takes_a_list = bool(self.parameter and self.parameter.kind.is_list)
+        return takes_a_list or self.name in _WORDY
+
+
+class Form(list[Field]):
+    error = ""
+    """An error that belongs to no one field."""
+
+    @property
+    def has_errors(self) -> bool:
+        return bool(self.error or any(one.error for one in self))
+
+    def named(self, name: str) -> Field:
+        return next(one for one in self if one.name == name)
+
+    def fill(self, typed: Typed) -> "Form":
+        """Keep what was typed, whether or not it is right."""
+        for one in self:
+            if one.name in typed:
+                # A flag, or a set of them, follows a hidden field that stands for none.
+                one.checked = [value for value in typed.getlist(one.name) if value]
+                one.value = ",".join(one.checked) if one.widget == "checks" else typed.getlist(one.name)[-1]
+        return self
+
+    def params(self) -> dict[str, Any]:
+        """The parameters' values as typed. One that will not do gets its error, and a blank is left out."""
+        params = {}
+        for one in self:
+            if one.parameter and one.value.strip():
+                try:
+                    one.parameter._replace(name=one.label).read(one.value)
+                except InputError as error:
+                    one.error = str(error)
+                params[one.parameter.name] = one.value.strip()
+            elif one.parameter and one.parameter.default is REQUIRED and one.blank is None:
+                one.error = f"{one.label} is needed."
+        return params
+
+    def blame(self, error: InputError) -> None:
+        """Put an error beside the field that it names, by the field's name or by what was typed there."""
+        text = str(error)
+
+        def is_named(one: Field) -> bool:
+            if one.widget == "hidden":
+                return False
+            if one.name.startswith("die:"):
+                return bool(one.value and re.search(rf"for {re.escape(one.name[4:])}(:| has no face)", text))
+            name = one.parameter.name if one.parameter else one.name
+            typed = one.value.strip()
+            return bool(re.search(rf"(^|: ){re.escape(name)}\b", text)) or (
+                len(typed) > 1 and repr(typed).lower() in text.lower()
+            )
+
+        typed_in = [
+            one
+            for one in self
+            if one.widget == "text" and one.value and one.parameter and one.parameter.default is REQUIRED
+        ]
+        if culprit := next(
+            filter(is_named, self), typed_in[0] if len(typed_in) == 1 and "bestiary" in text else None
+        ):
+            culprit.error = text
+        else:
+            self.error = text
+
+
+def form_for(
+    parameters: Iterable[Parameter],
+    values: Mapping[str, Any],
+    house: House,
+    picks: Mapping[str, Sequence[str]] | None = None,
+    prefix: str = "",
+) -> Form:
+    """`picks` are the campaign's names, by what a `Pick` is among."""
+    return Form(
+        _field(parameter, values.get(parameter.name, parameter.default), house, picks or {}, prefix)
+        for parameter in parameters
+    )
+
+
+def typed_text(value: Any) -> str:
+    """A value as one would type it into its field."""
+    if isinstance(value, tuple | list):
+        return ", ".join(map(typed_text, value))
+    return "" if value is None or value is REQUIRED else spoken(value)
+
+
+def guard_of_request() -> Guard:
+    """One view's same form with the same values is the same action, however often it is sent."""
+    revision = request.form.get("revision", "")
+    if not (request.form.get("view") and re.fullmatch("[0-9]{1,18}", revision)):
+        raise InputError("That form was incomplete. Reload the page, and try again.")
+    sent = repr(
+        (
+            request.path,
+            sorted(request.form.items(multi=True)),
+            [file.filename for file in request.files.values()],
+        )
+    )
+    return Guard(hashlib.sha256(sent.encode(errors="replace")).hexdigest()[:32], int(revision))
+
+
+def _field(
+    parameter: Parameter, value: Any, house: House, picks: Mapping[str, Sequence[str]], prefix: str
+) -> Field:
+    kind: Kind = parameter.kind
+    kinds = getattr(kind, "kinds", [kind])
+    kind = kinds[0]
+    made = Field(
+        prefix + parameter.name,
+        heading(parameter.name),
+        value=typed_text(value),
+        about=parameter.about,
+        parameter=parameter,
+    )
+    if parameter.default is None or parameter.default == ():
+        made.blank = "\u2014"
+    item = kind.item if isinstance(kind, Many) else kind
+    made.options, is_closed = _options(item, house, picks)
+    if isinstance(kind, Pick) and kind.among == "monsters":
+        made.about = "Such as 4 cellar goblins + 1d3 moor wolves"
+    if isinstance(kind, Flag):
+        made.widget = "flag"
+    elif is_closed and made.options:
+        made.widget = "checks" if isinstance(kind, Many) else "select"
+        made.checked = [part.strip() for part in made.value.split(",") if part.strip()]
+    elif isinstance(kind, Whole) or (hasattr(kind, "record") and kind.record is Skill):
+        made.widget = "number"
+    return made
+
+
+def _options(kind: Kind, house: House, picks: Mapping[str, Sequence[str]]) -> tuple[Sequence[str], bool]:
+    """The values to offer, and whether they are the only ones."""
+    if isinstance(kind, Pick):
+        return picks.get(kind.among, ()), kind.among not in ("monsters", "skills")
+    if isinstance(kind, NameFrom):
+        return house.tables.get(kind.table.name, kind.table.shipped).names, not kind.otherwise
+    return (list(kind.options), True) if isinstance(kind, Choice) else ((), False)

@@ -1,0 +1,60 @@
+"""Who may reach the page, and what a browser may do with it."""
+
+import secrets
+from collections.abc import Collection
+from urllib.parse import urlsplit
+
+from flask import Flask, abort, redirect, request
+from werkzeug import Response
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def guard(app: Flask, hosts: Collection[str], key: str | None) -> None:
+    """With a `key`, nobody gets in without it, on this machine or any other."""
+
+    @app.before_request
+    def check() -> Response | None:
+        # A name of someone else's that points at this machine would let their page read ours.
+        if _host_name(request.headers.get("Host", "")) not in hosts:
+            abort(403, "This page answers only at its own address.")
+        foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+        if request.method not in ("GET", "HEAD"):
+            if foreign or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
+                abort(403, "Another site tried to change your campaign, and was refused.")
+        elif foreign and request.headers.get("Sec-Fetch-Dest") != "document":
+            abort(403, "Another site may link to this page, but not load it.")
+        return _check_key(key) if key else None
+
+    @app.after_request
+    def protect(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+
+def _host_name(header: str) -> str | None:
+    try:
+        return None if "@" in header else urlsplit(f"//{header}").hostname
+    except ValueError:
+        return None
+
+
+def _check_key(key: str) -> Response | None:
+    # Cookies ignore ports, so two servers on one machine need different names.
+    cookie = f"key{request.environ.get('SERVER_PORT', '')}"
+    if secrets.compare_digest(request.args.get("key", "").encode(), key.encode()):
+        response = redirect("/", 303)
+        response.set_cookie(cookie, key, httponly=True, samesite="Lax")
+        return response
+    if not secrets.compare_digest(request.cookies.get(cookie, "").encode(), key.encode()):
+        abort(403, "Scan the code on the game master's screen to get in.")
+    return None

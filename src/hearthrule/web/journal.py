@@ -1,0 +1,126 @@
+"""The journal, and correcting or overruling what is in it."""
+
+from functools import partial
+
+from flask import Blueprint, abort, request
+
+from hearthrule.campaign import upkeep
+from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.journal import Result
+from hearthrule.campaign.play import Play
+from hearthrule.engine.kinds import Whole
+from hearthrule.engine.parameters import Parameter
+from hearthrule.readers.records import record_parameters
+from hearthrule.rulebook import find_rule
+from hearthrule.web.forms import Field, Form, form_for, typed_text
+from hearthrule.web.site import Page, page, site, submit
+from hearthrule.web.table import picks
+
+routes = Blueprint("journal", __name__, url_prefix="/journal")
+
+_PAGE = 30
+
+
+@routes.get("")
+def entries() -> Page:
+    campaign = site().campaign
+    with campaign.look():
+        listed = campaign.journal(_PAGE + 1, request.args.get("before", type=int))
+        return page("journal.html", entries=listed[:_PAGE], has_more=len(listed) > _PAGE)
+
+
+@routes.route("/correct", methods=["GET", "POST"])
+def correct() -> Page:
+    campaign = site().campaign
+    with campaign.look() as play:
+        last = campaign.store.to_undo()
+        if last is None or last.params is None:
+            abort(404, "The last entry is not an action in play, so there is nothing to correct.")
+        parameters = find_action(last.action).parameters
+        everyone = [one.name for one in play.party], [one.name for one in play.foes]
+        names = picks(play) | {"foes": everyone[1], "anyone": [*everyone[0], *everyone[1]]}
+        form = form_for(parameters, last.params, play.house, names)
+    was = {one.name: one.value.replace(", ", ",") for one in form}
+    form.append(Field("note", "Note", blank=""))
+    params = form.fill(request.form).params()
+    changed = {
+        item.name: params.get(item.name, item.default)
+        for item in parameters
+        if form.named(item.name).value.replace(", ", ",") != was[item.name]
+    }
+    note = form.named("note").value
+    if done := submit(form, lambda guard: campaign.correct(note=note, guard=guard, **changed), "/"):
+        return done
+    with campaign.look():
+        return page(
+            "revise.html",
+            form,
+            entry=last,
+            heading="Correct",
+            lead="Change what was wrong. The dice stay as they fell.",
+        )
+
+
+@routes.route("/overrule", methods=["GET", "POST"])
+def overrule() -> Page:
+    campaign = site().campaign
+    with campaign.look() as play:
+        last = campaign.store.to_undo()
+        if last is None or not last.results:
+            abort(404, "The last entry has no result to overrule.")
+        result = next(
+            (one for one in last.results if one.name == request.values.get("result")), last.results[0]
+        )
+        form = form_for(_fields_of(result), result.outcome, play.house)
+    form.append(Field("note", "Why"))
+    params = form.fill(request.form).params()
+    changed = {
+        name: params.get(name)
+        for name, value in result.outcome.items()
+        if params.get(name, "") != typed_text(value)
+    }
+    note = form.named("note").value
+    if done := submit(form, lambda guard: campaign.overrule(result.name, note, guard=guard, **changed), "/"):
+        return done
+    with campaign.look():
+        lead = "Say what happened instead, and the rest follows from it."
+        return page("revise.html", form, entry=last, heading="Overrule", lead=lead, result=result)
+
+
+@routes.route("/<int:number>/overrule", methods=["GET", "POST"])
+def overrule_earlier(number: int) -> Page:
+    """Later play has built on an earlier entry, so the ruling changes how things stand now."""
+    campaign = site().campaign
+    with campaign.look() as play:
+        entry = campaign.store.entry(min(number, 2**62)) or abort(404, "There is no such entry.")
+        names = picks(play)["party"]
+    form = Form(
+        [
+            Field("note", "The ruling"),
+            Field("who", "Who it changes", "select", options=names, blank="Nobody"),
+            Field("hp", "Their hit points now", "number", blank=""),
+        ]
+    ).fill(request.form)
+    note, who, hp = (one.value.strip() for one in form)
+    if request.method == "POST":
+        form.named("note").error = "" if note else "Say what the ruling is."
+        form.named("hp").error = (
+            "" if bool(who) == bool(hp) else "Give both a character and their hit points, or neither."
+        )
+
+    def rule_on(play: Play) -> str:
+        return " ".join(
+            [f"Overruled entry {number}.", *([upkeep.edit_character(play, who, {"hp": hp})] if who else [])]
+        )
+
+    if done := submit(form, partial(campaign.change, "overrule", rule_on, note=note), "/journal"):
+        return done
+    with campaign.look():
+        lead = "Play has moved on since this, so the ruling applies from now. To replay it instead, undo back to it."
+        return page("revise.html", form, entry=entry, heading="Overrule", lead=lead)
+
+
+def _fields_of(result: Result) -> list[Parameter]:
+    if not result.rule:
+        return [Parameter("total", Whole(0, 10**6))]
+    return list(record_parameters(find_rule(result.rule).function.__annotations__["return"]).values())

@@ -1,0 +1,34 @@
+"""The rules that the page knows. A request picks among them by name, and can never name a file."""
+
+from collections.abc import Sequence
+
+from hearthrule.campaign.homemade import find_saved_target, own_rules
+from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.dice.expression import Expression
+from hearthrule.engine.rules import Rule, rules_in
+from hearthrule.errors import InputError
+from hearthrule.rulebook import shipped_rules
+from hearthrule.rulefile import load_module
+from hearthrule.views.reference import describe
+
+
+class Library:
+    def __init__(self, rule_files: Sequence[str]) -> None:
+        self._from_files: dict[str, Rule] = {}
+        for file in rule_files:
+            found = rules_in(load_module(file))
+            if not found:
+                raise InputError(f"{file} has no function marked @rule.")
+            for name in found.keys() & {*shipped_rules(), *self._from_files}:
+                raise InputError(f"In {file}, the name {name} is taken by another rule. Rename it.")
+            self._from_files |= found
+        self._by_source: dict[str, list[Rule]] = {}
+        for rule in shipped_rules().values():
+            self._by_source.setdefault(describe(rule).source, []).append(rule)
+
+    def find(self, ledger: Ledger, text: str) -> Rule | Expression:
+        return self._from_files.get(key_of(text)) or find_saved_target(ledger, text)
+
+    def shelves(self, ledger: Ledger) -> dict[str, list[Rule]]:
+        own = [*own_rules(ledger).values(), *self._from_files.values()]
+        return ({"Your own": own} if own else {}) | self._by_source

@@ -1,0 +1,128 @@
+"""The slow things that the page asks for. They are answered in another process."""
+
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from hearthrule.api import odds, roll
+from hearthrule.budget import Limits
+from hearthrule.campaign.campaign import Campaign
+from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError
+from hearthrule.lab.comparing import compare
+from hearthrule.lab.studies import study
+from hearthrule.lab.sweeping import solve, sweep
+from hearthrule.views import exhibits
+from hearthrule.views.card import card_svg
+from hearthrule.views.charts import narrowed
+from hearthrule.views.exports import export
+from hearthrule.views.grid import Exhibit
+from hearthrule.views.render import chart_svg, converted
+from hearthrule.views.titles import caption
+from hearthrule.web.library import Library
+
+_MOST_ROWS = 300
+
+
+class Question(NamedTuple):
+    mode: str
+    """`odds`, `roll`, `sweep`, `solve`, `compare`, `study` or `card`."""
+    targets: Sequence[str]
+    params: dict[str, Any]
+    over: dict[str, str] = {}  # noqa: RUF012 (never changed)
+    vary: dict[str, str] = {}  # noqa: RUF012
+    measure: str = ""
+    goal: str = ""
+    narrow: bool = False
+    ending: str = ""
+    """Asks for a file in this format."""
+
+
+class Panel(NamedTuple):
+    title: str
+    answer: str = ""
+    caption: str = ""
+    svg: str = ""
+    cells: Sequence[Sequence[str]] = ()
+    numeric: Sequence[int] = ()
+    lines: Sequence[str] = ()
+    remark: str = ""
+    best: dict[str, str] = {}  # noqa: RUF012
+    """The values that solve found."""
+
+
+def answer(question: Question, campaign: Campaign, library: Library, limits: Limits) -> list[Panel] | bytes:
+    mode, params = question.mode, question.params
+    with campaign.look() as play:
+        house = play.house
+        targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []
+    shared: dict[str, Any] = {"house": house, "limits": limits}
+    best = {}
+    if mode == "card":
+        rules = [target for target in targets if isinstance(target, Rule)]
+        return converted(card_svg(rules, house, params["title"], params["paper"], limits), question.ending)
+    if mode == "roll":
+        *lines, verdict = str(roll(targets[0], house=house, **params)).splitlines() or [""]
+        return [
+            Panel(
+                f"A trial roll of {targets[0].name}", verdict, "It is not kept in the journal.", lines=lines
+            )
+        ]
+    if mode == "study":
+        shown = list(map(exhibits.finding_exhibit, study(question.targets[0], **shared, **params)))
+    elif mode == "compare":
+        measure = question.measure if question.over else ""
+        shown = [
+            exhibits.comparison_exhibit(
+                compare(*targets, vary=question.vary, over=question.over, measure=measure, **shared, **params)
+            )
+        ]
+    elif mode == "sweep":
+        shown = [
+            exhibits.sweep_exhibit(
+                sweep(targets[0], question.measure, over=question.over, **shared, **params)
+            )
+        ]
+    elif mode == "solve":
+        solution = solve(
+            targets[0], question.measure, over=question.over, goal=question.goal, **shared, **params
+        )
+        best = {axis.name: spoken(solution[0][axis.name]) for axis in solution.axes}
+        shown = [exhibits.solution_exhibit(solution)]
+    else:
+        found = odds(targets[0], **shared, **params)
+        title, words = f"Odds of {targets[0].name}", caption(targets[0], params)
+        if not question.ending and len(found) == 1 and found.kind == "exact":
+            *lines, last = spoken(found.mode).splitlines() or [""]
+            return [
+                Panel(
+                    targets[0].name,
+                    "" if lines else last,
+                    f"{words} No roll can change this.",
+                    lines=[*lines, last] * bool(lines),
+                )
+            ]
+        shown = exhibits.odds_exhibits(found, title, words)
+    if question.ending:
+        return export(shown, question.ending)
+    return [_panel(exhibit, question.narrow)._replace(best=best) for exhibit in shown]
+
+
+def _panel(exhibit: Exhibit, narrow: bool) -> Panel:
+    grid, svg = exhibit.grid, ""
+    remark = f"The table shows {_MOST_ROWS} of {len(grid.rows):,} rows. Download it for the rest." * (
+        len(grid.rows) > _MOST_ROWS
+    )
+    try:
+        spec = exhibit.chart()
+    except InputError as error:
+        remark = f"{error} {remark}"
+    else:
+        # The page's policy allows no style attribute, and its own sheet colours the chart for either theme.
+        svg = chart_svg(narrowed(spec) if narrow else spec, background="transparent", narrow=narrow)
+        svg = re.sub(r'(<\w+ [^<>]*?) style="[^"<>]*"', r"\1", svg)
+    cells = grid._replace(rows=grid.rows[:_MOST_ROWS]).as_text()
+    return Panel(
+        exhibit.title, exhibit.answer, exhibit.caption, svg, cells, grid.numeric_columns(), remark=remark
+    )

@@ -1,0 +1,152 @@
+"""The workbench, the studies and the card."""
+
+from functools import partial
+from io import BytesIO
+from urllib.parse import urlencode
+
+from flask import Blueprint, abort, request
+
+from hearthrule.campaign import upkeep
+from hearthrule.engine.rules import Rule
+from hearthrule.errors import InputError
+from hearthrule.lab.studies import find_study, studies
+from hearthrule.views.card import PAPERS
+from hearthrule.views.exports import PICTURES, ending_of
+from hearthrule.views.reference import describe
+from hearthrule.web.bench_form import MODES, Bench
+from hearthrule.web.forms import Field, Form, form_for
+from hearthrule.web.questions import Panel, Question
+from hearthrule.web.site import Page, download, page, site, submit
+
+routes = Blueprint("workbench", __name__)
+
+_FIRST_CARD = ("chase", "attack", "flee", "surprise")
+
+
+@routes.route("/workbench", methods=["GET", "POST"])
+def workbench() -> Page:
+    """A post makes the settings in the address the group's own."""
+    campaign, library = site().campaign, site().library
+    with campaign.look() as play:
+        bench = Bench(request.args, play, library)
+        shelves = library.shelves(play.ledger)
+        is_saved = bool(play.ledger.get("rule", bench.rule))
+    target, adoption = bench.target, Form()
+    can_adopt = isinstance(target, Rule) and bool(target.section or is_saved) and bench.question is not None
+    if can_adopt and target and request.method == "POST":
+        kept = {name: value for name, value in bench.changes.items() if name in request.form.getlist("keep")}
+        work = partial(
+            upkeep.set_defaults,
+            rule=target.name,
+            settings=kept,
+            is_shipped=getattr(target, "is_shipped", False),
+        )
+        if done := submit(adoption, partial(campaign.change, "house-rules", work), f"/workbench?{_query()}"):
+            return done
+    panels: list[Panel] = []
+    if bench.question:
+        try:
+            if "format" in request.args:
+                return _download(bench.question, "odds")
+            panels = _ask(bench.question)
+        except InputError as error:
+            bench.blame(error)
+    with campaign.look() as play:
+        current = dict(play.house.defaults.get(target.section, {})) if isinstance(target, Rule) else {}
+        return page(
+            "workbench.html",
+            adoption,
+            bench=bench,
+            modes=MODES,
+            shelves=shelves,
+            panels=panels,
+            summary=describe(target).summary if isinstance(target, Rule) else "",
+            can_adopt=can_adopt and bench.changes != current,
+            query=_query,
+        )
+
+
+@routes.get("/studies")
+def study_list() -> Page:
+    with site().campaign.look():
+        return page("studies.html", studies={name: describe(found) for name, found in studies().items()})
+
+
+@routes.get("/studies/<name>")
+def study(name: str) -> Page:
+    campaign, found = site().campaign, find_study(name)
+    with campaign.look() as play:
+        usual = dict(zip((item.name for item in found.parameters), found.defaults(play.house), strict=True))
+        form = form_for(found.parameters, usual | {"duels": False}, play.house, prefix="p.").fill(
+            request.args
+        )
+    question, panels = Question("study", [name], form.params()), []
+    try:
+        if not form.has_errors:
+            if "format" in request.args:
+                return _download(question, name)
+            panels = _ask(question)
+    except InputError as error:
+        form.blame(error)
+    with campaign.look():
+        return page("study.html", form, name=name, about=describe(found), panels=panels, query=_query)
+
+
+@routes.get("/card")
+def card() -> Page:
+    campaign = site().campaign
+    with campaign.look() as play:
+        names = [rule.name for rules in site().library.shelves(play.ledger).values() for rule in rules]
+    form = Form(
+        [
+            Field("title", "Title", value="House rules"),
+            Field("paper", "Paper", "select", "a4", list(PAPERS)),
+            Field("rules", "Rules", "checks", options=names, checked=_FIRST_CARD),
+        ]
+    ).fill(request.args)
+    title, paper, rules = form
+    if paper.value not in PAPERS:
+        abort(404, "There is no such paper.")
+    question = Question(
+        "card",
+        [name for name in rules.checked if name in names],
+        {"title": title.value, "paper": paper.value},
+    )
+    picture = None
+    try:
+        if "format" in request.args:
+            return _download(question, "card")
+        picture = site().workers.ask(question._replace(ending="svg"), _asker()).decode()
+    except InputError as error:
+        rules.error = str(error)
+    with campaign.look():
+        return page("card.html", form, picture=picture, query=_query)
+
+
+def _ask(question: Question) -> list[Panel]:
+    panels: list[Panel] = site().workers.ask(
+        question._replace(narrow=request.cookies.get("narrow") == "1"), _asker()
+    )
+    return panels
+
+
+def _asker() -> str:
+    return request.headers.get("X-Asker", "")[:40]
+
+
+def _download(question: Question, name: str) -> Page:
+    ending = ending_of(f"a.{request.args['format']}", PICTURES if question.mode == "card" else ())
+    data = site().workers.ask(
+        question._replace(ending=ending, mode="odds" if question.mode == "roll" else question.mode)
+    )
+    return download(BytesIO(data), f"{name}.{ending}")
+
+
+def _query(**changes: str) -> str:
+    """This view's address, with some of it changed."""
+    kept = [
+        (key, value)
+        for key, value in request.args.items(multi=True)
+        if key not in (*changes, "done", "format")
+    ]
+    return urlencode([*kept, *changes.items()])
