@@ -8,7 +8,7 @@ from random import choice
 
 import pytest
 
-from hearthrule import Dice, RuleError, odds, roll, rule
+from hearthrule import Dice, InputError, RuleError, odds, roll, rule
 
 GENERATOR = random.Random()
 
@@ -149,3 +149,70 @@ class Plain:
 def test_what_odds_cannot_hold_is_named(function, words):
     with pytest.raises(RuleError, match=words):
         odds(function)
+
+
+class DeadError(Exception):
+    pass
+
+
+@rule
+def risky(dice, steps=0):
+    if (face := dice.roll("d6")) <= 2:
+        raise DeadError(face)
+    return steps + 1
+
+
+@pytest.mark.parametrize(
+    "walk",
+    [
+        lambda dice: risky(dice, risky(dice)),
+        lambda dice: dice.repeat(risky, 0, until=lambda steps: steps == 2),
+        lambda dice: dice.repeat_and_count(risky, 0, until=lambda steps: steps == 2)[1],
+        lambda dice: dice.repeat(risky, risky, until=lambda steps: steps == 2),
+        lambda dice: dice.fold(lambda dice, steps, _: risky(dice, steps), 0, "ab"),
+    ],
+)
+def test_an_exception_is_caught_only_on_the_paths_that_raise_it(walk):
+    def careful(dice):
+        try:
+            return walk(dice)
+        except DeadError as death:
+            return -death.args[0]
+
+    assert dict(odds(careful)) == {2: Fraction(4, 9), -1: Fraction(5, 18), -2: Fraction(5, 18)}
+    with pytest.raises(RuleError, match=r"DeadError: 1\s+raise DeadError"):
+        odds(walk)
+
+
+@pytest.mark.parametrize(
+    ("draw", "words"),
+    [
+        (lambda dice: dice.roll("6/(d3-1)"), "division by zero"),
+        (
+            lambda dice: dice.repeat(lambda dice, _: dice.roll("d2"), 3, until=lambda n: 1 / (n - 1) == 1),
+            "Zero",
+        ),
+        (lambda dice: dice.repeat(lambda dice, n: n or dice.roll("d2"), 0, until=lambda n: n == 2), "never"),
+    ],
+)
+def test_an_error_that_cannot_be_split_by_path_is_not_swallowed(draw, words):
+    def careless(dice):
+        try:
+            return draw(dice)
+        except Exception:
+            return 0
+
+    with pytest.raises(InputError, match=words):
+        odds(careless)
+
+
+def test_a_bare_except_is_refused():
+    def per_round(dice):
+        rounds = dice.repeat_and_count(lambda dice, _: dice.check("d2", 2), False, until=bool)[1]
+        try:
+            return 6 // rounds
+        except:  # noqa: E722
+            return 0
+
+    with pytest.raises(RuleError, match="a bare except"):
+        odds(per_round)

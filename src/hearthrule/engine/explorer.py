@@ -20,6 +20,7 @@ from hearthrule.engine.chain import Chain
 from hearthrule.engine.freezing import ATOMS, UnfreezableError, freeze, is_immutable
 from hearthrule.engine.house import House
 from hearthrule.engine.purity import closed_over
+from hearthrule.engine.raising import FAULTS, Raised, caught
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.spread import Known, Spread
 from hearthrule.engine.verbs import (
@@ -36,7 +37,7 @@ from hearthrule.engine.verbs import (
     rising,
 )
 from hearthrule.engine.walker import Walker
-from hearthrule.errors import RuleError, listing
+from hearthrule.errors import InputError, RuleError, listing
 
 # Each called rule that is being solved takes several of Python's thousand frames.
 _MAX_NESTING = 90
@@ -70,6 +71,8 @@ class Explorer(Walker, Dice):
         self._solving: set[Any] = set()
         self._verified: set[Rule] = set()
         self._running: list[Rule] = []
+        self._fault: Exception | None = None
+        """An error that only some faces would meet. No rule may catch it, as if all of them had."""
 
     @property
     def held(self) -> int:
@@ -87,9 +90,17 @@ class Explorer(Walker, Dice):
     def outcomes(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
         """Walk a rule that was asked for directly. Each path gets its own copy of what could change."""
         run = rule.run
+        self._fault = None
         if rule.is_shipped or is_immutable(values):
-            return self._walk_rule(rule, run, values)
-        return self._walk_rule(rule, wraps(run)(lambda dice: run(dice, *deepcopy(values))), ())
+            branches = self._walk_rule(rule, run, values)
+        else:
+            branches = self._walk_rule(rule, wraps(run)(lambda dice: run(dice, *deepcopy(values))), ())
+        if self._fault:
+            # The caches may hold what was worked out after the catch.
+            self._solved.clear()
+            self._chains.clear()
+            raise self._fault
+        return branches
 
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         fork = next(self._replay, None)
@@ -179,7 +190,11 @@ class Explorer(Walker, Dice):
             parsed = prepared(expression, names)
             key = "pool", parsed.text, *parsed.values.items()
             if key not in self._draws:
-                self._draws.put(key, Branches.of(*pool_hands(self.evaluator(parsed), parsed.pool)))
+                try:
+                    self._draws.put(key, Branches.of(*pool_hands(self.evaluator(parsed), parsed.pool)))
+                except InputError as error:
+                    self._fault = error
+                    raise
             return self._draws[key]
 
         hand: tuple[int, ...] = self.draw(("pool", expression), hands)
@@ -199,6 +214,8 @@ class Explorer(Walker, Dice):
         label: str = "",
     ) -> State:
         state: State = self.draw("repeat", lambda: self._loop(step, start, until, counted=False))
+        if isinstance(state, Raised):
+            raise state.again()
         return state
 
     def repeat_and_count(
@@ -209,6 +226,8 @@ class Explorer(Walker, Dice):
         label: str = "",
     ) -> tuple[State, int]:
         ending: tuple[State, int] = self.draw("count", lambda: self._loop(step, start, until, counted=True))
+        if isinstance(ending[0], Raised):
+            raise ending[0].again()
         return ending
 
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
@@ -236,7 +255,11 @@ class Explorer(Walker, Dice):
         parsed = prepared(expression, names)
         key = (parsed.text, *parsed.values.items()) if parsed.values else parsed.text
         if key not in self._distributions:
-            self._distributions.put(key, self.evaluator(parsed).totals())
+            try:
+                self._distributions.put(key, self.evaluator(parsed).totals())
+            except InputError as error:
+                self._fault = error
+                raise
         return self._distributions[key]
 
     def _bands(self, expression: str, cuts: list[int], names: Names) -> Branches:
@@ -261,9 +284,15 @@ class Explorer(Walker, Dice):
         self._solving.add(key)
         try:
             solved = self._solve_call(rule, rule.bind(arguments, keywords, self.house))
-            self._solved.put(key, solved)
+        except FAULTS as error:
+            self._fault = error
+            raise
+        except Exception:
+            # The caller may catch it, and must then do so only on the paths that raise it.
+            solved = _RUN_IN_PLACE
         finally:
             self._solving.discard(key)
+        self._solved.put(key, solved)
         return solved
 
     def _solve_call(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
@@ -298,6 +327,24 @@ class Explorer(Walker, Dice):
         return branches
 
     def _loop(
+        self, step: Callable[..., Any], start: Any, until: Callable[..., bool], counted: bool
+    ) -> Branches:
+        try:
+            return self._endings(step, start, until, counted)
+        except FAULTS as error:
+            self._fault = error
+            raise
+        except Exception:
+            start = caught(start) if callable(start) else start
+        try:
+            return self._endings(
+                caught(step), start, lambda state: type(state) is Raised or until(state), counted
+            )
+        except Exception as error:
+            self._fault = error
+            raise
+
+    def _endings(
         self, step: Callable[..., Any], start: Any, until: Callable[..., bool], counted: bool
     ) -> Branches:
         rule = self._running[-1]

@@ -4,6 +4,7 @@ import dis
 import os
 import sys
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from random import Random
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -21,6 +22,11 @@ def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
     pending, seen = [function], {function}
     while pending:
         for spelling, value in _mentions(pending.pop()):
+            if value is BaseException:
+                raise RuleError(
+                    f"{name} uses {spelling}, which would also catch the signals that steer its odds. "
+                    "Name the error, or write except Exception."
+                )
             if _is_outside(value):
                 raise RuleError(
                     f"{name} draws on {spelling}. A rule's only source of chance is its dice, "
@@ -34,17 +40,21 @@ def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
 
 def _mentions(function: Any) -> Iterator[tuple[str, Any]]:
     """Each outside name that the code loads, followed through modules and classes."""
-    scope = dict(function.__globals__)
+    scope = {"BaseException": BaseException, **function.__globals__}
     scope.update(closed_over(function))
     yield from ((repr(type(value)), value) for value in function.__defaults__ or ())
     codes = [function.__code__]
+    value: Any
     while codes:
         code = codes.pop()
         codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
         spelling, value = "", None
-        for instruction in dis.get_instructions(code):
+        # Code opens with an instruction of the interpreter's own, so none that matters is skipped.
+        for earlier, instruction in pairwise(dis.get_instructions(code)):
             name = instruction.argval
-            if instruction.opname in _LOADS:
+            if instruction.opname == "POP_TOP" and earlier.opname == "PUSH_EXC_INFO":
+                spelling, value = "a bare except", BaseException
+            elif instruction.opname in _LOADS:
                 spelling, value = name, scope.get(name)
             elif instruction.opname == "IMPORT_NAME":
                 spelling, value = name, sys.modules.get(name) or ModuleType(name)
