@@ -216,3 +216,58 @@ def test_a_bare_except_is_refused():
 
     with pytest.raises(RuleError, match="a bare except"):
         odds(per_round)
+
+
+def sets_a_variable(dice):
+    fumbled = False
+
+    def step(dice, hp):
+        nonlocal fumbled
+        fumbled = (face := dice.roll("d4")) == 1
+        return hp - face
+
+    dice.repeat(step, 5, until=lambda hp: hp <= 0)
+    return fumbled
+
+
+def sets_a_key(dice):
+    last = {"fumbled": False}
+
+    def step(dice, hp):
+        last["fumbled"] = (face := dice.roll("d4")) == 1
+        return hp - face
+
+    dice.repeat(step, 5, until=lambda hp: hp <= 0)
+    return last["fumbled"]
+
+
+def asks_an_earlier_group(dice):
+    totals = dice.group(["d4", "d4"])
+    return dice.fold(lambda dice, count, bar: count + totals.under(bar), 0, [2, 3])
+
+
+def makes_a_rule(dice):
+    swing = rule(lambda dice: dice.roll("d2"))
+    return swing(dice)
+
+
+@pytest.mark.parametrize(
+    ("function", "words"),
+    [
+        (sets_a_variable, "changes fumbled"),
+        (sets_a_key, "changes last"),
+        (asks_an_earlier_group, "Ask first"),
+        (makes_a_rule, "drop its @rule"),
+    ],
+)
+def test_what_merged_paths_would_lose_is_refused(function, words):
+    with pytest.raises(RuleError, match=words):
+        odds(function)
+
+
+def test_a_step_may_read_a_list():
+    def walk(dice):
+        strides = [1, 2]
+        return dice.repeat(lambda dice, n: n + dice.pick(strides), 0, until=lambda n: n >= 2)
+
+    assert dict(odds(walk)) == {2: Fraction(3, 4), 3: Fraction(1, 4)}

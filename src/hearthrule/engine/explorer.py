@@ -19,7 +19,7 @@ from hearthrule.engine.branches import Branches
 from hearthrule.engine.chain import Chain
 from hearthrule.engine.freezing import ATOMS, UnfreezableError, freeze, is_immutable
 from hearthrule.engine.house import House
-from hearthrule.engine.purity import closed_over
+from hearthrule.engine.purity import closed_over, reassigned
 from hearthrule.engine.raising import FAULTS, Raised, caught
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.spread import Known, Spread
@@ -235,6 +235,10 @@ class Explorer(Walker, Dice):
         if fork is None:
             fork = self._fork(rule, self._called(rule, arguments, keywords))
         elif fork.request is not rule:
+            if isinstance(fork.request, Rule) and fork.request.function.__code__ is rule.function.__code__:
+                raise RuleError(
+                    f"{rule.name} is made a rule anew on each roll. Move it out, or drop its @rule."
+                )
             raise self._strayed()
         if fork.value is _IN_PLACE:
             return rule.run(self, *rule.bind(arguments, keywords, self.house))
@@ -362,23 +366,57 @@ class Explorer(Walker, Dice):
         chain.adopt(step, until)
         size = chain.size
         before = {} if rule.is_shipped else _shared_variables(step, rule)
+        if not rule.is_shipped and not size:
+            self._try_step(step, starts, until, rule, before)
         endings = (
             chain.lengths(starts) if counted and not self.defers_lengths else chain.endings(starts, counted)
         )
-        if changed := [
-            name
-            for name, now in (_shared_variables(step, rule) if before else {}).items()
-            if now != before.get(name)
-        ]:
-            raise RuleError(
-                f"In {rule.name}, a loop's step changes {listing(changed)}, which is outside its state. "
-                "Put all that changes in the state. To count the steps, use dice.repeat_and_count."
-            )
+        if before:
+            _refuse_changes(step, rule, before)
         if key is not None:
             self._chains[identity] = chain
             self._solved.put(key, endings)
             self._distributions.held += chain.size - size
         return endings
+
+    def _try_step(
+        self,
+        step: Callable[..., Any],
+        starts: Branches,
+        until: Callable[..., bool],
+        rule: Rule,
+        before: dict[str, Any],
+    ) -> None:
+        """The last path may put back what the others changed, so a look after the loop is not enough."""
+        own = inspect.unwrap(step)
+        if not inspect.isfunction(own):
+            return
+        if names := reassigned(own.__code__).difference(rule.function.__code__.co_freevars):
+            raise _outside_state(rule, sorted(names))
+        variables = closed_over(own)
+        if all(picture is variables[name] for name, picture in before.items()):
+            return
+
+        @wraps(step)
+        def looking(state: Any) -> None:
+            step(self, state)
+            _refuse_changes(step, rule, before)
+
+        for state in starts.values[:1]:
+            if is_immutable(state) and not self.without_dice(until, state):
+                self.walk(looking, (state,))
+
+
+def _refuse_changes(step: Callable[..., Any], rule: Rule, before: dict[str, Any]) -> None:
+    if changed := [name for name, now in _shared_variables(step, rule).items() if now != before.get(name)]:
+        raise _outside_state(rule, changed)
+
+
+def _outside_state(rule: Rule, names: list[str]) -> RuleError:
+    return RuleError(
+        f"In {rule.name}, a loop's step changes {listing(names)}, which is outside its state. "
+        "Put all that changes in the state. To count the steps, use dice.repeat_and_count."
+    )
 
 
 def _shared_variables(step: Callable[..., Any], rule: Rule) -> dict[str, Any]:
@@ -400,8 +438,12 @@ class _AskedTotals(Totals):
         self._explorer = explorer
         self._spread = spread
         self._known: Known = ()
+        self._walk = explorer._walk
 
     def under(self, bar: int, label: str = "") -> int:
+        if self._explorer._walk is not self._walk:
+            # Each answer depends on those before it, which a loop's merged states would lose.
+            raise RuleError("A loop cannot ask about a group that rolled before it. Ask first, then loop.")
         count: int = self._explorer.under(self._spread, bar, self.best, self._known)
         self._known += ((bar, count),)
         return count

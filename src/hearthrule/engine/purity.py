@@ -4,6 +4,7 @@ import dis
 import os
 import sys
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from random import Random
 from types import CodeType, FunctionType, ModuleType
@@ -75,6 +76,14 @@ def closed_over(function: Any) -> dict[str, Any]:
         except ValueError:
             continue
     return values
+
+
+@lru_cache(maxsize=256)
+def reassigned(code: CodeType) -> frozenset[str]:
+    """The variables of the function around it that the code sets, through `nonlocal`."""
+    names = {item.argval for item in dis.get_instructions(code) if item.opname == "STORE_DEREF"}
+    inner = [reassigned(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
+    return frozenset(names.union(*inner) & set(code.co_freevars))
 
 
 def _is_outside(value: Any) -> bool:
