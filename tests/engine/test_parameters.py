@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 import pytest
 
-from hearthrule import About, Dice, InputError, Notation, RuleError, roll, rule
+from hearthrule import About, Dice, InputError, Notation, RuleError, odds, roll, rule
 
 
 class Mood(Enum):
@@ -78,3 +78,35 @@ def test_a_bad_value_names_its_parameter(params, words):
 def test_a_reserved_name_is_refused():
     with pytest.raises(RuleError, match="cannot be called seed"):
         rule(lambda dice, seed: 1)
+
+
+def test_a_called_rule_changes_its_callers_list():
+    @rule
+    def draw(dice, deck: list[int]):
+        return deck.pop(dice.roll(f"d{len(deck)}") - 1)
+
+    def two_cards(dice):
+        deck = [1, 2]
+        return draw(dice, deck) + draw(dice, deck)
+
+    assert dict(odds(two_cards)) == {3: 1}
+    assert roll(two_cards, faces=[1, 1]).outcome == 3
+
+
+def test_typed_text_is_split_for_any_list_or_tuple():
+    def party(dice, pair: tuple[int, int], bare: list, usual=(1,)):
+        return pair, tuple(bare), usual
+
+    assert roll(party, pair="3,+4", bare="5,6", usual="7,8").outcome == ((3, 4), (5, 6), (7, 8))
+    with pytest.raises(InputError, match="That list has 3"):
+        roll(party, pair="1,2,3", bare="")
+
+
+def test_odds_keep_the_arguments_that_they_were_asked_with():
+    def wait(dice, delays: list[int]):
+        return dice.repeat_and_count(lambda dice, _: dice.check("d2", 2), False, until=bool)[1] + sum(delays)
+
+    delays = [1]
+    found = odds(wait, delays=delays)
+    delays.append(10)
+    assert found[2] == Fraction(1, 2)

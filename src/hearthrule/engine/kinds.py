@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from operator import is_
 from typing import Any
 
 from hearthrule.dice.expression import expression
@@ -182,6 +183,7 @@ class Many(Kind):
         self.wanted = f"a list of {amount}, each {item.wanted}"
 
     def read(self, value: Any) -> Any:
+        given = value
         if isinstance(value, str):
             # `+16/+11/+6` is how a character sheet lists attacks.
             value = value.replace("/", ",") if isinstance(self.item, Whole) else value
@@ -191,7 +193,17 @@ class Many(Kind):
         items = list(value)
         if not self._fewest <= len(items) <= self._most:
             raise Unfit(f"That list has {len(items):,}.")
-        return self._make(map(self.item.read, items))
+        read = self._make(map(self.item.read, items))
+        # A called rule may change its caller's list, as a plain function can.
+        is_same = self._make is list and type(given) is list and all(map(is_, read, given))
+        return given if is_same else read
+
+
+class LooseMany(Many):
+    """A list or tuple whose type says too little to check a program's value. Typed text is still split."""
+
+    def read(self, value: Any) -> Any:
+        return super().read(value) if isinstance(value, str) else value
 
 
 class Either(Kind):

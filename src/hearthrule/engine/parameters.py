@@ -13,6 +13,7 @@ from hearthrule.engine.kinds import (
     Either,
     Flag,
     Kind,
+    LooseMany,
     Many,
     Parsed,
     Real,
@@ -77,7 +78,7 @@ def parameters_of(function: Callable[..., Any], skip: int = 1) -> tuple[Paramete
         annotation, default = declared.annotation, declared.default
         if isinstance(annotation, str):
             annotation = _evaluated(annotation, function)
-        elif annotation is REQUIRED and type(default) in (bool, int, float, str):
+        elif annotation is REQUIRED and type(default) in (bool, int, float, str, list, tuple):
             annotation = type(default)
         kind, about = _kind_of(annotation)
         if default is None and not isinstance(kind, Either):
@@ -117,6 +118,9 @@ def _bare_kind(annotation: Any, about: About) -> Kind:
         return Choice(arguments)
     if arguments and (origin in (list, Sequence) or (origin is tuple and arguments[-1] is Ellipsis)):
         return Many(_kind_of(arguments[0])[0], list if origin is list else tuple, about.low or 0, about.high)
+    if (container := origin or annotation) in (list, tuple):
+        item = _kind_of(arguments[0])[0] if len(set(arguments)) == 1 else Kind()
+        return LooseMany(item, container, len(arguments), len(arguments) or None)
     if hasattr(annotation, "from_input"):
         return Parsed(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Enum):

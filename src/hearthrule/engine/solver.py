@@ -96,7 +96,9 @@ class Solver:
             try:
                 return Odds(Tally(dict(zip(branches.values, branches.weights)), branches.total))  # noqa: B905
             except LengthUsed:
-                return Odds(partial(self._listed, rule, values), early=branches)
+                # The lengths are listed later, when the caller may have changed an argument.
+                kept = values if rule.is_shipped else deepcopy(values)
+                return Odds(partial(self._listed, rule, kept), early=branches)
         self._explorer = self._new_explorer()
         return Odds(self._estimate(partial(_sample, rule, values), advice))
 
