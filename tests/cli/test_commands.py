@@ -178,3 +178,41 @@ def test_ctrl_c_is_clean():
         process.send_signal(signal.SIGINT)
         assert process.wait(timeout=30) == 130
         assert process.stderr.read().strip() == b"Stopped."
+
+
+ODD_OUTCOMES = """
+from typing import NamedTuple
+
+class Haul(NamedTuple):
+    thieves: int
+
+    @property
+    def share(self):
+        return 6 // (self.thieves - 1)
+
+    def __str__(self):
+        return f"{self.share} each"
+
+def haul(dice):
+    return Haul(dice.roll("d3"))
+
+def siege(dice, days=3):
+    return float("inf") if dice.check("d4", 4) else days
+
+def wait(dice, dc=6):
+    return dice.repeat_and_count(lambda dice, _: dice.check("d6", dc), False, until=bool)
+"""
+
+
+def test_odd_outcomes_give_no_traceback(run):
+    Path("odd.py").write_text(ODD_OUTCOMES)
+    assert "Haul.share failed: ZeroDivisionError" in run("odds odd.py:haul --of share", status=2).stderr
+    assert "Haul.__str__ failed" in run("roll odd.py:haul --faces 1", status=2).stderr
+    assert "inf     25.00%" in run("odds odd.py:siege").stdout
+    assert "not always a number" in run("sweep odd.py:siege --over days=1..2", status=2).stderr
+
+
+def test_an_item_of_a_plain_tuple_is_a_measure(run):
+    Path("odd.py").write_text(ODD_OUTCOMES)
+    rows = json.loads(run("sweep odd.py:wait --over dc=4,6 --measure 1 --json").stdout)
+    assert [row["value"] for row in rows] == [2, 6]

@@ -132,3 +132,23 @@ def test_a_players_decision():
 def test_a_misused_verb_is_the_rules_error(reader, function, words):
     with pytest.raises(RuleError, match=words):
         reader(function)
+
+
+@pytest.mark.parametrize("reader", [roll, odds])
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda dice: dice.roll("d20", 5),
+        lambda dice: dice.check("d20", 15, {"skill": 5}),
+        lambda dice: dice.band("d20", [15], 5),
+        lambda dice: dice.contest(Throw("d20", 5), "d20"),
+    ],
+)
+def test_a_modifier_in_the_labels_place_is_refused(reader, function):
+    with pytest.raises(RuleError, match="label is text"):
+        reader(function)
+
+
+def test_a_generator_is_not_a_rule():
+    with pytest.raises(RuleError, match="no yield"):
+        roll(lambda dice: (yield dice.roll("d6")))

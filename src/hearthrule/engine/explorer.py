@@ -33,6 +33,7 @@ from hearthrule.engine.verbs import (
     Totals,
     added,
     as_throws,
+    check_label,
     first_option,
     rising,
 )
@@ -105,6 +106,8 @@ class Explorer(Walker, Dice):
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         fork = next(self._replay, None)
         if fork is None:
+            if type(label) is not str:
+                check_label(label)
             totals = self._totals(expression, names)
             values = totals.linear(1, added(plus)).values if plus else totals.values
             fork = self._fork(expression, Branches(values, totals.weights, totals.total))
@@ -117,6 +120,8 @@ class Explorer(Walker, Dice):
     ) -> bool:
         fork = next(self._replay, None)
         if fork is None:
+            if type(label) is not str:
+                check_label(label)
             cut = target - added(plus) if plus else target
             branches = None if names else self._draws.get((expression, cut))
             if branches is None:
@@ -134,6 +139,8 @@ class Explorer(Walker, Dice):
     ) -> int:
         fork = next(self._replay, None)
         if fork is None:
+            if type(label) is not str:
+                check_label(label)
             shift = added(plus)
             key = expression, tuple([cut - shift for cut in cuts])
             branches = None if names else self._draws.get(key)

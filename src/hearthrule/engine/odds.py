@@ -160,7 +160,10 @@ class Odds(Mapping[Any, Fraction]):
     @property
     def is_numeric(self) -> bool:
         outcomes = self._early.values if self._early else self.tally.weights
-        return all(kind is Length or issubclass(kind, Real) for kind in set(map(type, outcomes)))
+        kinds = set(map(type, outcomes))
+        if float in kinds and not all(math.isfinite(one) for one in outcomes if type(one) is float):
+            return False
+        return all(kind is Length or issubclass(kind, Real) for kind in kinds)
 
     @property
     def mean(self) -> Fraction | float:

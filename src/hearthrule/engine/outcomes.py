@@ -5,7 +5,7 @@ from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.errors import InputError, RuleError, did_you_mean, quote
 
 
 def fields_of(outcome: object) -> tuple[str, ...]:
@@ -25,7 +25,10 @@ def field_value(outcome: Any, field: str | int) -> Any:
     fields = fields_of(outcome)
     for spelling in (name, name.lower()):
         if spelling in fields or isinstance(getattr(type(outcome), spelling, None), property):
-            return getattr(outcome, spelling)
+            try:
+                return getattr(outcome, spelling)
+            except Exception as error:
+                raise _failed(outcome, spelling, error) from error
     if not fields:
         raise InputError(f"There is no field {quote(field)}: this outcome is a plain value.")
     raise InputError(f"The outcome has no field {quote(field)}.{did_you_mean(name, fields)}")
@@ -52,7 +55,14 @@ def spoken(value: object) -> str:
             ", ".join(f"({spoken(item)})" if isinstance(item, tuple) else spoken(item) for item in items)
             or "none"
         )
-    return str(value)
+    try:
+        return str(value)
+    except Exception as error:
+        raise _failed(value, "__str__", error) from error
+
+
+def _failed(outcome: object, name: str, error: Exception) -> RuleError:
+    return RuleError(f"{type(outcome).__name__}.{name} failed: {type(error).__name__}: {error}")
 
 
 def _reads_better_as_decimal(value: Fraction) -> bool:

@@ -22,6 +22,7 @@ from hearthrule.engine.verbs import (
     Totals,
     added,
     as_throws,
+    check_label,
     first_option,
     never_ends,
     not_a_function,
@@ -140,6 +141,8 @@ class Roller(Dice):
 
     def _begin(self, expression: str, label: str, names: Names) -> Expression:
         self._count_draw()
+        if type(label) is not str:
+            check_label(label)
         self.tray.check_length()
         self.tray.label = label
         self.tray.terms = [] if self._narrate else None

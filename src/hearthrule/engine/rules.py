@@ -54,6 +54,8 @@ class Rule:
             from hearthrule.engine.purity import refuse_outside_chance
 
             refuse_outside_chance(self.function, self.name)
+            if inspect.isgeneratorfunction(self.function) or inspect.iscoroutinefunction(self.function):
+                raise RuleError(f"{self.name} must return its outcome, with no yield or async.")
         function, names = self.function, self._keyword_only
         if not names:
             return function

@@ -169,7 +169,18 @@ def as_throws(throws: Iterable[Throw | str]) -> list[Throw]:
         raise RuleError(
             f'A group is a list of one or more rolls, such as ["d20+2", "d20"], not {quote(throws)}.'
         )
+    for throw in listed:
+        if type(throw.label) is not str:
+            check_label(throw.label)
     return listed
+
+
+def check_label(label: object) -> None:
+    """A modifier in the label's place would be left out of the total."""
+    if isinstance(label, int | Mapping):
+        raise RuleError(
+            f'A roll\'s label is text, not {quote(label)}. Give modifiers by name: plus={{"skill": 2}}.'
+        )
 
 
 def added(plus: Plus) -> int:

@@ -1,5 +1,6 @@
 """A measure turns odds into one number: a chance, a mean, a median or a spread."""
 
+import math
 import re
 from fractions import Fraction
 from numbers import Real
@@ -67,13 +68,10 @@ class Measure:
             for outcome, weight in weights.items():
                 weighted += weight * (scores[outcome] if outcome in scores else self.score(outcome))
             return Reading(Fraction(weighted, total), "exact")
-        part = odds.of(self._field_among(odds.fields)) if odds.fields else odds
+        field = self._field_among(odds.fields)
+        part = odds.of(field) if odds.fields or field.isdecimal() else odds
         if self.comparison or not part.is_numeric or (part.is_listed and type(part.mode) is bool):
-            part = (
-                odds.map(self.score) if self.comparison and not odds.fields else part.map(self._score_value)
-            )
-        elif not odds.fields:
-            self._field_among(())
+            part = part.map(self._score_value)
         if self.summary != "mean":
             number = part.median if self.summary == "median" else part.spread
             return Reading(
@@ -117,7 +115,7 @@ class Measure:
     def _score_value(self, value: Any) -> Any:
         if self.comparison:
             return int(self._passes(value))
-        if not isinstance(value, Real):
+        if not isinstance(value, Real) or (isinstance(value, float) and not math.isfinite(value)):
             example = f"{self.field or 'result'}{'>=30' if value is None else '=' + spoken(value)}"
             raise InputError(f"{self.field or 'The result'} is not always a number. Try a chance: {example}.")
         self.is_chance = isinstance(value, bool) and self.summary == "mean"
