@@ -216,3 +216,11 @@ def test_an_item_of_a_plain_tuple_is_a_measure(run):
     Path("odd.py").write_text(ODD_OUTCOMES)
     rows = json.loads(run("sweep odd.py:wait --over dc=4,6 --measure 1 --json").stdout)
     assert [row["value"] for row in rows] == [2, 6]
+
+
+def test_compare_reads_options_as_odds_does(run):
+    def chances(line):
+        return next(row for row in run(line).stdout.splitlines() if row.startswith("prey ")).split()[1:3]
+
+    assert chances("compare open-chase 'open-chase --no-cover' --prey-speed 40") == ["100%", "50.00%"]
+    assert "cannot be given again" in run("compare attack --vary bonus=1,2 --bonus 7 --ac 9", status=2).stderr

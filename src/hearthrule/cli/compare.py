@@ -9,9 +9,12 @@ import click
 from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
+from hearthrule.engine.kinds import Flag
+from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
 from hearthrule.lab.comparing import Variant, compare
+from hearthrule.targets import Target, find_target
 from hearthrule.views.exhibits import comparison_exhibit
 from hearthrule.views.grid import Exhibit
 
@@ -64,7 +67,7 @@ def command(
             over=read_over(over),
             house=house,
             limits=limits,
-            **params,
+            **_negated(params, [variant.target for variant in variants]),
         )
         return [comparison_exhibit(found)]
 
@@ -79,4 +82,23 @@ def _variant(text: str) -> Variant:
         raise InputError(f"In {text}: {error}.") from None
     if stray:
         raise InputError(f"In {text}, {stray[0]} belongs to no option.")
-    return Variant(target, params, params.pop("house", None))
+    house = params.pop("house", None)
+    return Variant(target, _negated(params, [target]), house)
+
+
+def _negated(params: dict[str, Any], targets: Sequence[Target]) -> dict[str, Any]:
+    """`--no-cover` is `--cover no`, unless a target has a parameter of that very name."""
+    if not any(name.startswith("no_") for name in params):
+        return params
+    rules = [found for found in map(find_target, targets) if isinstance(found, Rule)]
+    kinds = {item.name.lower(): item.kind for rule in rules for item in rule.parameters}
+    read: dict[str, Any] = {}
+    for name, value in params.items():
+        flag = name.removeprefix("no_")
+        if name not in kinds and isinstance(kinds.get(flag), Flag) and value == "yes":
+            if flag in params:
+                raise InputError(f"--{flag.replace('_', '-')} is given twice.")
+            read[flag] = "no"
+        else:
+            read[name] = value
+    return read

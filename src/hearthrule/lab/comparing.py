@@ -86,6 +86,9 @@ def compare(
     A target may be a pair of a target and its own parameters. `vary` makes a variant of each
     target for each value of one parameter. Other parameters go to every target that has them.
     """
+    for name in vary or ():
+        if slug(name) in map(slug, params):
+            raise InputError(f"{name} is varied, so it cannot be given again.")
     variants = _variants(targets, vary or {}, find_house(house))
     names = [variant.name for variant in variants]
     found = [find_target(variant.target) for variant in variants]
