@@ -224,3 +224,13 @@ def test_compare_reads_options_as_odds_does(run):
 
     assert chances("compare open-chase 'open-chase --no-cover' --prey-speed 40") == ["100%", "50.00%"]
     assert "cannot be given again" in run("compare attack --vary bonus=1,2 --bonus 7 --ac 9", status=2).stderr
+
+
+def test_a_long_list_of_fractions_is_compact_or_refused(run):
+    text = run("odds d20000 --json").stdout
+    assert text.count("\n") == 1
+    assert json.loads(text)["outcomes"][-1] == {"outcome": 20000, "probability": 5e-5, "fraction": "1/20000"}
+    for option in ("--json", "--out all.csv"):
+        assert "limit of 100 MB" in run(f"odds 600d100 {option}", status=2).stderr
+    assert "limit of 100,000 rows" in run("odds d100001 --every-row", status=2).stderr
+    assert "limit of 100,000 rows" in run("compare d100001 d6", status=2).stderr

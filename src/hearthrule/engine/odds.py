@@ -17,6 +17,10 @@ OddsKind: TypeAlias = Literal["exact", "bounded", "estimated"]
 
 _Z_95 = 1.959963984540054
 
+MAX_ROWS = 100_000
+MAX_LISTED = 100_000_000
+"""Characters in a list of every outcome with its fraction."""
+
 
 class Tally(NamedTuple):
     """Weights out of a total. An estimate's weights are counts of trials, and it has advice."""
@@ -47,6 +51,7 @@ class Odds(Mapping[Any, Fraction]):
         self._source = tally
         self._early = early
         self._known_mean = mean
+        self._kind: OddsKind | None = None
 
     @property
     def tally(self) -> Tally:
@@ -96,8 +101,11 @@ class Odds(Mapping[Any, Fraction]):
 
     @property
     def kind(self) -> OddsKind:
-        weights, total, advice = self.tally
-        return "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
+        # Not a `cached_property`, whose lock would slow the one reading that a sweep's cell takes.
+        if self._kind is None:
+            weights, total, advice = self.tally
+            self._kind = "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
+        return self._kind
 
     @property
     def remainder(self) -> Fraction:
@@ -245,6 +253,21 @@ class Odds(Mapping[Any, Fraction]):
             values, weights, kind = list(self.tally.weights), list(self.tally.weights.values()), self.kind
         weighted = sum(_exactly(value) * weight for value, weight in zip(values, weights, strict=True))
         return Fraction(weighted, sum(weights)), kind
+
+
+def check_listable(odds: Odds, as_table: bool = True) -> None:
+    """Odds that are quick to find can take far longer to write out, and a table's rows cost most."""
+    size = len(odds) * (70 + odds.tally.total.bit_length() * 6 // 10)
+    if as_table and len(odds) > MAX_ROWS:
+        limit = f"{MAX_ROWS:,} rows"
+    elif size > MAX_LISTED:
+        limit = f"{MAX_LISTED // 10**6} MB of fractions"
+    else:
+        return
+    raise InputError(
+        f"Listing these {len(odds):,} outcomes would pass the limit of {limit}. "
+        "Ask for less: one field, or a test such as 1000d100 >= 51000."
+    )
 
 
 def _exactly(number: Any) -> Fraction | int:

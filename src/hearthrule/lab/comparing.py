@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hearthrule.budget import Limits
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.kinds import slug
-from hearthrule.engine.odds import Odds
+from hearthrule.engine.odds import Odds, check_listable
 from hearthrule.engine.outcomes import order, spoken
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.solver import MAX_REMAINDER, Solver
@@ -148,6 +148,8 @@ def compare(
         for target, variant, own in zip(found, variants, settings, strict=True)
     ]
     field, parts = _comparable(whole, of)
+    for part in parts:
+        check_listable(part)
     # Words stay in the order that the rule gives them, which is usually worst to best.
     outcomes = list(dict.fromkeys(outcome for part in parts for outcome in part.tally.weights))
     if not all(isinstance(outcome, str) for outcome in outcomes):

@@ -13,13 +13,25 @@ from hearthrule.engine.outcomes import fields_of, order, spoken
 if TYPE_CHECKING:
     from hearthrule.engine.odds import Odds
 
+_MOST_INDENTED = 1_000_000
+_AS_THEY_ARE = frozenset({int, str, bool, type(None)})
+
 
 def to_json(data: object) -> str:
-    return json.dumps(plain(data), indent=2, allow_nan=False)
+    """Indenting takes many times the memory, so a text too long for a person to read goes without."""
+    ready = plain(data)
+    text = json.dumps(ready, allow_nan=False)
+    return text if len(text) > _MOST_INDENTED else json.dumps(ready, indent=2)
 
 
 def plain(value: Any) -> Any:
     """Records become objects, tuples lists and fractions numbers. What JSON lacks becomes text."""
+    if type(value) in _AS_THEY_ARE:
+        return value
+    if type(value) is float and math.isfinite(value):
+        return value
+    if type(value) is dict:
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, Enum):
         return spoken(value)
     if value is None or isinstance(value, str | int):
@@ -61,7 +73,9 @@ def _step_data(step: Step) -> dict[str, Any]:
 
 def odds_data(odds: "Odds") -> dict[str, Any]:
     from hearthrule.engine.figures import fraction
+    from hearthrule.engine.odds import check_listable
 
+    check_listable(odds, as_table=False)
     data: dict[str, Any] = {"kind": odds.kind, "remainder": odds.remainder}
     if odds.trials:
         data |= {"trials": odds.trials, "advice": odds.advice}

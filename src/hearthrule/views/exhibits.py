@@ -6,7 +6,7 @@ from itertools import accumulate, product
 from typing import Any
 
 from hearthrule.engine.figures import decimal, fraction, points
-from hearthrule.engine.odds import Odds
+from hearthrule.engine.odds import Odds, check_listable
 from hearthrule.engine.outcomes import spoken
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
@@ -47,6 +47,7 @@ def _odds_exhibit(odds: Odds, name: str, title: str, caption: str) -> Exhibit:
         return Figure(Reading(chance, kind), True)
 
     def records() -> Grid:
+        check_listable(odds)
         listed = [
             [outcome, figure(chance), kind] + [fraction(chance)] * (kind == "exact")
             for outcome, chance in odds.items()

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate
 
 from hearthrule.engine.figures import decimal, fraction, percent
-from hearthrule.engine.odds import Odds, Tally
+from hearthrule.engine.odds import Odds, Tally, check_listable
 from hearthrule.engine.outcomes import spoken
 from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, is_scale
@@ -42,6 +42,8 @@ def odds_text(
         if len(part) == 1 and not odds.trials:
             sections.append(f"{name.replace('_', ' ').capitalize()}: {spoken(part.mode)}")
             continue
+        if every_row:
+            check_listable(part)
         rows = bins(part, None if every_row else _MOST_ROWS)
         lines = _chart(part, rows, name.replace("_", " ").capitalize(), width, blocks)
         if is_scale(part):
