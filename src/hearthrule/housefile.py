@@ -1,5 +1,6 @@
 """Reads a house-rules file: a section for each rule whose defaults change, and any replaced tables."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,7 +23,8 @@ def load_house(path: str | Path) -> House:
 
 def parse_house(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        # Text pasted from a web page has no-break spaces, which look like any other.
+        return tomllib.loads(text.replace("\u00a0", " "))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'This is not valid TOML: {error}. A line looks like per_5ft = 3 or ties = "prey", '
@@ -88,6 +90,9 @@ def _check_names(rule: Rule, house: House) -> None:
         rule.parameters, rule.defaults(house), rule.defaults(BY_THE_BOOK), strict=True
     ):
         for kind in getattr(parameter.kind, "kinds", [parameter.kind]):
-            if isinstance(kind, NameFrom) and not kind.otherwise and value and value != usual:
+            if not isinstance(kind, NameFrom) or not value or value == usual:
+                continue
+            # What may stand in place of a name is dice or a number.
+            if not (kind.otherwise and re.search("[0-9%]", value)):
                 with inside(parameter.name):
                     house.tables.get(kind.table.name, kind.table.shipped)[value]

@@ -80,6 +80,8 @@ def test_the_file_as_windows_saves_it(tmp_path, house, encoding):
         ("natural_one = 'miss'", r"under a heading, such as \[attack\]"),
         ("[chase]\nties = prey", "line 2.*quotes"),
         ("[surprise]\nterrain = 'wildernes'", "terrain.*Did you mean wilderness"),
+        ("[fighter]\nweapon = 'swrod'", "weapon.*Did you mean sword"),
+        ("[chase]\nprey_mount = 'lite horse'", "prey_mount.*Did you mean light horse"),
         ("[tables.flea]\nrows = []", "Did you mean flee"),
         ("[tables.flee]\nrow = []", "Did you mean rows"),
         ("[tables.flee]\nrows = [{range = '2-6', result = 'fight'}]", "no row covers 7-12"),
@@ -107,3 +109,13 @@ def test_the_starter_file_with_every_line_switched_on_changes_nothing(run):
     assert len(everything.tables) > 20
     for name, params in EXAMPLES.items():
         assert odds(name, house=everything, **params) == odds(name, **params)
+
+
+def test_a_pasted_line_with_dice_for_a_weapon(run):
+    Path("house.toml").write_text("[fighter]\nweapon\u00a0=\u00a0'2d4'", encoding="utf-8")
+    assert "2d4" in run("roll fighter --level 1 --house house.toml").stdout
+
+
+def test_a_level_past_the_table_is_told_where_it_ends():
+    with pytest.raises(InputError, match=r"no row for 12\. Its rows end at 10"):
+        roll("spell-slots", caster="elf", level=12)

@@ -6,7 +6,7 @@ import click
 
 from hearthrule.cli.terminal import say
 from hearthrule.engine.outcomes import spoken
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, plural
 from hearthrule.housefile import load_house
 from hearthrule.views.starter import starter_file
 
@@ -40,5 +40,5 @@ def check(file: str) -> None:
         for rule, own in house.defaults.items()
         for key, value in own.items()
     ]
-    changes += [f"table {name}: {len(table.rows)} rows" for name, table in house.tables.items()]
+    changes += [f"table {name}: {plural(len(table.rows), 'row')}" for name, table in house.tables.items()]
     say("\n".join(changes) or "It is valid, and changes nothing.")

@@ -76,7 +76,10 @@ class Table(Generic[Row]):
         places = self.covering[band]
         if len(places) != 1:
             count = "more than one row" if places else "no row"
-            raise InputError(f"The table {self.name} has {count} for {number or self.band_span(band)}.")
+            problem = f"The table {self.name} has {count} for {number or self.band_span(band)}."
+            if not places and self.cuts and band == len(self.cuts):
+                problem += f" Its rows end at {self.cuts[-1] - 1}."
+            raise InputError(problem)
         return self.rows[places[0]]
 
     def band_span(self, band: int) -> Span:
