@@ -127,7 +127,8 @@ def histogram(name: str, rows: Sequence[tuple[str, float, float]]) -> Spec:
     labels = [label for label, _, _ in rows]
     values = [{"x": label, "y": chance, "at_least": at_least} for label, chance, at_least in rows]
     is_long = max(map(len, labels[1:-1] or labels)) * len(labels) > 75
-    axis = {"labelAngle": -50 if is_long else 0, "labelOverlap": "parity", "labelSeparation": 4}
+    axis: Spec = {"labelAngle": -50 if is_long else 0, "labelOverlap": "parity", "labelSeparation": 4}
+    axis["values"] = labels[:: math.ceil(len(labels) / (10 if is_long else 20))]
     x = {"field": "x", "type": "ordinal", "sort": labels, "title": heading(name), "axis": axis}
 
     def panel(mark: Spec, field: str, title: str, height: int) -> Spec:

@@ -13,6 +13,8 @@ FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> str:
     import vl_convert
 
+    # Measuring text is most of the cost of a chart, and a label with a limit is measured thrice.
+    marks = [layer["mark"] for layer in spec.get("layer", ())]
     ink, faint = "#222222", "#dddddd"
     words = {
         "labelColor": ink,
@@ -30,13 +32,13 @@ def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> st
             "domainColor": faint,
             "tickColor": faint,
             "titlePadding": 8,
-            "labelLimit": 110 if narrow else 280,
+            "labelLimit": 110 if narrow and "bar" in marks else 0,
         },
         "legend": {
             **words,
             "orient": "top",
             "columns": 2 if narrow else 3,
-            "labelLimit": 280,
+            "labelLimit": 0,
             "symbolSize": 90,
         },
         "header": words,

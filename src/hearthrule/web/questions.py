@@ -23,6 +23,8 @@ from hearthrule.views.titles import caption
 from hearthrule.web.library import Library
 
 _MOST_ROWS = 300
+_MOST_CHARTS = 2
+"""An outcome's later fields are shown as tables, so that the charts keep up with the settings."""
 
 
 class Question(NamedTuple):
@@ -106,19 +108,22 @@ def answer(question: Question, campaign: Campaign, library: Library, limits: Lim
         shown = exhibits.odds_exhibits(found, title, words)
     if question.ending:
         return export(shown, question.ending)
-    return [_panel(exhibit, question.narrow)._replace(best=best) for exhibit in shown]
+    drawn = len(shown) if mode == "study" else _MOST_CHARTS
+    return [
+        _panel(one, question.narrow, place < drawn)._replace(best=best) for place, one in enumerate(shown)
+    ]
 
 
-def _panel(exhibit: Exhibit, narrow: bool) -> Panel:
+def _panel(exhibit: Exhibit, narrow: bool, drawn: bool) -> Panel:
     grid, svg = exhibit.grid, ""
     remark = f"The table shows {_MOST_ROWS} of {len(grid.rows):,} rows. Download it for the rest." * (
         len(grid.rows) > _MOST_ROWS
     )
     try:
-        spec = exhibit.chart()
+        spec = exhibit.chart() if drawn else None
     except InputError as error:
-        remark = f"{error} {remark}"
-    else:
+        spec, remark = None, f"{error} {remark}"
+    if spec:
         # The page's policy allows no style attribute, and its own sheet colours the chart for either theme.
         svg = chart_svg(narrowed(spec) if narrow else spec, background="transparent", narrow=narrow)
         svg = re.sub(r'(<\w+ [^<>]*?) style="[^"<>]*"', r"\1", svg)

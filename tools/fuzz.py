@@ -1,0 +1,95 @@
+"""`python -m tools.fuzz notation|ranges|monsters [libFuzzer options]`. The only failure allowed is `InputError`."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["hearthrule"]):
+    from hearthrule import InputError, Limits, roll
+    from hearthrule.budget import Budget, OverBudget
+    from hearthrule.dice.exact import FIRST_TAIL, Evaluator
+    from hearthrule.dice.expression import expression
+    from hearthrule.dice.words import in_words
+    from hearthrule.readers.monsters import read_monsters
+    from hearthrule.readers.ranges import read_span
+    from hearthrule.readers.tables import read_tables
+    from hearthrule.rulebook.monsters import HitDice
+
+
+def notation(data: bytes) -> None:
+    parsed = expression(data.decode(errors="replace"))
+    parsed = parsed.given(dict.fromkeys(parsed.names, 2))
+    in_words(parsed)
+    rolled = roll(parsed, seed=1)
+    str(rolled)
+    with suppress(OverBudget):
+        totals = Evaluator(parsed, Budget(Limits(0.02, 50)), FIRST_TAIL).totals()
+        assert rolled.outcome in totals.values or not totals.is_complete
+
+
+def ranges(data: bytes) -> None:
+    span = read_span(data.decode(errors="replace"))
+    assert span is None or span.low <= span.high
+    read_tables(data, "pasted.txt")
+
+
+def monsters(data: bytes) -> None:
+    for monster in read_monsters(data, "pasted.txt").monsters:
+        try:
+            for dice in (monster.hp, *(strike.damage for strike in monster.attacks if strike.damage)):
+                roll(expression(dice))
+            HitDice.from_input(monster.hit_dice or 1)
+        except ValueError as error:
+            raise AssertionError(f"{monster} was read, and cannot be played") from error
+
+
+_SEEDS: dict[Callable[[bytes], None], list[str]] = {
+    notation: [
+        "4d6ro<=2min2kh3+1d8[fire]*2 adv",
+        "if(d20+n >= 11 and not dF, {2d4!!depth2, d%}kl1, count(pool(3d6, d{1..3})dh1dl1 > 2))/round(1.5)",
+        "(d4)w(n)rr1!p>=3x10 % max(abs(-d3), ceil(7//2))",
+    ],
+    ranges: [
+        "6 or less",
+        "98\u201300",
+        "2d6,Mood\n-1 to 6,Hostile\n7-9,1d4 rats\n10+,Helpful\n",
+        "# Sky\n| d66 | Weather |\n|---|---|\n| 11-36 | Clear |\n| 41-66 | Rain |\n",
+        '{"name": "T", "formula": "1d2", "results": [{"range": [1, 2], "text": "<b>x</b>"}]}',
+    ],
+    monsters: [
+        "Toad: AC 7 [12], HD 3+1* (14hp), Att 2 \u00d7 bite (1d4 + poison), THAC0 19 [0], MV 120' (40'), ML 8, XP 5",
+        "Bear: HD 4 AC 14 1d3/1d3/1d6 MV 12 ML 7",
+        "Imp\nTiny fiend, evil\nArmor Class 12\nHit Points 22 (3d8 + 9)\nSpeed 30 ft.\nSTR DEX CON INT WIS CHA\n"
+        "13 (+1) 12 (+1) 16 (+3) 10 (+0) 8 (-1) 10 (+0)\nActions\nMultiattack. It makes two sting attacks.\n"
+        "Sting. Melee Weapon Attack: +3 to hit, reach 5 ft. Hit: 4 (1d6 + 1) piercing damage.",
+        "# Newt\n| Armour Class | 7 [12] |\n| --- | --- |\n| Hit Dice | 3 to 5 (9hp) |\n"
+        "| Attacks | 1 \u00d7 bite (1d6) |\n| THAC0 | 19 [0] |\n| Movement | 60' (20') |\n| Morale | 8 |",
+    ],
+}
+
+
+def main() -> None:
+    [reader] = [one for one in _SEEDS if one.__name__ == sys.argv[1]]
+
+    def attempt(data: bytes) -> None:
+        try:
+            reader(data)
+        except InputError as error:
+            str(error)
+
+    with tempfile.TemporaryDirectory() as corpus:
+        for number, seed in enumerate(_SEEDS[reader]):
+            (Path(corpus) / str(number)).write_text(seed, "utf-8")
+        atheris.Setup(
+            [sys.argv[0], corpus, "-max_total_time=600", "-timeout=20", "-max_len=1100", *sys.argv[2:]],
+            attempt,
+        )
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
