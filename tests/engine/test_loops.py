@@ -103,6 +103,7 @@ def test_a_loops_mean_does_not_wait_for_its_list(monkeypatch):
         lambda n: f"{n}" == "1",
         lambda n: isinstance(n, int) and n < 2,
         lambda n: [n] == [1],
+        lambda n: type(n) is int and n < 2,
     ],
 )
 def test_a_length_that_is_looked_at_is_a_real_number(use):

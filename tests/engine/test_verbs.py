@@ -1,3 +1,4 @@
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -126,6 +127,7 @@ def test_a_players_decision():
         (lambda dice: dice.pick([]), "some options"),
         (lambda dice: dice.roll("d6", plus={"half": 0.5}), "whole numbers"),
         (lambda dice: dice.roll("d6") / 0, "failed at line .* ZeroDivisionError"),
+        (lambda dice: sys.exit(1), "SystemExit"),
         (lambda dice: fumble(3), "takes the dice first"),
     ],
 )

@@ -37,6 +37,10 @@ def command(
 
     `hearthrule odds chase --help` lists a rule's parameters.
     """
+    if file is not None:
+        from hearthrule.views.exports import ending_of
+
+        ending_of(file)
     with terminal.progress() as progress:
         found = odds(
             call.target, limits=Limits(max_seconds, max_memory, progress), house=house, **call.params
@@ -51,7 +55,7 @@ def command(
             text = f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks())}"
     if file is not None:
         from hearthrule.views.exhibits import odds_exhibits
-        from hearthrule.views.exports import ending_of, export
+        from hearthrule.views.exports import export
 
         exhibits = odds_exhibits(found, f"Odds of {call.target.name}", caption(*call), of or "")
         terminal.save(file, [export(exhibits, ending_of(file))])

@@ -1,11 +1,8 @@
 """The dice that a rule is given for its odds: each verb forks on as few cases as it can tell apart."""
 
-import inspect
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from copy import deepcopy
 from fractions import Fraction
-from functools import wraps
 from itertools import pairwise
 from typing import Any
 
@@ -16,11 +13,9 @@ from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.pools import pool_hands
 from hearthrule.dice.sums import add
 from hearthrule.engine.branches import Branches
-from hearthrule.engine.chain import Chain
-from hearthrule.engine.freezing import ATOMS, UnfreezableError, freeze, is_immutable
 from hearthrule.engine.house import House
-from hearthrule.engine.purity import closed_over, reassigned
-from hearthrule.engine.raising import FAULTS, Raised, caught
+from hearthrule.engine.merger import IN_PLACE, Merger
+from hearthrule.engine.raising import Raised
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.spread import Known, Spread
 from hearthrule.engine.verbs import (
@@ -37,43 +32,22 @@ from hearthrule.engine.verbs import (
     first_option,
     rising,
 )
-from hearthrule.engine.walker import Walker
-from hearthrule.errors import InputError, RuleError, listing
-
-# Each called rule that is being solved takes several of Python's thousand frames.
-_MAX_NESTING = 90
-_IN_PLACE = object()
-_RUN_IN_PLACE = Branches.certain(_IN_PLACE)
+from hearthrule.errors import InputError, RuleError
 
 
-class _ArgumentChanged(BaseException):
-    pass
-
-
-class Explorer(Walker, Dice):
+class Explorer(Merger):
     """Every verb first takes the next fork on the trail, and works anything out only past its end.
 
     The verbs repeat those few lines because a call to share them would slow every rule by a third.
-    Caches last as long as the explorer, so a rule that reads a global never sees a stale result.
     """
 
     def __init__(
         self, house: House, budget: Budget, tail: Fraction, on_suspicion: Callable[[], None]
     ) -> None:
-        super().__init__(budget, tail)
-        self.house = house
-        self.defers_lengths = True
-        self._on_suspicion = on_suspicion
+        super().__init__(house, budget, tail, on_suspicion)
         self._distributions: Store[Distribution] = Store()
         self._draws: Store[Branches] = Store()
         self._spreads: dict[Any, Spread] = {}
-        self._chains: dict[Any, Chain] = {}
-        self._solved: Store[Branches] = Store()
-        self._solving: set[Any] = set()
-        self._verified: set[Rule] = set()
-        self._running: list[Rule] = []
-        self._fault: Exception | None = None
-        """An error that only some faces would meet. No rule may catch it, as if all of them had."""
 
     @property
     def held(self) -> int:
@@ -82,26 +56,6 @@ class Explorer(Walker, Dice):
 
     def evaluator(self, expression: Expression) -> Evaluator:
         return Evaluator(expression, self.budget, self.tail, self._distributions)
-
-    def list_lengths(self) -> None:
-        """From now on, give a loop's length as real numbers."""
-        self.defers_lengths = False
-        self._solved.clear()
-
-    def outcomes(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
-        """Walk a rule that was asked for directly. Each path gets its own copy of what could change."""
-        run = rule.run
-        self._fault = None
-        if rule.is_shipped or is_immutable(values):
-            branches = self._walk_rule(rule, run, values)
-        else:
-            branches = self._walk_rule(rule, wraps(run)(lambda dice: run(dice, *deepcopy(values))), ())
-        if self._fault:
-            # The caches may hold what was worked out after the catch.
-            self._solved.clear()
-            self._chains.clear()
-            raise self._fault
-        return branches
 
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         fork = next(self._replay, None)
@@ -247,7 +201,8 @@ class Explorer(Walker, Dice):
                     f"{rule.name} is made a rule anew on each roll. Move it out, or drop its @rule."
                 )
             raise self._strayed()
-        if fork.value is _IN_PLACE:
+        if fork.value is IN_PLACE:
+            self._before_running(rule)
             return rule.run(self, *rule.bind(arguments, keywords, self.house))
         return fork.value
 
@@ -279,164 +234,6 @@ class Explorer(Walker, Dice):
         return Branches.lowest_terms(
             range(len(cuts) + 1), [high - low for low, high in pairwise(edges)], totals.total
         )
-
-    def _called(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
-        """A called rule's outcomes, or word that its draws must be taken as the caller's own."""
-        given = (*arguments, *keywords.values())
-        kinds = tuple(map(type, given))
-        try:
-            key = rule, *keywords, kinds, given if ATOMS.issuperset(kinds) else freeze(given)
-        except UnfreezableError:
-            return _RUN_IN_PLACE
-        if (solved := self._solved.get(key)) is not None:
-            return solved
-        if key in self._solving or len(self._solving) >= _MAX_NESTING:
-            return _RUN_IN_PLACE
-        self._solving.add(key)
-        try:
-            solved = self._solve_call(rule, rule.bind(arguments, keywords, self.house))
-        except FAULTS as error:
-            self._fault = error
-            raise
-        except Exception:
-            # The caller may catch it, and must then do so only on the paths that raise it.
-            solved = _RUN_IN_PLACE
-        finally:
-            self._solving.discard(key)
-        self._solved.put(key, solved)
-        return solved
-
-    def _solve_call(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
-        run = rule.run
-        if rule.is_shipped or is_immutable(values):
-            return self._walk_rule(rule, run, values)
-
-        @wraps(run)
-        def on_a_copy(dice: Dice) -> Any:
-            copies = deepcopy(values)
-            outcome = run(dice, *copies)
-            if freeze(copies) != before:
-                raise _ArgumentChanged
-            return outcome
-
-        try:
-            before = freeze(values)
-            return self._walk_rule(rule, on_a_copy, ())
-        except (_ArgumentChanged, UnfreezableError):
-            # The caller can see the change, so the rule must really run on the caller's own value.
-            return _RUN_IN_PLACE
-
-    def _walk_rule(self, rule: Rule, run: Callable[..., Any], values: tuple[Any, ...]) -> Branches:
-        verify = not rule.is_shipped and rule not in self._verified
-        self._running.append(rule)
-        try:
-            branches = self.walk(run, (self, *values), verify)
-        finally:
-            self._running.pop()
-        if verify:
-            self._verified.add(rule)
-        return branches
-
-    def _loop(
-        self, step: Callable[..., Any], start: Any, until: Callable[..., bool], counted: bool
-    ) -> Branches:
-        try:
-            return self._endings(step, start, until, counted)
-        except FAULTS as error:
-            self._fault = error
-            raise
-        except Exception:
-            start = caught(start) if callable(start) else start
-        try:
-            return self._endings(
-                caught(step), start, lambda state: type(state) is Raised or until(state), counted
-            )
-        except Exception as error:
-            self._fault = error
-            raise
-
-    def _endings(
-        self, step: Callable[..., Any], start: Any, until: Callable[..., bool], counted: bool
-    ) -> Branches:
-        rule = self._running[-1]
-        chain = Chain(self, step, until, self._on_suspicion, verify=not rule.is_shipped)
-        starts = self.walk(start, (self,)) if callable(start) else Branches.certain(start)
-        try:
-            identity = freeze((step, until))
-            key = "loop", identity, counted, freeze(starts)
-        except UnfreezableError:
-            identity = key = None
-        if key in self._solved:
-            return self._solved[key]
-        # A chain leaves the cache while it is in use, so that one broken off is never met again.
-        chain = self._chains.pop(identity, chain)
-        chain.adopt(step, until)
-        size = chain.size
-        before = {} if rule.is_shipped else _shared_variables(step, rule)
-        if not rule.is_shipped and not size:
-            self._try_step(step, starts, until, rule, before)
-        endings = (
-            chain.lengths(starts) if counted and not self.defers_lengths else chain.endings(starts, counted)
-        )
-        if before:
-            _refuse_changes(step, rule, before)
-        if key is not None:
-            self._chains[identity] = chain
-            self._solved.put(key, endings)
-            self._distributions.held += chain.size - size
-        return endings
-
-    def _try_step(
-        self,
-        step: Callable[..., Any],
-        starts: Branches,
-        until: Callable[..., bool],
-        rule: Rule,
-        before: dict[str, Any],
-    ) -> None:
-        """The last path may put back what the others changed, so a look after the loop is not enough."""
-        own = inspect.unwrap(step)
-        if not inspect.isfunction(own):
-            return
-        if names := reassigned(own.__code__).difference(rule.function.__code__.co_freevars):
-            raise _outside_state(rule, sorted(names))
-        variables = closed_over(own)
-        if all(picture is variables[name] for name, picture in before.items()):
-            return
-
-        @wraps(step)
-        def looking(state: Any) -> None:
-            step(self, state)
-            _refuse_changes(step, rule, before)
-
-        for state in starts.values[:1]:
-            if is_immutable(state) and not self.without_dice(until, state):
-                self.walk(looking, (state,))
-
-
-def _refuse_changes(step: Callable[..., Any], rule: Rule, before: dict[str, Any]) -> None:
-    if changed := [name for name, now in _shared_variables(step, rule).items() if now != before.get(name)]:
-        raise _outside_state(rule, changed)
-
-
-def _outside_state(rule: Rule, names: list[str]) -> RuleError:
-    return RuleError(
-        f"In {rule.name}, a loop's step changes {listing(names)}, which is outside its state. "
-        "Put all that changes in the state. To count the steps, use dice.repeat_and_count."
-    )
-
-
-def _shared_variables(step: Callable[..., Any], rule: Rule) -> dict[str, Any]:
-    """A picture of each of the rule's own variables that the step can reach."""
-    step = inspect.unwrap(step)
-    pictures = {}
-    for name, value in closed_over(step).items() if inspect.isfunction(step) else ():
-        if name not in rule.function.__code__.co_freevars and not callable(value):
-            try:
-                pictures[name] = freeze(value)
-            except UnfreezableError:
-                continue
-    return pictures
 
 
 class _AskedTotals(Totals):

@@ -1,6 +1,7 @@
 """`Odds`: the chance of each outcome, and how far that can be trusted."""
 
 import math
+import operator
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
@@ -251,7 +252,8 @@ class Odds(Mapping[Any, Fraction]):
             kind = "exact" if sum(weights) == total else "bounded"
         else:
             values, weights, kind = list(self.tally.weights), list(self.tally.weights.values()), self.kind
-        weighted = sum(_exactly(value) * weight for value, weight in zip(values, weights, strict=True))
+        numbers = values if set(map(type, values)) == {int} else map(_exactly, values)
+        weighted = sum(map(operator.mul, numbers, weights))
         return Fraction(weighted, sum(weights)), kind
 
 

@@ -18,21 +18,26 @@ _LOADS = ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME")
 
 
 def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
-    """Look through the function, and the plain functions that it names in its own package."""
+    for spelling, value in reach(function):
+        if value is BaseException:
+            raise RuleError(
+                f"{name} uses {spelling}, which would also catch the signals that steer its odds. "
+                "Name the error, or write except Exception."
+            )
+        if _is_outside(value):
+            raise RuleError(
+                f"{name} draws on {spelling}. A rule's only source of chance is its dice, "
+                'so that it can be replayed and solved. Use dice.roll("d6") or dice.pick(...).'
+            )
+
+
+def reach(function: Callable[..., Any]) -> Iterator[tuple[str, Any]]:
+    """All that the function names, itself or through the plain functions of its own package."""
     home = (function.__module__ or "").partition(".")[0]
     pending, seen = [function], {function}
     while pending:
         for spelling, value in _mentions(pending.pop()):
-            if value is BaseException:
-                raise RuleError(
-                    f"{name} uses {spelling}, which would also catch the signals that steer its odds. "
-                    "Name the error, or write except Exception."
-                )
-            if _is_outside(value):
-                raise RuleError(
-                    f"{name} draws on {spelling}. A rule's only source of chance is its dice, "
-                    'so that it can be replayed and solved. Use dice.roll("d6") or dice.pick(...).'
-                )
+            yield spelling, value
             is_own = isinstance(value, FunctionType) and (value.__module__ or "").partition(".")[0] == home
             if is_own and value not in seen and "rule" not in value.__dict__:
                 seen.add(value)
@@ -41,7 +46,7 @@ def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
 
 def _mentions(function: Any) -> Iterator[tuple[str, Any]]:
     """Each outside name that the code loads, followed through modules and classes."""
-    scope = {"BaseException": BaseException, **function.__globals__}
+    scope = {"BaseException": BaseException, "type": type, **function.__globals__}
     scope.update(closed_over(function))
     yield from ((repr(type(value)), value) for value in function.__defaults__ or ())
     codes = [function.__code__]

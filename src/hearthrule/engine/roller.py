@@ -180,7 +180,7 @@ def roll_rule(
     roller = Roller(tray, house, decisions)
     try:
         outcome = rule.run(roller, *values) if rule.is_shipped else _run_guarded(rule, values, roller)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         blame(rule, error)
     roller.finish()
     return Roll(outcome, tray.faces, tuple(roller.steps), tuple(roller.decided))

@@ -67,6 +67,12 @@ class Rule:
         return by_position
 
     @cached_property
+    def asks_types(self) -> bool:
+        from hearthrule.engine.purity import reach
+
+        return not self.is_shipped and any(value is type for _, value in reach(self.function))
+
+    @cached_property
     def _places(self) -> dict[str, int]:
         return {parameter.name: place for place, parameter in enumerate(self.parameters)}
 
@@ -168,7 +174,7 @@ def _needs_dice(described: Rule) -> RuleError:
     )
 
 
-def blame(described: Rule, error: Exception) -> NoReturn:
+def blame(described: Rule, error: Exception | SystemExit) -> NoReturn:
     """Raise a failure in a rule's own code as an error that says where it happened."""
     if isinstance(error, InputError):
         raise error

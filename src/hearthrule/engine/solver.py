@@ -74,7 +74,7 @@ class Solver:
             if rule.is_shipped:
                 return self._solve(rule, values)
             return watched(lambda: self._solve(rule, values), self._pulse)
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             blame(rule, error)
 
     def _pulse(self) -> object:
