@@ -93,7 +93,7 @@ def against_icepool(count: int) -> str:
                 (f"{dice}kh{few}", lambda: die.highest(size, few)),
                 (f"{dice}kl{few}", lambda: die.lowest(size, few)),
                 (f"{size + 2}d{sides}{suffix}dh1dl1", lambda: die.pool(size + 2)[1:-1].sum()),
-                (f"count({dice} >= {face})", lambda: size @ (die >= face).map(int)),
+                (f"count({dice} >= {face})", lambda: size @ (die >= face).if_else(1, 0)),
                 (f"(d{few})d{sides}{suffix}", lambda: icepool.d(few) @ die),
                 (
                     f"pool({dice}, 2d7)kh2",
@@ -155,7 +155,7 @@ def coverage(estimates: int) -> Iterator[str]:
                 chances += low <= exact[outcome] <= high
                 means += least <= exact.mean <= most
             yield f"{text}, {trials:,} trials: a chance {chances / estimates:.1%}, the mean {means / estimates:.1%}"
-            if min(chances, means) < estimates * (0.935 if trials > 30 else 0.9):
+            if min(chances, means) < estimates * 0.935:
                 raise SystemExit("That is too seldom.")
 
 

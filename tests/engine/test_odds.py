@@ -32,5 +32,8 @@ def test_an_endless_list_has_no_last_percentile():
 
 
 def test_wilsons_interval():
+    """With the continuity correction: the ends solve |p - 0.1| - 1/200 = 1.96 * sqrt(p (1 - p) / 100)."""
     estimate = Odds(Tally({True: 10, False: 90}, 100, "too slow"))
-    assert estimate.interval(True) == pytest.approx((0.0552, 0.1744), abs=1e-4)
+    for end in estimate.interval(True):
+        assert abs(end - 0.1) - 0.005 == pytest.approx(1.96 * (end * (1 - end) / 100) ** 0.5, abs=1e-5)
+    assert estimate.interval("never seen")[0] == 0

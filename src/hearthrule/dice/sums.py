@@ -103,18 +103,19 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
     )
     if complete and not is_sparse:
         lattice, is_even = Lattice(part.values[0], stride), span + 1 == len(part) == part.total
-        afford_polynomial(
-            budget,
-            span * copies + 1,
-            copies * math.log2(part.total),
-            0.1 if is_even else min(1, len(part) / 40),
-        )
+        length, bits = span * copies + 1, copies * math.log2(part.total)
         power: Sequence[int | fmpz] | None = None
-        if is_even:
-            power = _ways_to_total(len(part), copies, budget)
-        elif span == 1:
-            power = _binomial(part.weights[0], part.weights[1], copies)
-        elif (span * copies) ** 2 > 6 * _SMALL:
+        if is_even or span == 1:
+            # A recurrence holds nothing but its result, and reading the odds takes as much again.
+            size = min(length, 10**15) * (bits / 3 + 200)
+            budget.afford(size * 3e-9, size)
+            power = (
+                _ways_to_total(len(part), copies, budget)
+                if is_even
+                else _binomial(part.weights[0], part.weights[1], copies)
+            )
+        elif (length - 1) ** 2 > 6 * _SMALL:
+            afford_polynomial(budget, length, bits, min(1, len(part) / 40))
             power = (lattice.polynomial(part) ** copies).coeffs()
         if power:
             return Lattice(part.values[0] * copies, stride).distribution(power, part.total**copies)

@@ -161,10 +161,8 @@ class Odds(Mapping[Any, Fraction]):
         chance = float(self[outcome])
         if not (trials := self.trials):
             return chance, chance + float(self.remainder)
-        pull = _Z_95**2 / trials
-        middle = (chance + pull / 2) / (1 + pull)
-        half = math.sqrt(pull * (chance * (1 - chance) + pull / 4)) / (1 + pull)
-        return max(0.0, min(chance, middle - half)), min(1.0, max(chance, middle + half))
+        # Half a trial's allowance each way keeps the interval honest when trials are few.
+        return _wilson(chance - 0.5 / trials, trials, -1), _wilson(chance + 0.5 / trials, trials, 1)
 
     @property
     def is_numeric(self) -> bool:
@@ -187,9 +185,21 @@ class Odds(Mapping[Any, Fraction]):
     @property
     def mean_interval(self) -> tuple[float, float]:
         """For an estimate, the 95% interval of the mean."""
-        trials = self.trials if self.mean_kind == "estimated" else None
-        half = _Z_95 * self.spread / math.sqrt(trials - 1) if trials else 0.0
-        return _as_float(self.mean) - half, _as_float(self.mean) + half
+        mean, half = _as_float(self.mean), 0.0
+        if self.mean_kind == "estimated" and (trials := self.trials) and (spread := self.spread):
+            # Few trials call for Student's t, and a lopsided spread for more again: both to first order.
+            counts = self._numbers.tally.weights.items()
+            skew = (
+                abs(sum(((_as_float(outcome) - mean) / spread) ** 3 * count for outcome, count in counts))
+                / trials
+            )
+            reach = (
+                _Z_95
+                + (_Z_95**3 + _Z_95) / (4 * trials)
+                + skew * (2 * _Z_95**2 + 1) / (6 * math.sqrt(trials))
+            )
+            half = reach * spread / math.sqrt(trials - 1)
+        return mean - half, mean + half
 
     @property
     def variance(self) -> Fraction | float:
@@ -270,6 +280,13 @@ def check_listable(odds: Odds, as_table: bool = True) -> None:
         f"Listing these {len(odds):,} outcomes would pass the limit of {limit}. "
         "Ask for less: one field, or a test such as 1000d100 >= 51000."
     )
+
+
+def _wilson(share: float, trials: int, side: int) -> float:
+    if not 0 < share < 1:
+        return float(share >= 1)
+    pull = _Z_95**2 / trials
+    return (share + pull / 2 + side * math.sqrt(pull * (share * (1 - share) + pull / 4))) / (1 + pull)
 
 
 def _exactly(number: Any) -> Fraction | int:
