@@ -205,3 +205,16 @@ def test_play_goes_on_beside_slow_odds_and_a_new_question_stops_the_old(app, cam
     assert "50.00%" in app.test_client().get("/workbench?rule=chase", headers=asker).text
     slow.join()
     assert "was stopped" in errors(answers[0])[0]
+
+
+def test_a_flight_can_be_overruled(app, campaign):
+    campaign.play("meet", monsters="moor wolf")
+    campaign.play("flee", faces=[1, 2])
+    sent = form(campaign, result=["flee", "clean"], note="They had a head start.")
+    assert app.test_client().post("/journal/overrule", data=sent).status_code == 303
+    assert campaign.journal(1)[0].summary == "A clean escape."
+    campaign.undo(3)
+
+
+def test_the_journal_can_be_asked_for_any_page(app):
+    assert app.test_client().get(f"/journal?before={-(10**30)}").status_code == 200

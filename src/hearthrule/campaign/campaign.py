@@ -129,7 +129,7 @@ class Campaign:
 
         return self._commit(lambda: self._replayed(revise, note), guard)
 
-    def overrule(self, result: str, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
+    def overrule(self, result: str, /, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
         """Set one of the last action's results by decree, and let the rest follow from it."""
         if not (note.strip() and fields):
             raise InputError("To overrule, say what the result is instead, and why in a note.")
@@ -157,7 +157,7 @@ class Campaign:
 
     def journal(self, count: int = 20, before: int | None = None) -> list[Entry]:
         """The latest entries first."""
-        return self.store.latest(min(count, 2**62), min(before or 2**62, 2**62))
+        return self.store.latest(min(count, 2**62), max(0, min(before or 2**62, 2**62)))
 
     def story(self) -> Iterator[Entry]:
         """The entries that stand, in order: none that was undone or corrected."""
