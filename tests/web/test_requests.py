@@ -218,3 +218,9 @@ def test_a_flight_can_be_overruled(app, campaign):
 
 def test_the_journal_can_be_asked_for_any_page(app):
     assert app.test_client().get(f"/journal?before={-(10**30)}").status_code == 200
+
+
+def test_an_action_starts_from_the_house_settings(app, campaign):
+    app.test_client().post("/workbench?rule=exert&p.dc=9", data=form(campaign, keep="dc"))
+    assert 'name="dc" value="9"' in app.test_client().get("/do/exert").text
+    campaign.undo()

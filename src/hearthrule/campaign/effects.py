@@ -48,7 +48,8 @@ def injure(play: Play, one: Character) -> str:
     return str(injury)
 
 
-def drain(play: Play, one: Character, dice: int) -> str:
+def drain(play: Play, one: Character, dice: int | None = None) -> str:
+    dice = dice or play.setting(energy_drain, "drain")
     was_empty = not one.pool
     one.pool = play.roll(energy_drain, one.name, pool=min(100, one.pool), drain=dice).pool
     if was_empty and dice:
@@ -58,7 +59,7 @@ def drain(play: Play, one: Character, dice: int) -> str:
 
 def envenom(play: Play, one: Creature, kind: str, bonus: int = 0) -> str:
     score = one.constitution if isinstance(one, Character) else 10
-    bonus += one.hindrance("saves")
+    bonus += one.hindrance("saves") + play.setting(poison, "bonus")
     found = play.roll(
         poison,
         f"{one.name} poison",
@@ -87,7 +88,7 @@ def special_effect(play: Play, one: Character, special: str) -> str:
     """What a monster's hit does besides damage, if the rules know it."""
     words = special.lower()
     if re.search(r"\b(energy|level|life) drain", words):
-        return drain(play, one, 1)
+        return drain(play, one)
     for name in POISONS(play.dice).names:
         if name.lower() in words:
             return envenom(play, one, name)

@@ -11,7 +11,7 @@ from hearthrule.errors import InputError
 from hearthrule.lab.measures import suggested_measures
 from hearthrule.rulebook.monsters import HitDice
 from hearthrule.views.reference import describe
-from hearthrule.web.forms import Field, Form, Typed, form_for
+from hearthrule.web.forms import Field, Form, Typed, form_for, usual_values
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question
 
@@ -49,7 +49,7 @@ class Bench:
             example: dict[str, Any] = {}
         else:
             parameters = list(target.parameters)
-            usual = dict(zip((item.name for item in parameters), target.defaults(play.house), strict=True))
+            usual = usual_values(target, play.house)
             given = describe(target).example
             example = {
                 name: given[name]

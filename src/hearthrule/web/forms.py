@@ -15,6 +15,7 @@ from hearthrule.engine.house import House
 from hearthrule.engine.kinds import Choice, Flag, Kind, Many, Whole
 from hearthrule.engine.outcomes import spoken
 from hearthrule.engine.parameters import REQUIRED, Parameter
+from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.shelf import NameFrom
@@ -122,6 +123,10 @@ def form_for(
         _field(parameter, values.get(parameter.name, parameter.default), house, picks or {}, prefix)
         for parameter in parameters
     )
+
+
+def usual_values(rule: Rule, house: House) -> dict[str, Any]:
+    return dict(zip((item.name for item in rule.parameters), rule.defaults(house), strict=True))
 
 
 def typed_text(value: Any) -> str:

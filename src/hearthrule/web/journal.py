@@ -12,7 +12,7 @@ from hearthrule.engine.kinds import Whole
 from hearthrule.engine.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
-from hearthrule.web.forms import Field, Form, form_for, typed_text
+from hearthrule.web.forms import Field, Form, form_for, typed_text, usual_values
 from hearthrule.web.site import Page, page, site, submit
 from hearthrule.web.table import picks
 
@@ -36,10 +36,11 @@ def correct() -> Page:
         last = campaign.store.to_undo()
         if last is None or last.params is None:
             abort(404, "The last entry is not an action in play, so there is nothing to correct.")
-        parameters = find_action(last.action).parameters
+        action = find_action(last.action)
+        parameters = action.parameters
         everyone = [one.name for one in play.party], [one.name for one in play.foes]
         names = picks(play) | {"foes": everyone[1], "anyone": [*everyone[0], *everyone[1]]}
-        form = form_for(parameters, last.params, play.house, names)
+        form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
     was = {one.name: one.value.replace(", ", ",") for one in form}
     form.append(Field("note", "Note", blank=""))
     params = form.fill(request.form).params()

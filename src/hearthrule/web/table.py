@@ -19,7 +19,7 @@ from hearthrule.errors import InputError
 from hearthrule.rulebook.chases import Skill
 from hearthrule.views.campaign_text import prospect_words
 from hearthrule.views.reference import describe
-from hearthrule.web.forms import Field, Form, form_for
+from hearthrule.web.forms import Field, Form, form_for, usual_values
 from hearthrule.web.site import Page, page, site, submit
 
 routes = Blueprint("table", __name__)
@@ -64,7 +64,7 @@ def act(name: str) -> Page:
         now = (
             {item.name: getattr(play.world, item.name) for item in action.parameters}
             if name == "scene"
-            else {}
+            else usual_values(action, play.house)
         )
         form = form_for(
             action.parameters, now, play.house, picks(play, typed.get("who", ""), name in _MEETINGS)

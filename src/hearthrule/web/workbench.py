@@ -14,7 +14,7 @@ from hearthrule.views.card import PAPERS
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
 from hearthrule.web.bench_form import MODES, Bench
-from hearthrule.web.forms import Field, Form, form_for
+from hearthrule.web.forms import Field, Form, form_for, usual_values
 from hearthrule.web.questions import Panel, Question
 from hearthrule.web.site import Page, download, page, site, submit
 
@@ -76,7 +76,7 @@ def study_list() -> Page:
 def study(name: str) -> Page:
     campaign, found = site().campaign, find_study(name)
     with campaign.look() as play:
-        usual = dict(zip((item.name for item in found.parameters), found.defaults(play.house), strict=True))
+        usual = usual_values(found, play.house)
         form = form_for(found.parameters, usual | {"duels": False}, play.house, prefix="p.").fill(
             request.args
         )

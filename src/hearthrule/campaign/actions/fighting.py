@@ -25,6 +25,7 @@ def initiative(play: Play, bonus: Annotated[Bonus, "Added to the party's roll"] 
     if encounter.escaped:
         raise InputError("The party has got away, so there is no round to fight.")
     news = pass_time(play, 1)
+    bonus += play.setting(basic.initiative, "party_bonus")
     first = play.roll(basic.initiative, "", ("first=party", "the party goes first"), party_bonus=bonus)
     encounter.round += 1
     encounter.to_act = ["foes", "party"] if first.first == "foes" else ["party", "foes"]
@@ -102,6 +103,7 @@ def morale(play: Play, bonus: Annotated[Bonus, "Added to their morale"] = 0) -> 
     kinds = {foe.kind: foe.morale for foe in play.foes if foe.can_act}
     if not kinds:
         raise InputError("No foe is left to check.")
+    bonus += play.setting(basic.morale, "modifier")
     for kind, score in kinds.items():
         own = {"score": min(12, max(2, score))} if score else {}
         holds = play.roll(basic.morale, kind, ("holds", "holds"), modifier=bonus, **own).holds

@@ -36,7 +36,7 @@ def flee(play: Play, bonus: Bonus = 0) -> str:
         rain=world.rain,
         dark=world.dark,
         snow=world.snow,
-        bonus=bonus,
+        bonus=bonus + play.setting(running.flee, "bonus"),
     )
     _settle(play, flight.escaped, free_round=flight.result == "surprised")
     play.encounter.costs = min(flight.costs, len(running.FLEE_COSTS(play.dice).rows))
@@ -73,7 +73,7 @@ def chase(
         "One, or one for each stage. If left out, Dexterity",
     ] = (),
     foe_skills: Annotated[tuple[Skill, ...], About("One, or one for each stage", 0, 99)] = (),
-    stages: Annotated[int, About("An odd number", 1, 99)] = 1,
+    stages: Annotated[int, About("An odd number", 1, 99, follows="staged-chase")] = 1,
     who: Annotated[
         str | None, Pick("party", "a character's name"), "Who rolls. If left out, the slowest"
     ] = None,
@@ -96,7 +96,10 @@ def chase(
     return f"{one.name} sets the pace. {_settle(play, found.winner == 'prey')}"
 
 
-def outrun(play: Play, cover: Annotated[bool, "Whether there is somewhere to hide"] = True) -> str:
+def outrun(
+    play: Play,
+    cover: Annotated[bool, About("Whether there is somewhere to hide", follows="open-chase")] = True,
+) -> str:
     """Run over open ground, where speed or stamina decides."""
     party, foes = _runners(play)
     speed, one = _slowest(play, party)

@@ -46,6 +46,7 @@ def save(
 ) -> str:
     """Roll one of the five saves."""
     verdicts: dict[bool, list[str]] = {True: [], False: []}
+    bonus += play.setting(characters.save, "bonus")
     for one in [play.creature(name) for name in who] or play.living:
         effects.refuse_dead(one)
         own = {
@@ -72,7 +73,11 @@ def poison(play: Play, who: Anyone, kind: Annotated[str, NameFrom(harm.POISONS)]
     return effects.envenom(play, one, kind, bonus)
 
 
-def drain(play: Play, who: Member, amount: Annotated[int, About("Hit Dice", 1, 100)] = 1) -> str:
+def drain(
+    play: Play,
+    who: Member,
+    amount: Annotated[int | None, About("Hit Dice. If left out, the usual number", 1, 100)] = None,
+) -> str:
     """Energy drain takes dice from the Hit Dice pool."""
     one = play.character(who)
     effects.refuse_dead(one)
@@ -82,9 +87,10 @@ def drain(play: Play, who: Member, amount: Annotated[int, About("Hit Dice", 1, 1
 def exert(
     play: Play,
     who: Member,
-    spend: Annotated[int, About("Hit Dice to roll", 1, 100)] = 1,
+    spend: Annotated[int, About("Hit Dice to roll", 1, 100, follows="exert")] = 1,
     dc: Annotated[
-        int, About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", 1, 1000)
+        int,
+        About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", 1, 1000, follows="exert"),
     ] = 4,
     bonus: Bonus = 0,
 ) -> str:
@@ -100,7 +106,7 @@ def exert(
         spend=spend,
         dc=dc,
         hit_die=hit_die,
-        bonus=bonus,
+        bonus=bonus + play.setting(harm.exert, "bonus"),
     )
     one.pool = max(0, effort.pool)
     return f"{one.name} strains. {effort}"

@@ -24,7 +24,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
     world, lockout = play.world, play.setting(stay_alert, "lockout") * ROUNDS_IN["turn"]
-    party = play.living
+    party, bonus = play.living, bonus + play.setting(stay_alert, "bonus")
     for _ in range(turns):
         for one in party:
             if not (one.watchful and one.can_act and world.clock >= one.next_watch):
