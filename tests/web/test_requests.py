@@ -224,3 +224,15 @@ def test_an_action_starts_from_the_house_settings(app, campaign):
     app.test_client().post("/workbench?rule=exert&p.dc=9", data=form(campaign, keep="dc"))
     assert 'name="dc" value="9"' in app.test_client().get("/do/exert").text
     campaign.undo()
+
+
+def test_a_correction_changes_only_what_was_changed(app, campaign):
+    client = app.test_client()
+    campaign.play("save", kind="will", who="wren,Hild")
+    ticked = re.findall(r'name="who" value="([^"]+)" checked', client.get("/journal/correct").text)
+    client.post("/journal/correct", data=form(campaign, kind="will", who=["", *ticked], bonus="2"))
+    assert campaign.journal(1)[0].params == {"kind": "will", "who": "wren,Hild", "bonus": "2"}
+    campaign.play("scene", dark=True)
+    client.post("/journal/correct", data=form(campaign, dark="yes", rain="yes", lost="no"))
+    assert campaign.journal(1)[0].params == {"dark": True, "rain": "yes"}
+    campaign.undo(4)

@@ -48,6 +48,13 @@ class Field:
         takes_a_list = bool(self.parameter and self.parameter.kind.is_list)
         return takes_a_list or self.name in _WORDY
 
+    @property
+    def meaning(self) -> object:
+        """What stays the same when a browser sends the field back untouched."""
+        if self.widget == "checks":
+            return set(self.checked)
+        return self.value == "yes" if self.widget == "flag" else self.value
+
 
 class Form(list[Field]):
     error = ""
@@ -175,6 +182,9 @@ def _field(
     elif is_closed and made.options:
         made.widget = "checks" if isinstance(kind, Many) else "select"
         made.checked = [part.strip() for part in made.value.split(",") if part.strip()]
+        # A name that was given in short is not among the options, and would be lost.
+        if made.widget == "checks":
+            made.options = list(dict.fromkeys([*made.options, *made.checked]))
     elif isinstance(kind, Whole) or (hasattr(kind, "record") and kind.record is Skill):
         made.widget = "number"
     return made

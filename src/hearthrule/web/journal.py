@@ -41,13 +41,13 @@ def correct() -> Page:
         everyone = [one.name for one in play.party], [one.name for one in play.foes]
         names = picks(play) | {"foes": everyone[1], "anyone": [*everyone[0], *everyone[1]]}
         form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
-    was = {one.name: one.value.replace(", ", ",") for one in form}
+    was = {one.name: one.meaning for one in form}
     form.append(Field("note", "Note", blank=""))
     params = form.fill(request.form).params()
     changed = {
         item.name: params.get(item.name, item.default)
         for item in parameters
-        if form.named(item.name).value.replace(", ", ",") != was[item.name]
+        if form.named(item.name).meaning != was[item.name]
     }
     note = form.named("note").value
     if done := submit(form, lambda guard: campaign.correct(note=note, guard=guard, **changed), "/"):
