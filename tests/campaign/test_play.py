@@ -3,8 +3,12 @@
 from functools import partial
 
 import pytest
+from campaigns import who
+from msgspec.structs import replace
 
 from hearthrule.campaign import upkeep
+from hearthrule.readers.monsters import read_monsters
+from hearthrule.readers.monsters.stats import Findings
 
 
 @pytest.mark.parametrize(
@@ -36,3 +40,30 @@ def test_a_house_setting_reaches_play(demo, house, action, params, same_as):
     demo.undo()
     demo.change("house-rules", partial(upkeep.set_house, data=house))
     assert str(demo.play(action, seed=1, **params)) == expected
+
+
+def add_monster(demo, name):
+    line = "Beast: AC 7 [12], HD 2, Att 1 × bite (1d4), MV 60' (20'), ML 6"
+    [beast] = read_monsters(line.encode(), "line.txt", None).monsters
+    findings = Findings((replace(beast, name=name),), ())
+    demo.change("import-monsters", partial(upkeep.add_monsters, findings=findings, replacing=False))
+
+
+def test_a_foe_with_a_comma_in_its_kind_can_be_named(demo):
+    add_monster(demo, "Werewolf, Hybrid Form")
+    demo.play("meet", monsters="2 Werewolf, Hybrid Form")
+    name = who(demo, "form 2").name
+    assert demo.play("foes-attack", who=name, faces=[2]).summary == f"{name} misses."
+
+
+@pytest.mark.parametrize("joint", [" + ", "+", ", ", " and ", ", and ", "; "])
+def test_foes_may_be_listed_as_one_would_write_them(demo, joint):
+    add_monster(demo, "Harpy")
+    entry = demo.play("meet", monsters=f"2 MOOR WOLVES{joint}1d2+1 harpies", faces=[2])
+    assert entry.summary.startswith("2 × Moor wolf and 3 × Harpy.")
+
+
+def test_accents_may_be_left_off_a_name(demo):
+    for old, new in (("Wren", "Éowa"), ("Hild", "Éowald")):
+        demo.change("edit-character", partial(upkeep.edit_character, name=old, changes={"name": new}))
+    assert [who(demo, name).name for name in ("eowa", "eowal")] == ["Éowa", "Éowald"]

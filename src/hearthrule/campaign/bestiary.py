@@ -29,7 +29,14 @@ def monster_names(ledger: Ledger) -> list[str]:
 
 def find_monster(ledger: Ledger, name: str) -> Monster:
     """By name, which may be plural."""
-    for spelling in (name, name.removesuffix("s"), name.removesuffix("es"), name.replace("ves", "f")):
+    key = key_of(name)
+    singulars = (
+        key.removesuffix("s"),
+        key.removesuffix("es"),
+        key.replace("ves", "f"),
+        key.replace("ies", "y"),
+    )
+    for spelling in (key, *singulars):
         if found := ledger.get("monster", spelling) or starters().get(key_of(spelling)):
             monster: Monster = found
             return monster

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar
+from unicodedata import combining, normalize
 
 import msgspec
 
@@ -171,11 +172,12 @@ class Play:
 
 
 def named(name: str, creatures: Sequence[C], nobody: str) -> C:
-    """By whole name, or else by a start or an end that only one name has."""
+    """By whole name, or else by a start or an end that only one name has. Accents may be left off."""
     key, keys = key_of(name), [key_of(one.name) for one in creatures]
     if key in keys:
         return creatures[keys.index(key)]
-    found = [
+    key, keys = _unaccented(key), list(map(_unaccented, keys))
+    found = [one for own, one in zip(keys, creatures, strict=True) if own == key] or [
         one
         for own, one in zip(keys, creatures, strict=True)
         if key and (own.startswith(key) or own.endswith(f"-{key}"))
@@ -187,6 +189,10 @@ def named(name: str, creatures: Sequence[C], nobody: str) -> C:
             f"{nobody} is called {quote(name)}.{did_you_mean(name, (one.name for one in creatures))}"
         )
     return found[0]
+
+
+def _unaccented(key: str) -> str:
+    return "".join(letter for letter in normalize("NFD", key) if not combining(letter))
 
 
 @lru_cache(maxsize=8)

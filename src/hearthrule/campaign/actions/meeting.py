@@ -21,6 +21,9 @@ from hearthrule.rulebook.surprises import Watcher
 Monsters = Annotated[str, Pick("monsters", "monsters from the bestiary, such as 4 goblin + 1d3 wolf")]
 Tracker = Annotated[bool, "An elf or a ranger is among the foes"]
 
+# A comma or an "and" may be part of a name, so it parts two kinds only before a number.
+_BETWEEN_KINDS = re.compile(r"\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9])", re.IGNORECASE)
+
 
 def meet(
     play: Play,
@@ -170,7 +173,7 @@ def _stealth(play: Play, one: Character) -> int:
 def _muster(play: Play, text: str) -> Sequence[Monster]:
     """Roll the foes' numbers and hit points, and put them in the field."""
     counts: dict[Monster, int] = {}
-    for part in re.split(r"\s+\+\s+|;", text):
+    for part in _BETWEEN_KINDS.split(text):
         typed = re.fullmatch(
             r"\s*(?:([0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+)\s*(?:[x\u00d7]\s+|\s))?(.*\S)\s*",
             part,
@@ -191,17 +194,13 @@ def _muster(play: Play, text: str) -> Sequence[Monster]:
         raise InputError(f"That is past the limit of {MAX_CREATURES} creatures in an encounter.")
     taken, place = {key_of(one.name) for one in play.party}, 0
     for monster, count in counts.items():
+        # A comma would part the name in two wherever several foes can be named.
+        stem = " ".join(re.sub("[,;]", " ", monster.name).split())
         numbers = (
-            number
-            for number in range(1, 2 * MAX_CREATURES + 2)
-            if key_of(f"{monster.name} {number}") not in taken
+            number for number in range(1, 2 * MAX_CREATURES + 2) if key_of(f"{stem} {number}") not in taken
         )
         for _ in range(count):
-            name = (
-                monster.name
-                if count == 1 and key_of(monster.name) not in taken
-                else f"{monster.name} {next(numbers)}"
-            )
+            name = stem if count == 1 and key_of(stem) not in taken else f"{stem} {next(numbers)}"
             taken.add(key_of(name))
             hp, place = play.total(monster.hp, f"{name} hit points", least=1), place + 1
             shared = {
