@@ -3,7 +3,7 @@
 from functools import partial
 
 import pytest
-from campaigns import who
+from campaigns import conditions, who
 from msgspec.structs import replace
 
 from hearthrule.campaign import upkeep
@@ -67,3 +67,22 @@ def test_accents_may_be_left_off_a_name(demo):
     for old, new in (("Wren", "Éowa"), ("Hild", "Éowald")):
         demo.change("edit-character", partial(upkeep.edit_character, name=old, changes={"name": new}))
     assert [who(demo, name).name for name in ("eowa", "eowal")] == ["Éowa", "Éowald"]
+
+
+@pytest.mark.parametrize("by_sheet", [True, False])
+def test_the_dead_come_back_without_the_wound_that_killed_them(demo, by_sheet):
+    demo.play("afflict", who="Wren", condition="dazed", lasts=1)
+    demo.play("damage", who="Wren", amount=30, faces=[100])
+    demo.play("travel")
+    if by_sheet:
+        demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"hp": 3}))
+    else:
+        demo.play("heal", who="Wren", amount=3, revive=True)
+    assert (who(demo, "Wren").can_act, conditions(demo, "Wren")) == (True, [])
+
+
+def test_a_new_name_gives_no_second_turn(demo):
+    demo.play("meet", monsters="bridge ogre", seed=1)
+    demo.play("attack", who="Wren", faces=[2])
+    demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"name": "Jay"}))
+    assert "Jay" not in demo.preview("attack").dice

@@ -48,6 +48,17 @@ def injure(play: Play, one: Character) -> str:
     return str(injury)
 
 
+def revive(play: Play, one: Creature) -> None:
+    """The wound that killed goes, and so does whatever ran its course meanwhile."""
+    fatal = {row.injury for row in INJURIES(play.dice).rows if row.kills}
+    one.dead = False
+    one.conditions = [
+        each
+        for each in one.conditions
+        if each.name not in fatal and (each.until is None or each.until > play.world.clock)
+    ]
+
+
 def drain(play: Play, one: Character, dice: int | None = None) -> str:
     dice = dice or play.setting(energy_drain, "drain")
     was_empty = not one.pool

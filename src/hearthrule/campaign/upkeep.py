@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from hearthrule.campaign.bestiary import starters
+from hearthrule.campaign.effects import revive
 from hearthrule.campaign.figures import by_armour, check, new_character
 from hearthrule.campaign.homemade import refuse_taken, saved_rows
 from hearthrule.campaign.ledger import key_of
@@ -66,6 +67,12 @@ def edit_character(play: Play, name: str, changes: Mapping[str, Any]) -> str:
     if (one.character_class, one.level, one.wisdom) != (old.character_class, old.level, old.wisdom):
         one.slots = fresh.slots
     one.wounds = 0 if one.hp else one.wounds
+    if one.dead and one.hp > old.hp:
+        revive(play, one)
+        play.say(f"{one.name} is alive again.")
+    if encounter := play.world.encounter:
+        for names in (encounter.acted, encounter.late):
+            names[:] = [one.name if each == old.name else each for each in names]
     if key_of(one.name) != key_of(old.name) and play.ledger.get("character", one.name):
         raise InputError(f"The party already has {one.name}.")
     play.ledger.put("character", old.name, None)

@@ -30,7 +30,8 @@ def heal(
 ) -> str:
     """Give back hit points."""
     one = play.creature(who)
-    one.dead &= not revive
+    if revive and one.dead:
+        effects.revive(play, one)
     effects.refuse_dead(one)
     one.hp = min(one.max_hp, one.hp + _amount(play, amount, f"{one.name} healing"))
     if isinstance(one, Character) and one.hp:
