@@ -6,9 +6,10 @@ import pytest
 from campaigns import conditions, who
 from msgspec.structs import replace
 
+from hearthrule import InputError
 from hearthrule.campaign import upkeep
 from hearthrule.readers.monsters import read_monsters
-from hearthrule.readers.monsters.stats import Findings
+from hearthrule.readers.monsters.stats import Findings, Strike
 
 
 @pytest.mark.parametrize(
@@ -42,10 +43,10 @@ def test_a_house_setting_reaches_play(demo, house, action, params, same_as):
     assert str(demo.play(action, seed=1, **params)) == expected
 
 
-def add_monster(demo, name):
+def add_monster(demo, name, **changes):
     line = "Beast: AC 7 [12], HD 2, Att 1 × bite (1d4), MV 60' (20'), ML 6"
     [beast] = read_monsters(line.encode(), "line.txt", None).monsters
-    findings = Findings((replace(beast, name=name),), ())
+    findings = Findings((replace(beast, name=name, **changes),), ())
     demo.change("import-monsters", partial(upkeep.add_monsters, findings=findings, replacing=False))
 
 
@@ -86,3 +87,24 @@ def test_a_new_name_gives_no_second_turn(demo):
     demo.play("attack", who="Wren", faces=[2])
     demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"name": "Jay"}))
     assert "Jay" not in demo.preview("attack").dice
+
+
+def test_an_escape_ends_the_fight_and_its_costs_never_trap_the_table(demo):
+    demo.play("meet", monsters="bridge ogre", seed=1)
+    demo.play("flee", faces=[3, 4])
+    for action in ("attack", "foes-attack"):
+        with pytest.raises(InputError, match="has got away"):
+            demo.play(action)
+    with pytest.raises(InputError, match="from separated, slow, lost and dropped"):
+        demo.play("pay", costs="slow")
+    for name in ("Hild", "Oswin", "Wren", "Tamsin"):
+        demo.play("damage", who=name, amount=99, faces=[100])
+    assert demo.play("end").summary == "The encounter is over."
+
+
+def test_a_hit_says_what_was_assumed_and_whom_it_affects(demo):
+    add_monster(demo, "Frog", attacks=())
+    add_monster(demo, "Ghoul", attacks=(Strike("claw", "1", special="paralysis"),))
+    demo.play("meet", monsters="frog + ghoul", seed=1)
+    assert "no attack in the bestiary" in str(demo.play("foes-attack", who="Frog"))
+    assert "for Hild: paralysis" in demo.play("foes-attack", who="Ghoul", at="Hild", faces=[20]).summary

@@ -103,7 +103,7 @@ def special_effect(play: Play, one: Character, special: str) -> str:
     for name in POISONS(play.dice).names:
         if name.lower() in words:
             return envenom(play, one, name)
-    return f"Settle the rest yourself: {special.rstrip('.')}."
+    return f"Settle the rest yourself, for {one.name}: {special.rstrip('.')}."
 
 
 def save_level(one: Creature) -> int:

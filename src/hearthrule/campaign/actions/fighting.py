@@ -72,6 +72,8 @@ def foes_attack(
     hits, news = 0, []
     for turn, foe in zip(count(play.encounter.round), attackers, strict=False):
         usual = monster(play.dice, hit_dice_of(foe)).to_hit
+        if not foe.attacks:
+            play.say(f"{foe.name} has no attack in the bestiary, so it strikes once for 1d6.")
         for strike in foe.attacks or (Strike("blow", "1d6"),):
             for _ in range(strike.times):
                 victims = [one for one in chosen if not one.dead] or [
@@ -175,6 +177,8 @@ def _attackers(play: Play, side: Side, names: Sequence[str], among: Sequence[C])
     encounter = play.encounter
     if names:
         chosen = [_able(named(name, among, "Nobody on that side")) for name in names]
+    elif encounter.escaped:
+        raise InputError("The party has got away. For a parting shot, name who attacks.")
     else:
         chosen = [one for one in among if one.can_act and one.name not in encounter.acted]
         if not chosen:

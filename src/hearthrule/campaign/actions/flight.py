@@ -54,7 +54,9 @@ def pay(
     picked = {table[name] for name in costs}
     if len(picked) != len(costs) or len(costs) != encounter.costs:
         raise InputError(
-            f"Pick {plural(encounter.costs, 'different cost')}." if encounter.costs else "No costs are due."
+            f"Pick {plural(encounter.costs, 'different cost')}, from {listing(table.names)}."
+            if encounter.costs
+            else "No costs are due."
         )
     encounter.costs = 0
     names = {cost.name for cost in picked}

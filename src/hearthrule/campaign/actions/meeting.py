@@ -108,7 +108,7 @@ def reaction(play: Play, bonus: Bonus = 0) -> str:
 
 def end(play: Play) -> str:
     """End the encounter as it stands, with no award."""
-    if play.encounter.costs:
+    if play.encounter.costs and not all(one.dead for one in play.party):
         raise _costs_due(play.encounter)
     _clear(play)
     return "The encounter is over."
