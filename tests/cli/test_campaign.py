@@ -94,3 +94,8 @@ def test_export_import_and_recap(run):
 def test_refusals(run, line, words):
     run("campaign demo")
     assert words in run(line, status=2).stderr
+
+
+def test_a_suggested_command_does_what_it_says(run):
+    run("campaign demo")
+    assert "Travel 1 hour (play travel --turns 6)" in run("play").stdout

@@ -1,9 +1,10 @@
 """A campaign as text: the state, the odds of an action, the log, and a recap."""
 
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from hearthrule.campaign.advice import suggestions
+from hearthrule.campaign.advice import Suggestion, suggestions
 from hearthrule.campaign.figures import arms
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play, Prospect
@@ -87,8 +88,13 @@ def status_text(play: Play) -> str:
         apart = f", met at {encounter.distance} ft" * (encounter.distance is not None)
         parts.append(f"Round {encounter.round}{apart}\n{columns([['Foe', 'HP', 'AC', 'State'], *foes])}")
     if steps := suggestions(play):
-        parts.append(f"Next: {'; '.join(f'{step.words} (play {step.action})' for step in steps)}")
+        parts.append(f"Next: {'; '.join(f'{step.words} ({_command_for(step)})' for step in steps)}")
     return "\n\n".join(parts)
+
+
+def _command_for(step: Suggestion) -> str:
+    options = [word for name, value in step.params.items() for word in (f"--{name}", str(value))]
+    return shlex.join(["play", step.action, *options])
 
 
 def prospect_words(prospect: Prospect) -> str:
