@@ -236,3 +236,21 @@ def test_a_correction_changes_only_what_was_changed(app, campaign):
     client.post("/journal/correct", data=form(campaign, dark="yes", rain="yes", lost="no"))
     assert campaign.journal(1)[0].params == {"dark": True, "rain": "yes"}
     campaign.undo(4)
+
+
+def test_dice_saved_as_a_rule_keep_their_settings(app):
+    client = app.test_client()
+    bench = client.get("/workbench?" + urlencode({"dice": "d20+bonus >= ac", "p.bonus": 4, "p.ac": 17}))
+    made = client.get(unescape(re.search(r'href="(/make\?[^"]+)', bench.text)[1]))
+    assert dict(re.findall(r'name="usual:(\w+)" value="(\d+)"', made.text)) == {"bonus": "4", "ac": "17"}
+
+
+def test_undo_comes_back_to_the_same_view(app, campaign):
+    campaign.play("note", text="A slip.")
+    sent = form(campaign, back="/workbench?rule=flee&p.bonus=2&done=1")
+    address = app.test_client().post("/undo", data=sent).location
+    assert address == f"/workbench?rule=flee&p.bonus=2&done={campaign.store.revision()}"
+
+
+def test_roll_offers_what_is_saved(app):
+    assert '<option value="Dungeon omens">' in app.test_client().get("/do/roll").text

@@ -193,7 +193,7 @@ def _field(
 def _options(kind: Kind, house: House, picks: Mapping[str, Sequence[str]]) -> tuple[Sequence[str], bool]:
     """The values to offer, and whether they are the only ones."""
     if isinstance(kind, Pick):
-        return picks.get(kind.among, ()), kind.among not in ("monsters", "skills")
+        return picks.get(kind.among, ()), kind.among not in ("monsters", "skills", "saved")
     if isinstance(kind, NameFrom):
         return house.tables.get(kind.table.name, kind.table.shipped).names, not kind.otherwise
     return (list(kind.options), True) if isinstance(kind, Choice) else ((), False)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
+from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, request
 
@@ -51,9 +52,9 @@ def demo() -> Page:
 
 @routes.post("/<any(undo, redo):way>")
 def step(way: str) -> Page:
-    form, back = Form(), request.form.get("back", "/")
+    form, back = Form(), _way_back(request.form.get("back", "/"))
     move = site().campaign.undo if way == "undo" else site().campaign.redo
-    return submit(form, lambda guard: move(1, guard), back if back in _BACK else "/") or _screen(form)
+    return submit(form, lambda guard: move(1, guard), back) or _screen(form)
 
 
 @routes.route("/do/<name>", methods=["GET", "POST"])
@@ -66,9 +67,9 @@ def act(name: str) -> Page:
             if name == "scene"
             else usual_values(action, play.house)
         )
-        form = form_for(
-            action.parameters, now, play.house, picks(play, typed.get("who", ""), name in _MEETINGS)
-        ).fill(typed)
+        form = form_for(action.parameters, now, play.house, picks(play, typed.get("who", ""), name)).fill(
+            typed
+        )
     params = form.params()
     dice = {
         key[4:]: value.replace(".", ",")
@@ -102,7 +103,7 @@ def act(name: str) -> Page:
         )
 
 
-def picks(play: Play, who: str = "", with_monsters: bool = False) -> dict[str, Sequence[str]]:
+def picks(play: Play, who: str = "", action: str = "") -> dict[str, Sequence[str]]:
     party, foes = play.party, [one for one in play.foes if not (one.dead or one.fled)]
     subjects = [one for one in (*party, *foes) if one.name == who] or [*party, *foes]
     casters = [one for one in party if one in subjects]
@@ -113,8 +114,20 @@ def picks(play: Play, who: str = "", with_monsters: bool = False) -> dict[str, S
         "spells": sorted({spell_of(entry)[0] for one in casters for entry in one.spells}),
         "skills": sorted({Skill.from_input(entry).name for one in casters for entry in one.skills}),
         "conditions": sorted({each.name for one in subjects for each in one.conditions}),
-        "monsters": monster_names(play.ledger)[:2_000] if with_monsters else (),
+        "saved": [one.name for kind in ("rule", "table") for one in play.ledger.all(kind)]
+        if action == "roll"
+        else (),
+        "monsters": monster_names(play.ledger)[:2_000] if action in _MEETINGS else (),
     }
+
+
+def _way_back(address: str) -> str:
+    """The query is kept, since it holds the workbench's settings."""
+    path, _, query = address.partition("?")
+    kept = urlencode([pair for pair in parse_qsl(query, True) if pair[0] not in ("done", "format")])
+    if path == "/" or path not in _BACK:
+        return "/"
+    return f"{path}?{kept}" if kept else path
 
 
 def _screen(form: Form) -> Page:

@@ -13,7 +13,7 @@ class Pick(Text):
 
     def __init__(
         self,
-        among: Literal["party", "foes", "anyone", "spells", "conditions", "skills", "monsters"],
+        among: Literal["party", "foes", "anyone", "spells", "conditions", "skills", "monsters", "saved"],
         wanted: str,
     ):
         self.among = among

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from hearthrule.campaign.actions.fields import Bonus, Member
+from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.meeting import close_encounter
 from hearthrule.campaign.effects import pass_time
 from hearthrule.campaign.figures import full_slots, modifier
@@ -106,7 +106,11 @@ def scene(
 
 def roll(
     play: Play,
-    what: Annotated[str, "Dice, a rule, or a table or rule saved in the campaign"],
+    what: Annotated[
+        str,
+        Pick("saved", "dice, or the name of a rule or table"),
+        "Dice, a rule, or a table or rule saved in the campaign",
+    ],
     given: Annotated[tuple[str, ...], "Its parameters, each as name=value"] = (),
 ) -> str:
     """Roll anything, and keep it in the journal."""
