@@ -108,3 +108,17 @@ def test_a_hit_says_what_was_assumed_and_whom_it_affects(demo):
     demo.play("meet", monsters="frog + ghoul", seed=1)
     assert "no attack in the bestiary" in str(demo.play("foes-attack", who="Frog"))
     assert "for Hild: paralysis" in demo.play("foes-attack", who="Ghoul", at="Hild", faces=[20]).summary
+
+
+def test_the_house_may_let_a_victim_put_out_oil(demo):
+    demo.change("house-rules", partial(upkeep.set_house, data={"oil": {"douse": 15}}))
+    demo.play("meet", monsters="bridge ogre", seed=1)
+    demo.play("oil", at="ogre")
+    assert "The oil burns" in demo.play("initiative", faces=[14]).summary
+    assert "puts out the flames" in demo.play("initiative", faces=[15]).summary
+
+
+def test_a_cost_that_could_never_be_picked_is_refused(demo):
+    house = {"tables": {"flee-costs": {"add": [{"name": "a horse, lame", "text": "a horse goes lame"}]}}}
+    with pytest.raises(InputError, match="no comma"):
+        demo.change("house-rules", partial(upkeep.set_house, data=house))

@@ -127,7 +127,7 @@ def pass_time(play: Play, rounds: int) -> list[str]:
     for one in creatures:
         for _ in range(min(rounds, one.burning)):
             if one.burning:
-                news.append(f"The oil burns. {burn(play, one)}")
+                news.append(_burn_on(play, one))
     play.world.clock += rounds
     for one in creatures:
         over = [each for each in one.conditions if each.until is not None and each.until <= play.world.clock]
@@ -135,6 +135,14 @@ def pass_time(play: Play, rounds: int) -> list[str]:
             one.conditions = [each for each in one.conditions if each not in over]
             news += [f"Over for {one.name}: {each.name}." for each in over]
     return news
+
+
+def _burn_on(play: Play, one: Creature) -> str:
+    douse = play.setting(oil, "douse")
+    if douse is not None and one.can_act and play.total("d20", f"{one.name} dousing") >= douse:
+        one.burning = 0
+        return f"{one.name} puts out the flames."
+    return f"The oil burns. {burn(play, one)}"
 
 
 def _condition(name: str, kind: str, until: int | None, row: Hindrance | None) -> Condition:

@@ -21,6 +21,7 @@ from hearthrule.readers.character_sheet import CharacterSheet, Roster
 from hearthrule.readers.monsters import MAX_MONSTERS
 from hearthrule.readers.monsters.stats import Findings
 from hearthrule.readers.records import read_record
+from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS
 
 
@@ -166,6 +167,10 @@ def set_house(play: Play, data: Mapping[str, Any]) -> str:
     play.__dict__.pop("dice", None)
     with inside("These house rules do not fit the campaign"):
         TERRAINS(play.dice)[play.world.terrain]
+        if any("," in name or ";" in name for name in FLEE_COSTS(play.dice).names):
+            raise InputError(
+                "A cost's name can have no comma or semicolon, since costs are picked as a list."
+            )
         for one in play.party:
             with inside(one.name):
                 check(play, one)

@@ -91,7 +91,7 @@ def exert(
     spend: Annotated[int, About("Hit Dice to roll", 1, 100, follows="exert")] = 1,
     dc: Annotated[
         int,
-        About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", 1, 1000, follows="exert"),
+        About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", follows="exert"),
     ] = 4,
     bonus: Bonus = 0,
 ) -> str:
