@@ -122,3 +122,12 @@ def test_a_cost_that_could_never_be_picked_is_refused(demo):
     house = {"tables": {"flee-costs": {"add": [{"name": "a horse, lame", "text": "a horse goes lame"}]}}}
     with pytest.raises(InputError, match="no comma"):
         demo.change("house-rules", partial(upkeep.set_house, data=house))
+
+
+def test_refusals_say_what_to_do(demo):
+    with pytest.raises(InputError, match="Did you mean Bridge ogre"):
+        demo.play("meet", monsters="2 ogres")
+    with pytest.raises(InputError, match="Wren: barding needs a mount"):
+        demo.change(
+            "edit-character", partial(upkeep.edit_character, name="Wren", changes={"barding": "plate"})
+        )

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 from hearthrule.campaign.ledger import Ledger, key_of
-from hearthrule.errors import InputError, nearest, quote
+from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.readers.monsters.stats import Monster
 
 
@@ -40,5 +40,7 @@ def find_monster(ledger: Ledger, name: str) -> Monster:
         if found := ledger.get("monster", spelling) or starters().get(key_of(spelling)):
             monster: Monster = found
             return monster
-    close = nearest(name, (one.name for one in all_monsters(ledger)))
+    names = monster_names(ledger)
+    partly = [one for one in names if {key, *singulars} & set(key_of(one).split("-"))]
+    close = listing(partly[:6], "or") if partly else nearest(name, names)
     raise InputError(f"The bestiary has no {quote(name)}." + (f" Did you mean {close}?" if close else ""))

@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character
 from hearthrule.engine.kinds import Parsed, Unfit
@@ -109,6 +110,8 @@ def new_character(play: Play, sheet: CharacterSheet, place: int) -> Character:
 
 def check(play: Play, one: Character) -> None:
     """Raise now whatever play would raise later."""
+    if key_of(one.barding) != "none" and key_of(one.mount) in ("", "none"):
+        raise InputError("barding needs a mount. Give one, or set the barding to none.")
     arms(play, one)
     chase_speed(play, one)
     full_slots(play, one)

@@ -194,7 +194,9 @@ def _dice_fields(preview: Preview, action: str, following: bool = False) -> Form
     for owner, dice in preview.dice.items():
         if not owner.endswith((" hit points", " second roll")) and not owner.startswith("number of "):
             count = len(dice) if action not in ("attack", "foes-attack") else 0
-            hint = f"{needs[owner]}+" if needs.get(owner) else f"{count if count > 1 else ''}{dice[0]}"
+            # Shown as 2d6, a pair would invite its total, which would be taken for the first die.
+            thrown = ".".join(dice) if count == 2 else f"{count if count > 1 else ''}{dice[0]}"
+            hint = f"{needs[owner]}+" if needs.get(owner) else thrown
             fields.append(Field(f"die:{owner}", owner, "die", about=hint))
     if following and action in ("attack", "foes-attack"):
         fields += [
