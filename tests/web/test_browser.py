@@ -130,7 +130,7 @@ def test_an_evening(screen):
     screen.sees("The party lands 1 hit.")
     screen.press("Overrule", "link")
     screen.press("Wren damage", "link")
-    screen.fill({"Total": "1", "Why": "It glances off."})
+    screen.fill({"Total": "0", "Why": "It glances off."})
     screen.press("Overrule")
     screen.sees("It glances off.")
 
