@@ -112,3 +112,24 @@ def test_the_roller_is_fair(text):
     seen = [roll(text, seed=seed).outcome for seed in range(rolls)]
     for outcome, chance in odds(text).items():
         assert abs(seen.count(outcome) - rolls * chance) <= 4.5 * math.sqrt(rolls * chance) + 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3/d84383+d21+2d334",
+        "{1/d20000, 1/d20000, d6}kh2",
+        "d50000" + "+1" * 400,
+        "abs(" * 40 + "d50000" + ")" * 40,
+    ],
+    ids=["unlike denominators", "kept fractions", "a long chain", "nested calls"],
+)
+def test_many_small_steps_count_against_the_budget(text):
+    assert odds(text, limits=Limits(seconds=0.02)).kind == "estimated"
+
+
+def test_many_fractions_keep_their_order():
+    ways = sum(
+        Fraction(a, b) + Fraction(c, 2) >= 2 for a in range(1, 41) for b in range(1, 51) for c in (1, 2, 3)
+    )
+    assert odds("d40/d50 + d3/2 >= 2")[True] == Fraction(ways, 6000)

@@ -4,13 +4,18 @@ import math
 import operator
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import accumulate
 
 from hearthrule.budget import Budget
 from hearthrule.dice.syntax import Number
+
+# What one step costs for each value that is not whole.
+_FRACTION_SECONDS = 5e-6
+# A step over this many values is over before it is worth pricing.
+_FEW = 500
 
 
 class Distribution:
@@ -28,8 +33,8 @@ class Distribution:
         """The mean before any cut, where arithmetic gives it."""
 
     @classmethod
-    def of(cls, weights: Mapping[Number, int], total: int) -> "Distribution":
-        values = sorted(value for value, weight in weights.items() if weight)
+    def of(cls, weights: Mapping[Number, int], total: int, budget: Budget | None = None) -> "Distribution":
+        values = _rising([value for value, weight in weights.items() if weight], budget)
         return cls(values, [weights[value] for value in values], total)
 
     @classmethod
@@ -54,6 +59,15 @@ class Distribution:
     @property
     def is_certain(self) -> bool:
         return len(self.values) == 1 and self.weights[0] == self.total
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return isinstance(self.values, range) or Fraction not in set(map(type, self.values))
+
+    def afford_pass(self, budget: Budget) -> None:
+        """Allow for one step that works out, merges and sorts a new value for each of these."""
+        if len(self.values) > _FEW:
+            budget.afford(len(self.values) * (3e-7 if self.is_whole else _FRACTION_SECONDS))
 
     def exact_mean(self) -> Number | None:
         if not self.is_complete:
@@ -103,6 +117,18 @@ class Distribution:
         return Distribution(self.values[:stop], self.weights[:stop], self.total).reduced()
 
 
+def _rising(values: Collection[Number], budget: Budget | None) -> list[Number]:
+    if len(values) <= _FEW:
+        return sorted(values)
+    is_whole = Fraction not in set(map(type, values))
+    if budget:
+        budget.afford(len(values) * (5e-7 if is_whole else _FRACTION_SECONDS))
+    if is_whole:
+        return sorted(values)
+    # Fractions are slow to compare, so that is left for the ones that all but tie.
+    return sorted(values, key=lambda value: ((value.numerator << 64) // value.denominator, value))
+
+
 def combine(
     left: Distribution, right: Distribution, apply: Callable[[Number, Number], Number], budget: Budget
 ) -> Distribution:
@@ -116,7 +142,7 @@ def combine(
             budget.check()
         for other, other_weight in inner:
             merged[apply(value, other)] += weight * other_weight
-    return Distribution.of(merged, left.total * right.total)
+    return Distribution.of(merged, left.total * right.total, budget)
 
 
 def compare(
@@ -135,10 +161,19 @@ def compare(
     return Distribution.of(merged, left.total * right.total)
 
 
+def all_values(parts: Iterable[Distribution], budget: Budget) -> list[Number]:
+    values: set[Number] = set()
+    for part in parts:
+        part.afford_pass(budget)
+        values.update(part.values)
+    return _rising(values, budget)
+
+
 def highest(parts: Sequence[tuple[Distribution, int]], budget: Budget) -> Distribution:
     """The highest of independent rolls, given with how many there are of each."""
     least = max(part.values[0] for part, _ in parts)
-    values = sorted({value for part, _ in parts for value in part.values if value >= least})
+    values = all_values([part for part, _ in parts], budget)
+    del values[: bisect_left(values, least)]
     bits = sum(copies * math.log2(part.total) for part, copies in parts)
     budget.afford(len(values) * (len(parts) * 5e-7 + bits**1.6 * 2e-11), len(values) * (bits / 7 + 80))
     weights: dict[Number, int] = {}
@@ -164,4 +199,4 @@ def mixture(parts: Iterable[tuple[int, Distribution]], total: int, budget: Budge
         scale = chosen * (common // part.total)
         for value, weight in part.items():
             merged[value] += weight * scale
-    return Distribution.of(merged, total * common)
+    return Distribution.of(merged, total * common, budget)

@@ -65,6 +65,12 @@ class Evaluator:
         return _rounded_down(self.distribution(self._expression.root))
 
     def distribution(self, node: Node) -> Distribution:
+        """Every result is read at least once more, and that step cannot be interrupted."""
+        result = self._distribution(node)
+        result.afford_pass(self.budget)
+        return result
+
+    def _distribution(self, node: Node) -> Distribution:
         match node:
             case Constant(value):
                 return Distribution.certain(value)
@@ -76,6 +82,7 @@ class Evaluator:
                 result = self.distribution(first)
                 for mark, operand, at in rest:
                     result = self._apply(mark, result, self.distribution(operand), at)
+                    result.afford_pass(self.budget)
                 return result
             case Call(function, arguments):
                 return self._call(function, arguments)
@@ -109,9 +116,9 @@ class Evaluator:
         if mark in ("+", "-"):
             return add(left, right if mark == "+" else right.linear(-1, 0), self.budget)
         if mark in COMPARISONS:
-            self.budget.afford(
-                len(right) * (5e-7 + left.total.bit_length() * right.total.bit_length() * 2e-12)
-            )
+            search = 5e-7 if left.is_whole and right.is_whole else 4e-5
+            product = left.total.bit_length() * right.total.bit_length() * 2e-12
+            self.budget.afford(len(right) * (search + product))
             return compare(left, right, OPERATORS[mark])
         if mark == "*" and (left.is_certain or right.is_certain):
             factor, other = (left, right) if left.is_certain else (right, left)

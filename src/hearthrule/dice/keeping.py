@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from hearthrule.budget import Budget
-from hearthrule.dice.distribution import Distribution, highest
+from hearthrule.dice.distribution import Distribution, all_values, highest
 from hearthrule.dice.sums import Lattice, afford_polynomial, common_stride, stride_of
 from hearthrule.dice.syntax import Number
 
@@ -43,7 +43,7 @@ def _top_of_identical(die: Distribution, size: int, kept: int, budget: Budget) -
     """
     from flint import fmpz_poly
 
-    lattice = Lattice(die.values[0], stride_of(die))
+    lattice = Lattice(die.values[0], stride_of(budget, die))
     length = lattice.index(die.values[-1]) * kept + 1
     afford_polynomial(budget, length, size * math.log2(die.total), len(die) / 4)
     faces, dropped = lattice.polynomial(die), size - kept
@@ -71,9 +71,9 @@ def _any_window(parts: Parts, skip: int, end: int, score: Score, budget: Budget)
     The dice dealt in places `skip` to `end` are kept. Each state's sums are one integer, with a
     field of `width` bits for the weight of each sum, so that adding to a sum is a shift.
     """
-    faces = sorted({value for part, _ in parts for value in part.values}, reverse=True)
+    faces = all_values([part for part, _ in parts], budget)[::-1]
     scores = [score(face) for face in faces]
-    lattice = Lattice(min(scores), common_stride(value - scores[0] for value in scores))
+    lattice = Lattice(min(scores), common_stride((value - scores[0] for value in scores), budget))
     total = math.prod(part.total**copies for part, copies in parts)
     width = (total.bit_length() // 8 + 1) * 8
     length = lattice.index(max(scores)) * (end - skip) + 1

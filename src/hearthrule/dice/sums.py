@@ -47,14 +47,20 @@ class Lattice(NamedTuple):
         return fmpz_poly(coefficients)
 
 
-def common_stride(gaps: Iterable[Number]) -> Number:
-    distinct = set(gaps)
-    scale = math.lcm(*(gap.denominator for gap in distinct))
-    return simplest(Fraction(math.gcd(*(int(gap * scale) for gap in distinct)) or 1, scale))
+def common_stride(gaps: Iterable[Number], budget: Budget) -> Number:
+    """The largest step that every gap is a multiple of."""
+    distinct, scale = set(gaps), 1
+    for denominator in {gap.denominator for gap in distinct}:
+        budget.check()
+        scale = math.lcm(scale, denominator)
+    return simplest(Fraction(math.gcd(*(gap.numerator for gap in distinct)) or 1, scale))
 
 
-def stride_of(*parts: Distribution) -> Number:
-    return common_stride(gap for part in parts for gap in map(operator.sub, part.values[1:], part.values))
+def stride_of(budget: Budget, *parts: Distribution) -> Number:
+    for part in parts:
+        part.afford_pass(budget)
+    gaps = (gap for part in parts for gap in map(operator.sub, part.values[1:], part.values))
+    return common_stride(gaps, budget)
 
 
 def afford_polynomial(budget: Budget, length: int, bits: float, products: float = 1) -> None:
@@ -79,7 +85,7 @@ def add(left: Distribution, right: Distribution, budget: Budget) -> Distribution
 def _convolve(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
     pairs = len(left) * len(right)
     if pairs > _SMALL:
-        stride = stride_of(left, right)
+        stride = stride_of(budget, left, right)
         length = (left.values[-1] - left.values[0] + right.values[-1] - right.values[0]) // stride + 1
         if length < pairs:
             total = left.total * right.total
@@ -95,7 +101,7 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
     """The sum of `copies` independent rolls. A sum that is cut already may lose `tail` more."""
     if copies <= 1:
         return part if copies else Distribution.certain(0)
-    stride = stride_of(part)
+    stride = stride_of(budget, part)
     span = (part.values[-1] - part.values[0]) // stride
     complete = part.is_complete
     is_sparse = (
@@ -162,7 +168,7 @@ def _binomial(low: int, high: int, copies: int) -> list[int]:
 def add_rolled_copies(part: Distribution, copies: Distribution, budget: Budget) -> Distribution:
     """The sum of a rolled number of rolls, as in `(1d4)d6`."""
     most = int(copies.values[-1])
-    stride = common_stride(part.values)
+    stride = common_stride(part.values, budget)
     lowest = min(part.values[0] * count for count in (copies.values[0], most))
     length = (max(part.values[-1] * count for count in (copies.values[0], most)) - lowest) // stride + 1
     if length > 50 * len(part) * (most + 1) or length * len(copies) < _SMALL:
