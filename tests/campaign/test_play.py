@@ -131,3 +131,8 @@ def test_refusals_say_what_to_do(demo):
         demo.change(
             "edit-character", partial(upkeep.edit_character, name="Wren", changes={"barding": "plate"})
         )
+
+
+def test_an_accent_is_stored_one_way(demo):
+    demo.change("edit", partial(upkeep.edit_character, name="Wren", changes={"name": "E\u0301owa"}))
+    assert who(demo, "\u00c9owa").name == "\u00c9owa"

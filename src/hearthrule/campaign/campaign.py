@@ -131,8 +131,10 @@ class Campaign:
 
     def overrule(self, result: str, /, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
         """Set one of the last action's results by decree, and let the rest follow from it."""
-        if not (note.strip() and fields):
-            raise InputError("To overrule, say what the result is instead, and why in a note.")
+        if not fields:
+            raise InputError("Nothing differs from what was rolled. Say what the result is instead.")
+        if not note.strip():
+            raise InputError("To overrule, say why in a note.")
 
         def revise(last: Entry) -> Entry:
             names = {key_of(one.name): one.name for one in last.results}

@@ -2,6 +2,7 @@
 
 import re
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
@@ -73,7 +74,7 @@ def by_armour(play: Play, armour: str, shield: int, dexterity: int) -> tuple[int
 
 def new_character(play: Play, sheet: CharacterSheet, place: int) -> Character:
     """Fill in what the sheet leaves out, and check its names against the group's tables."""
-    dice, name = play.dice, " ".join(sheet.name.split())
+    dice, name = play.dice, " ".join(normalize("NFC", sheet.name).split())
     if not 1 <= len(name) <= 60 or re.search("[,;]", name) or not name.strip("-_ "):
         raise InputError(f"A name has 1 to 60 characters, with no comma or semicolon, unlike {quote(name)}.")
     with inside(name):

@@ -86,7 +86,9 @@ class Play:
     def living(self) -> list[Character]:
         if not (living := [one for one in self.party if not one.dead]):
             raise InputError(
-                "There is nobody in the party. Add or import some characters, or start the demo."
+                "The whole party is dead. Undo, give someone hit points, or add a new character."
+                if self.party
+                else "There is nobody in the party. Add or import some characters, or start the demo."
             )
         return living
 

@@ -11,6 +11,7 @@ from hearthrule.campaign.effects import burn, hit_dice_of, hurt, pass_time, refu
 from hearthrule.campaign.figures import arms, modifier
 from hearthrule.campaign.play import C, Play, named
 from hearthrule.campaign.state import Character, Creature, Side
+from hearthrule.engine.parameters import About
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.rulebook import attacks, basic, harm
@@ -99,7 +100,7 @@ def foes_attack(
     )
 
 
-def morale(play: Play, bonus: Annotated[Bonus, "Added to their morale"] = 0) -> str:
+def morale(play: Play, bonus: Annotated[int, About("Added to their morale", -10, 10)] = 0) -> str:
     """The foes check morale, each kind for itself. Those who break are out of the fight."""
     encounter, news = play.encounter, []
     kinds = {foe.kind: foe.morale for foe in play.foes if foe.can_act}
