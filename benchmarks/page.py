@@ -23,7 +23,7 @@ from hearthrule import Campaign
 _VIEWS = {
     "a rule's bars": "rule=chase&p.predator_skill={}",
     "dice, with their at-least curve": "dice=4d6kh3%2Bbonus&p.bonus={}",
-    "surprise, four charts": "rule=surprise&p.margin={}",
+    "surprise, two charts": "rule=surprise&p.margin={}",
     "a heat map": "dice=d20%2Ba%2Bbonus+>%3D+ac&mode=sweep&x=bonus&y=ac&p.a={}",
 }
 _SLOW = "rule=duel&mode=sweep&x=a_hp&x_values=100..130&y=&p.b_hp=100"
