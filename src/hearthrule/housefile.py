@@ -89,10 +89,10 @@ def _check_names(rule: Rule, house: House) -> None:
     for parameter, value, usual in zip(
         rule.parameters, rule.defaults(house), rule.defaults(BY_THE_BOOK), strict=True
     ):
-        for kind in getattr(parameter.kind, "kinds", [parameter.kind]):
+        for kind in parameter.kind.alternatives:
             if not isinstance(kind, NameFrom) or not value or value == usual:
                 continue
             # What may stand in place of a name is dice or a number.
             if not (kind.otherwise and re.search("[0-9%]", value)):
                 with inside(parameter.name):
-                    house.tables.get(kind.table.name, kind.table.shipped)[value]
+                    kind.table.under(house)[value]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from hearthrule.campaign.actions.fighting import morale_tests
 from hearthrule.campaign.actions.meeting import earned_xp, is_over
-from hearthrule.campaign.figures import next_level_at
+from hearthrule.campaign.figures import ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Creature
 from hearthrule.errors import plural
@@ -23,7 +23,7 @@ def suggestions(play: Play) -> list[Suggestion]:
     if not party:
         return [Suggestion("end", "End the encounter")] * bool(encounter)
     if encounter is None:
-        rising = [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
+        rising = ready_to_rise(play, party)
         onward = [
             Suggestion("travel", "Travel 1 turn"),
             Suggestion("meet", "Meet foes"),

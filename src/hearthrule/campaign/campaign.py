@@ -14,7 +14,8 @@ from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.hand import Faces, Hand
 from hearthrule.campaign.journal import Cast, Entry
 from hearthrule.campaign.ledger import Ledger, key_of
-from hearthrule.campaign.play import Play, Prospect
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.prospects import Prospect
 from hearthrule.campaign.store import Store
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcomes import spoken
@@ -259,7 +260,10 @@ class Campaign:
                 taken.append(entry.summary)
             what = listing(taken) if steps == 1 else f"{steps:,} steps, to: {taken[-1]}"
             mark = Entry(
-                action=way, summary=f"{way.capitalize()[:-2]}did: {what}", status="mark", token=guard.token
+                action=way,
+                summary=f"{'Undid' if way == 'undo' else 'Redid'}: {what}",
+                status="mark",
+                token=guard.token,
             )
             _finished(mark, Play(Ledger(store), Hand(), {})).changes.clear()
             store.append(mark)

@@ -1,6 +1,7 @@
 """What a character's sheet comes to under the group's rules."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -54,6 +55,11 @@ def full_slots(play: Play, one: Character) -> tuple[int, ...]:
 def next_level_at(play: Play, one: Character) -> int | None:
     steps = CLASSES(play.dice)[one.character_class].xp
     return steps[one.level - 1] if one.level <= len(steps) else None
+
+
+def ready_to_rise(play: Play, party: Iterable[Character]) -> list[str]:
+    """Those who have the experience for a new level."""
+    return [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
 
 
 def chase_speed(play: Play, one: Character) -> int:

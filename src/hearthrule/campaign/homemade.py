@@ -9,7 +9,7 @@ from hearthrule.api import roll
 from hearthrule.campaign.ledger import Ledger, key_of
 from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.engine.kinds import DiceText, Either, Whole
+from hearthrule.engine.kinds import NUMBER_OR_DICE
 from hearthrule.engine.parameters import Parameter, refuse_reserved
 from hearthrule.engine.rules import Rule
 from hearthrule.engine.table import Span, Table
@@ -91,11 +91,11 @@ def homemade_rule(made: Homemade) -> Rule:
 
     outcomes = "; ".join(f"{span}: {text}" for span, text in as_table(made).entries)
     described.__doc__ = f"{made.about or 'A rule of your own.'}\n\nRoll {made.dice}. {outcomes}"
-    kind = Either([Whole(), DiceText()], optional=False)
     rule = Rule(described)
     rule.name, rule.run, rule.outcomes = made.name, run, as_table(made).rows[::-1][:20]
     rule.parameters = tuple(
-        Parameter(name, kind, Parameter(name, kind).read(made.defaults[name])) for name in names
+        Parameter(name, NUMBER_OR_DICE, Parameter(name, NUMBER_OR_DICE).read(made.defaults[name]))
+        for name in names
     )
     return rule
 

@@ -3,16 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
-from unicodedata import combining, normalize
+from typing import Any, TypeVar
 
 import msgspec
 
 from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Result
-from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.naming import named
+from hearthrule.campaign.prospects import Prospect, outlook
 from hearthrule.campaign.state import Character, Creature, Encounter, Foe, World
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.account import Step
@@ -21,28 +21,14 @@ from hearthrule.engine.kinds import Whole
 from hearthrule.engine.outcomes import fields_of, spoken
 from hearthrule.engine.parameters import Parameter
 from hearthrule.engine.roller import Roller, roll_rule
-from hearthrule.engine.rules import Rule, as_rule
-from hearthrule.engine.solver import Solver
+from hearthrule.engine.rules import as_rule
 from hearthrule.engine.telling import tell_step
 from hearthrule.engine.verbs import Dice
-from hearthrule.errors import InputError, did_you_mean, listing, quote
+from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.housefile import house_from
-from hearthrule.lab.measures import Measure
 from hearthrule.readers.records import read_record
 
 T = TypeVar("T")
-C = TypeVar("C", bound=Creature)
-
-
-class Prospect(NamedTuple):
-    """The odds of one roll, before it is made."""
-
-    who: str
-    words: str
-    """What the chance is of, such as `hits`."""
-    chance: Fraction | float
-    needs: int | None
-    """The lowest face of a d20 that does it, where one die decides."""
 
 
 class Play:
@@ -110,8 +96,7 @@ class Play:
 
     def setting(self, rule: Callable[..., Any], name: str) -> Any:
         """A parameter's value at this group's table."""
-        found = as_rule(rule)
-        return found.defaults(self.house)[found.place_of(name)]
+        return as_rule(rule).setting(name, self.house)
 
     def say(self, text: str) -> None:
         self.account.append(text)
@@ -127,7 +112,7 @@ class Play:
         self.steps = rolled.steps
         outcome: T = rolled.outcome
         if self._rehearsing and shown:
-            chance, needs, idle = _outlook(found, values, self.house, shown[0])
+            chance, needs, idle = outlook(found, values, self.house, shown[0])
             self.prospects.append(Prospect(owner, shown[1], chance, needs))
             return outcome if idle is None else idle
         self.tell(owner, rolled.steps)
@@ -173,52 +158,6 @@ class Play:
         )
 
 
-def named(name: str, creatures: Sequence[C], nobody: str) -> C:
-    """By whole name, or else by a start or an end that only one name has. Accents may be left off."""
-    key, keys = key_of(name), [key_of(one.name) for one in creatures]
-    if key in keys:
-        return creatures[keys.index(key)]
-    key, keys = _unaccented(key), list(map(_unaccented, keys))
-    found = [one for own, one in zip(keys, creatures, strict=True) if own == key] or [
-        one
-        for own, one in zip(keys, creatures, strict=True)
-        if key and (own.startswith(key) or own.endswith(f"-{key}"))
-    ]
-    if len(found) > 1:
-        raise InputError(f"{quote(name)} could be {listing((one.name for one in found[:6]), 'or')}.")
-    if not found:
-        raise InputError(
-            f"{nobody} is called {quote(name)}.{did_you_mean(name, (one.name for one in creatures))}"
-        )
-    return found[0]
-
-
-def _unaccented(key: str) -> str:
-    return "".join(letter for letter in normalize("NFD", key) if not combining(letter))
-
-
 @lru_cache(maxsize=8)
 def _house(data: str) -> House:
     return house_from(json.loads(data))
-
-
-@lru_cache(maxsize=2048)
-def _outlook(
-    rule: Rule, values: tuple[Any, ...], house: House, text: str
-) -> tuple[Fraction | float, int | None, Any]:
-    """The measure's chance, the face that it needs, and an outcome where it does not come about."""
-    odds, measure = Solver(house=house).rule_odds(rule, values), Measure(text)
-    idle = next((outcome for outcome in odds if not measure.score(outcome)), None)
-
-    def passes(face: int) -> bool:
-        hand = Hand(dice={"first": [face]}, seed=0)
-        hand.owner = "first"
-        return bool(measure.score(roll_rule(rule, values, hand, house).outcome))
-
-    needs = None
-    if rule.name in _ONE_D20:
-        needs = next((face for face in range(1 + (rule.name == "attack"), 21) if passes(face)), None)
-    return measure.read(odds).value, needs, idle
-
-
-_ONE_D20 = ("attack", "save", "stay-alert", "poison")

@@ -125,6 +125,12 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     separated: bool = False
     encounter: Encounter | None = None
 
+    @property
+    def scene(self) -> list[str]:
+        """The terrain, and each circumstance that holds."""
+        flags = ("dark", "rain", "snow", "forest", "lost", "separated")
+        return [self.terrain, *(name for name in flags if getattr(self, name))]
+
 
 class SavedTable(Struct, kw_only=True, forbid_unknown_fields=True):
     name: str

@@ -143,9 +143,7 @@ def add_tables(play: Play, tables: Iterable[Table[str]], replacing: bool) -> str
                 name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes
             ),
         )
-        problems = [str(flaw) for flaw in flaws(table) if not (flaw.rows and table.together)] + [
-            "it names no dice"
-        ] * (not table.dice)
+        problems = list(map(str, flaws(table))) + ["it names no dice"] * (not table.dice)
         play.account += [f"{table.name}: {note}" for note in table.notes]
         play.account += [
             f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}."

@@ -1,12 +1,10 @@
 """`hearthrule house`."""
 
-from pathlib import Path
-
 import click
 
-from hearthrule.cli.terminal import say
+from hearthrule.cli.terminal import say, write
 from hearthrule.engine.outcomes import spoken
-from hearthrule.errors import InputError, plural
+from hearthrule.errors import plural
 from hearthrule.housefile import load_house
 from hearthrule.views.starter import starter_file
 
@@ -20,13 +18,7 @@ def command() -> None:
 @click.argument("file", default="house.toml")
 def new(file: str) -> None:
     """Write a starter FILE, with every setting explained and commented out."""
-    try:
-        with Path(file).expanduser().open("x", encoding="utf-8") as out:
-            out.write(starter_file())
-    except FileExistsError:
-        raise InputError(f"{file} is there already. Give another name, so that nothing is lost.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+    write(file, [starter_file().encode()], "Give another name, so that nothing is lost.")
     say(f"Wrote {file}. Edit it, then add --house {file} to any command.")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from hearthrule.cli.terminal import say, width
+from hearthrule.cli.terminal import say, width, write
 from hearthrule.errors import InputError, plural
 from hearthrule.readers.tables.choice import load_table, load_tables
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
@@ -63,13 +63,7 @@ def convert(file: str, out: str, replace: bool) -> None:
         text = "\n".join(map(table_as_markdown, tables))
     else:
         raise InputError(f"The name {out} must end in .md for Markdown, or in .json for Foundry.")
-    try:
-        with Path(out).expanduser().open("w" if replace else "x", encoding="utf-8") as written:
-            written.write(text)
-    except FileExistsError:
-        raise InputError(f"{out} is there already. Give another name, or add --replace.") from None
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}.") from None
+    write(out, [text.encode()], "" if replace else "Give another name, or add --replace.")
     say(f"Wrote {plural(len(tables), 'table')} to {out}.")
     for table in tables:
         if found := problems(table) + remarks(table):

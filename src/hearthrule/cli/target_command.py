@@ -173,7 +173,7 @@ def options_for(parameters: "Sequence[Parameter]") -> list[ParameterOption]:
     names = {parameter.name for parameter in parameters}
     for parameter in parameters:
         name, words = parameter.name, parameter_help(parameter)
-        if not any(isinstance(kind, Flag) for kind in getattr(parameter.kind, "kinds", [parameter.kind])):
+        if not any(isinstance(kind, Flag) for kind in parameter.kind.alternatives):
             metavar = parameter.kind.placeholder if len(parameter.kind.placeholder) < 40 else "VALUE"
             options.append(ParameterOption(name, parameter, metavar=metavar, help=words))
             continue

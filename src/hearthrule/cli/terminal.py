@@ -18,12 +18,22 @@ def say(text: str, err: bool = False, end: str = "\n") -> None:
 
 
 def save(file: str, pieces: Iterable[bytes]) -> None:
-    """Write the whole file or leave what was there. A campaign is never written over."""
+    write(file, pieces)
+    say(f"Wrote {file}.", err=True)
+
+
+def write(file: str, pieces: Iterable[bytes], if_there: str = "") -> None:
+    """Write the whole file or leave what was there. A campaign is never written over.
+
+    With `if_there` no file is, and that is the advice given.
+    """
     from pathlib import Path
 
     path = Path(file).expanduser()
     draft = path.parent / f".{path.name}.part"
     try:
+        if if_there and path.exists():
+            raise InputError(f"{file} is there already. {if_there}")
         if path.is_file():
             with path.open("rb") as old:
                 if old.read(16) == b"SQLite format 3\0":
@@ -36,7 +46,6 @@ def save(file: str, pieces: Iterable[bytes]) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from None
-    say(f"Wrote {file}.", err=True)
 
 
 def width() -> int:

@@ -38,6 +38,10 @@ class Kind:
     wanted = "any value"
     is_list = False
 
+    @property
+    def alternatives(self) -> "list[Kind]":
+        return [self]
+
     def read(self, value: Any) -> Any:
         if isinstance(value, str) and re.fullmatch("[-+]?[0-9]{1,18}", plain_signs(value)):
             return int(plain_signs(value))
@@ -210,19 +214,27 @@ class Either(Kind):
     """The first of several kinds that fits, or nothing at all if the parameter is optional."""
 
     def __init__(self, kinds: list[Kind], optional: bool) -> None:
-        self.kinds = kinds
+        self._kinds = kinds
         self._optional = optional
         self.options = getattr(kinds[0], "options", ())
         self.is_list = any(kind.is_list for kind in kinds)
         self.placeholder = "|".join(kind.placeholder for kind in kinds)
         self.wanted = ", or ".join(kind.wanted for kind in kinds)
 
+    @property
+    def alternatives(self) -> list[Kind]:
+        return self._kinds
+
     def read(self, value: Any) -> Any:
         if self._optional and (value is None or value in ("", "none")):
             return None
-        for kind in self.kinds[:-1]:
+        for kind in self._kinds[:-1]:
             try:
                 return kind.read(value)
             except Unfit:
                 continue
-        return self.kinds[-1].read(value)
+        return self._kinds[-1].read(value)
+
+
+NUMBER_OR_DICE = Either([Whole(), DiceText()], optional=False)
+"""What a name in an expression may stand for."""

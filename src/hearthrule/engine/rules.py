@@ -97,6 +97,9 @@ class Rule:
         found: list[Any] = house.defaults_of[self]
         return found
 
+    def setting(self, name: str, house: House) -> Any:
+        return self.defaults(house)[self.place_of(name)]
+
     def bind(self, arguments: tuple[Any, ...], keywords: Mapping[str, Any], house: House) -> tuple[Any, ...]:
         """A checked value for every parameter, in order."""
         parameters, places = self.parameters, self._places

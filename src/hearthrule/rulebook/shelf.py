@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from hearthrule.engine.coverage import refuse_flaws
+from hearthrule.engine.house import House
 from hearthrule.engine.kinds import Text
 from hearthrule.engine.table import Catalog, Row, Span, Table
 from hearthrule.engine.verbs import Dice
@@ -32,7 +33,10 @@ class Shelved(ABC, Generic[Built]):
         SHELF[name] = self
 
     def __call__(self, dice: Dice) -> Built:
-        table: Built = dice.house.tables.get(self.name) or self.shipped
+        return self.under(dice.house)
+
+    def under(self, house: House) -> Built:
+        table: Built = house.tables.get(self.name) or self.shipped
         return table
 
     @cached_property

@@ -7,17 +7,13 @@ from itertools import groupby
 from hearthrule.campaign.advice import Suggestion, suggestions
 from hearthrule.campaign.figures import arms
 from hearthrule.campaign.journal import Entry
-from hearthrule.campaign.play import Play, Prospect
-from hearthrule.campaign.state import ROUNDS_IN, Character, Creature, World, time_left, time_of
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.prospects import Prospect
+from hearthrule.campaign.state import ROUNDS_IN, Character, Creature, time_left, time_of
 from hearthrule.engine.figures import brief_percent
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned
-
-
-def scene_words(world: World) -> list[str]:
-    flags = ("dark", "rain", "snow", "forest", "lost", "separated")
-    return [world.terrain, *(name for name in flags if getattr(world, name))]
 
 
 def states_of(one: Creature, clock: int) -> list[str]:
@@ -76,7 +72,7 @@ def columns(grid: Sequence[Sequence[str]]) -> str:
 
 def status_text(play: Play) -> str:
     world = play.world
-    parts = [f"{time_of(world.clock)}: {', '.join(scene_words(world))}"]
+    parts = [f"{time_of(world.clock)}: {', '.join(world.scene)}"]
     parts.append(
         columns(party_grid(play)) if play.party else "There is no party yet. Try: hearthrule campaign demo"
     )

@@ -87,7 +87,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     if changes:
         yield Piece("bold", f"At this table, whatever it says above: {'; '.join(changes)}.")
     for shelved in tables:
-        table = house.tables.get(shelved.name, shelved.shipped)
+        table = shelved.under(house)
         head, *rows = table_grid(table)
         if isinstance(table, Table) and table.dice:
             lasting = [(place, name) for place, name in enumerate(head) if name in ("lasts", "kills")]

@@ -70,7 +70,7 @@ def rule_text(rule: Rule, house: House, width: int) -> str:
 
 def table_text(shelved: Shelved[Any], house: House, width: int) -> str:
     origin = "Your house rules" if shelved.name in house.tables else shelved.data["origin"]
-    head, *rows = table_grid(house.tables.get(shelved.name, shelved.shipped))
+    head, *rows = table_grid(shelved.under(house))
     lines = [line.rstrip() for line in aligned(list(zip(head, *rows, strict=True)), left=range(len(head)))]
     if max(map(len, lines)) > width:
         described = (

@@ -41,7 +41,6 @@ def create_app(
             for one in (
                 campaign_text.states_of,
                 campaign_text.alertness_of,
-                campaign_text.scene_words,
                 campaign_text.routine_of,
             )
         }

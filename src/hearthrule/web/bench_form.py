@@ -4,7 +4,7 @@ from typing import Any
 
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.kinds import DiceText, Either, Flag, Whole
+from hearthrule.engine.kinds import NUMBER_OR_DICE, Flag
 from hearthrule.engine.parameters import REQUIRED, Parameter
 from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError
@@ -18,7 +18,6 @@ from hearthrule.web.questions import Question
 MODES = {"odds": "Odds", "sweep": "Sweep", "solve": "Make it", "compare": "Compare", "roll": "Roll"}
 
 _FIRST_DICE = "d20+bonus >= ac"
-_NUMBER_OR_DICE = Either([Whole(), DiceText()], optional=False)
 
 
 class Bench:
@@ -44,7 +43,7 @@ class Bench:
             self.dice.error, self.rule = str(error), ""
             return
         if isinstance(target, Expression):
-            parameters = [Parameter(name, _NUMBER_OR_DICE) for name in target.names]
+            parameters = [Parameter(name, NUMBER_OR_DICE) for name in target.names]
             usual = {name: 15 if name in ("ac", "dc") else 3 for name in target.names}
             example: dict[str, Any] = {}
         else:
@@ -189,7 +188,7 @@ def _values_for(setting: Field, few: bool, charted: str | None) -> str:
         return ",".join(setting.options[: 8 if few else None])
     if isinstance(kind, Flag):
         return "no,yes"
-    bounds = getattr(kind, "kinds", [kind])[0]
+    bounds = kind.alternatives[0]
     bounds = getattr(bounds, "item", bounds)
     is_number = setting.value.lstrip("+-").isdecimal() and len(setting.value) < 9
     now = int(setting.value) if is_number else max(0, getattr(bounds, "low", 0))

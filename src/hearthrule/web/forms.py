@@ -161,9 +161,7 @@ def guard_of_request() -> Guard:
 def _field(
     parameter: Parameter, value: Any, house: House, picks: Mapping[str, Sequence[str]], prefix: str
 ) -> Field:
-    kind: Kind = parameter.kind
-    kinds = getattr(kind, "kinds", [kind])
-    kind = kinds[0]
+    kind = parameter.kind.alternatives[0]
     made = Field(
         prefix + parameter.name,
         heading(parameter.name),
@@ -195,5 +193,5 @@ def _options(kind: Kind, house: House, picks: Mapping[str, Sequence[str]]) -> tu
     if isinstance(kind, Pick):
         return picks.get(kind.among, ()), kind.among not in ("monsters", "skills", "saved")
     if isinstance(kind, NameFrom):
-        return house.tables.get(kind.table.name, kind.table.shipped).names, not kind.otherwise
+        return kind.table.under(house).names, not kind.otherwise
     return (list(kind.options), True) if isinstance(kind, Choice) else ((), False)

@@ -43,7 +43,7 @@ def rule() -> Page:
             for item, value in zip(found.parameters, found.defaults(house), strict=True)
         ]
         tables = [
-            (one, one.name in house.tables, reference.table_grid(house.tables.get(one.name, one.shipped)))
+            (one, one.name in house.tables, reference.table_grid(one.under(house)))
             for one in reference.tables_used(found)
         ]
         return page(

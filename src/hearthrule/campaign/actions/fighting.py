@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Enemy, Member
 from hearthrule.campaign.effects import burn, hit_dice_of, hurt, pass_time, refuse_dead, special_effect
 from hearthrule.campaign.figures import arms, modifier
-from hearthrule.campaign.play import C, Play, named
+from hearthrule.campaign.naming import C, named
+from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character, Creature, Side
 from hearthrule.engine.parameters import About
 from hearthrule.errors import InputError, listing, plural

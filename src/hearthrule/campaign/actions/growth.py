@@ -5,7 +5,7 @@ from typing import Annotated
 from hearthrule.campaign.actions.fields import Member
 from hearthrule.campaign.actions.meeting import close_encounter, earned_xp, is_over
 from hearthrule.campaign.effects import refuse_dead
-from hearthrule.campaign.figures import full_slots, next_level_at
+from hearthrule.campaign.figures import full_slots, next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.engine.parameters import About
 from hearthrule.errors import InputError, listing
@@ -44,7 +44,7 @@ def award(
         one.xp += max(0, gained)
         one.gold += gold // len(party) + (place < gold % len(party))
         gains.append(f"{one.name} {gained:,}")
-    rising = [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
+    rising = ready_to_rise(play, party)
     shared = f" {gold:,} gold is shared." * bool(gold)
     return f"XP: {listing(gains)}.{shared}" + f" Ready for a new level: {listing(rising)}." * bool(rising)
 

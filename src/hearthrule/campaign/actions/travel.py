@@ -101,7 +101,7 @@ def scene(
     for name, value in flags.items():
         if value is not None:
             setattr(play.world, name, value)
-    return f"The scene: {', '.join([play.world.terrain, *(name for name in flags if getattr(play.world, name))])}."
+    return f"The scene: {', '.join(play.world.scene)}."
 
 
 def roll(

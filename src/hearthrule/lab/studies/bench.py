@@ -10,6 +10,7 @@ from hearthrule.engine.solver import Solver
 from hearthrule.lab.axes import Axis
 from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Measure, Reading
+from hearthrule.rulebook import find_rule
 from hearthrule.targets import find_target
 
 
@@ -34,8 +35,7 @@ class Bench:
 
     def default(self, rule: str, name: str) -> Any:
         """A parameter's value at this group's table."""
-        found: Any = find_target(rule)
-        return found.defaults(self.house)[found.place_of(name)]
+        return find_rule(rule).setting(name, self.house)
 
     def tabulate(
         self, label: str, key: str, values: Iterable[Any], series: Mapping[str, Callable[[Any], Reading]]

@@ -1,7 +1,7 @@
 """Reads the wording of 5e actions, which the JSON and the printed layouts share."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -12,7 +12,7 @@ from hearthrule.readers.monsters.stats import Strike
 Counts = Sequence[tuple[str, int]]
 """The actions of a multiattack by name, each with how often it is used."""
 
-ONE_ATTACK = "Its multiattack could not be worked out, so only its first attack is listed."
+_ONE_ATTACK = "Its multiattack could not be worked out, so only its first attack is listed."
 _LONGEST = 2_000
 _WORD = r"\w+"
 _IS_ATTACK = re.compile(
@@ -81,13 +81,14 @@ def _key(name: str) -> str:
     return bare_name(name).casefold().removesuffix("s")
 
 
-def by_name(attacks: Sequence[Strike]) -> dict[str, Strike]:
-    return {_key(attack.name): attack for attack in reversed(attacks)}
-
-
-def routine(counts: Counts, attacks: Mapping[str, Strike]) -> tuple[Strike, ...]:
-    """The attacks among the actions counted. Others, such as a gaze, stay in the notes."""
-    return tuple(replace(attacks[_key(name)], times=times) for name, times in counts if _key(name) in attacks)
+def routine(attacks: Sequence[Strike], multiattack: Counts | None) -> tuple[tuple[Strike, ...], str]:
+    """One round's attacks, and any note. What else a multiattack counts, such as a gaze, is left out."""
+    known = {_key(attack.name): attack for attack in reversed(attacks)}
+    counted = [
+        replace(known[_key(name)], times=times) for name, times in multiattack or () if _key(name) in known
+    ]
+    is_unclear = multiattack is not None and attacks and not counted
+    return tuple(counted or attacks[:1]), _ONE_ATTACK if is_unclear else ""
 
 
 def read_multiattack(wording: str, attacks: Sequence[Strike]) -> Counts:

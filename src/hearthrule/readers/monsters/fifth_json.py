@@ -165,13 +165,10 @@ def _modes(block: _Block) -> dict[str, int]:
 def _attacks(actions: Sequence[_Action]) -> tuple[tuple[Strike, ...], str]:
     multiattack = next((action for action in actions if action.name.startswith("Multiattack")), None)
     attacks = [attack for action in actions if action is not multiattack and (attack := _attack(action))]
-    if multiattack:
-        counts = _counts(multiattack)
-        if counts is None:
-            counts = fifth_actions.read_multiattack(multiattack.desc or "", attacks)
-        if routine := fifth_actions.routine(counts, fifth_actions.by_name(attacks)):
-            return routine, ""
-    return tuple(attacks[:1]), fifth_actions.ONE_ATTACK if multiattack and attacks else ""
+    counts = _counts(multiattack) if multiattack else None
+    if multiattack and counts is None:
+        counts = fifth_actions.read_multiattack(multiattack.desc or "", attacks)
+    return fifth_actions.routine(attacks, counts)
 
 
 def _attack(action: _Action) -> Strike | None:

@@ -206,9 +206,8 @@ def _attacks(lines: Sequence[str]) -> tuple[tuple[Strike, ...], str]:
                 attacks.append(attack)
     if len(attacks) > _MOST_ACTIONS:
         raise InputError(f"It is past the limit of {_MOST_ACTIONS} attacks.")
-    counts = fifth_actions.read_multiattack(multiattack, attacks)
-    if routine := fifth_actions.routine(counts, fifth_actions.by_name(attacks)):
-        return routine, ""
     if not attacks:
         return (), "No attack was found among its actions."
-    return (attacks[0],), fifth_actions.ONE_ATTACK if multiattack else ""
+    return fifth_actions.routine(
+        attacks, fifth_actions.read_multiattack(multiattack, attacks) if multiattack else None
+    )
