@@ -6,7 +6,7 @@ import icepool
 import pytest
 from naive import Generated, by_every_face, joint
 
-from hearthrule import Limits, odds, roll
+from hearthrule import InputError, Limits, odds, roll
 
 
 def chances(die):
@@ -133,3 +133,8 @@ def test_many_fractions_keep_their_order():
         Fraction(a, b) + Fraction(c, 2) >= 2 for a in range(1, 41) for b in range(1, 51) for c in (1, 2, 3)
     )
     assert odds("d40/d50 + d3/2 >= 2")[True] == Fraction(ways, 6000)
+
+
+def test_a_roll_that_explodes_on_and_on_is_refused():
+    with pytest.raises(InputError, match="limit of 200,000 dice thrown"):
+        roll("(d9)w(233d4224!)rr1!p>=3", seed=1)

@@ -12,7 +12,7 @@ from hearthrule.errors import FaceError, InputError, listing, plural, quote, sho
 if TYPE_CHECKING:
     from hearthrule.dice.rolling import Term
 
-MAX_FACES = 1_000_000
+MAX_FACES = 200_000
 
 Face: TypeAlias = int | str | None
 """A face as entered. `None` or an empty text leaves the die to be rolled."""
