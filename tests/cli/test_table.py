@@ -117,3 +117,17 @@ def test_rolling_dice_loads_no_table_code():
     assert "hearthrule.targets" in loaded
     assert "hearthrule.readers" not in loaded
     assert "table_rule" not in loaded
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "odds mood.csv --out mood.csv",
+        "odds mood.csv#1 --chart ./mood.csv",
+        "sweep mood.csv --over modifier=0..2 --measure result=Kind --out mood.csv",
+        "compare road.csv mood.csv --out mood.csv",
+    ],
+)
+def test_a_result_is_not_saved_over_its_table(run, command):
+    assert "the table that is being read" in run(command, status=2).stderr
+    assert Path("mood.csv").read_text() == FILES["mood.csv"]

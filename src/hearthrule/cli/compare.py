@@ -10,6 +10,7 @@ import click
 from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
+from hearthrule.cli.terminal import refuse_overwriting
 from hearthrule.engine.kinds import Flag
 from hearthrule.engine.rules import Rule
 from hearthrule.errors import InputError
@@ -58,6 +59,7 @@ def command(
     """
     targets, params = loose_options(words, _TAKEN)
     variants = list(map(_variant, targets))
+    refuse_overwriting(output["out"], (str(variant.target) for variant in variants))
 
     def work(limits: Limits) -> list[Exhibit]:
         found = compare(

@@ -18,7 +18,7 @@ from hearthrule.views.titles import caption, title
 @click.option("--of", metavar="FIELD", help="Show one field of the outcome.")
 @click.option("--every-row", is_flag=True, help="List every outcome, however many there are.")
 @click.option(
-    "--chart", "--out", "file", metavar="FILE", help="Also save a chart or a table, by the file's ending."
+    "--chart", "--out", "out", metavar="FILE", help="Also save a chart or a table, by the file's ending."
 )
 @json_option
 @house_option
@@ -27,7 +27,7 @@ def command(
     call: Call,
     of: str | None,
     every_row: bool,
-    file: str | None,
+    out: str | None,
     as_json: bool,
     house: str | None,
     max_seconds: float,
@@ -37,10 +37,10 @@ def command(
 
     `hearthrule odds chase --help` lists a rule's parameters.
     """
-    if file is not None:
+    if out is not None:
         from hearthrule.views.exports import ending_of
 
-        ending_of(file)
+        ending_of(out)
     with terminal.progress() as progress:
         found = odds(
             call.target, limits=Limits(max_seconds, max_memory, progress), house=house, **call.params
@@ -53,10 +53,10 @@ def command(
             width = terminal.width()
             heading = textwrap.fill(title(*call), width, break_on_hyphens=False)
             text = f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks())}"
-    if file is not None:
+    if out is not None:
         from hearthrule.views.exhibits import odds_exhibits
         from hearthrule.views.exports import export
 
         exhibits = odds_exhibits(found, f"Odds of {call.target.name}", caption(*call), of or "")
-        terminal.save(file, [export(exhibits, ending_of(file))])
+        terminal.save(out, [export(exhibits, ending_of(out))])
     terminal.say(text)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from hearthrule.cli.terminal import refuse_overwriting
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
 from hearthrule.targets import find_target
@@ -88,6 +89,7 @@ class TargetCommand(click.Command):
             if not words:
                 self.without_target(ctx)
             _refuse_repeats(rest, self.params)
+            refuse_overwriting(ctx.params.get("out"), [" ".join(words)])
             target, options = ctx.meta[_CHOSEN]
             ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
         return left

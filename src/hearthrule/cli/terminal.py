@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 
 import click
@@ -46,6 +46,18 @@ def write(file: str, pieces: Iterable[bytes], if_there: str = "") -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {file}: {error.strerror}.") from None
+
+
+def refuse_overwriting(out: str | None, targets: Iterable[str]) -> None:
+    """A result is never saved over the table file that it is of."""
+    if not out:
+        return
+    from pathlib import Path
+
+    for file in (part for target in targets for part in (target, target.rpartition("#")[0])):
+        with suppress(OSError):
+            if Path(file).expanduser().samefile(Path(out).expanduser()):
+                raise InputError(f"{out} is the table that is being read. Save to another name.")
 
 
 def width() -> int:
