@@ -151,7 +151,7 @@ class Store:
                 return None
             self.path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(
-                self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             try:
                 self._prepare(connection)

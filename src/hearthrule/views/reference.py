@@ -96,7 +96,7 @@ def outcome_fields(rule: Rule) -> tuple[str, ...]:
 
 def tables_used(rule: Rule) -> list[Shelved[Any]]:
     """The shipped tables that the rule's code names, itself or through what it calls."""
-    found: dict[Shelved[Any], None] = {}
+    found: set[Shelved[Any]] = set()
     functions = [rule.function]
     for function in functions:
         codes = [function.__code__]
@@ -104,11 +104,11 @@ def tables_used(rule: Rule) -> list[Shelved[Any]]:
             codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
             for value in map(function.__globals__.get, code.co_names):
                 if isinstance(value, Shelved):
-                    found[value] = None
+                    found.add(value)
                 elif inspect.isfunction(value) and value.__module__.startswith("hearthrule.rulebook."):
                     called = as_rule(value).function if hasattr(value, "rule") else value
                     functions += [called] if called not in functions else []
-    return list(found)
+    return sorted(found, key=lambda table: table.name)
 
 
 def table_grid(table: Table[Any] | Catalog[Any]) -> list[list[str]]:
