@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 PATIENCE = 30
@@ -37,15 +38,22 @@ def measure(module: str, name: str) -> Result:
     return min(results)
 
 
-def _run(module: str, name: str) -> Result:
+def _peak_megabytes() -> float:
+    """Linux's `ru_maxrss` starts at that of the parent process, so its own count is read instead."""
+    if sys.platform == "linux":
+        return int(Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]) / 1e3
     import resource
 
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+
+
+def _run(module: str, name: str) -> Result:
     work = import_module(f"benchmarks.{module}").WORK[name]
     gc.collect()
     start = time.process_time()
     result = work.run()
     spent = time.process_time() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    peak = _peak_megabytes()
     sys.set_int_max_str_digits(0)
     return Result(spent * 1000, peak, hashlib.sha256(repr(work.answer(result)).encode()).hexdigest())
 

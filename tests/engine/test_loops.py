@@ -1,5 +1,7 @@
+from collections import defaultdict
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from random import Random
 from typing import NamedTuple
 
@@ -221,3 +223,33 @@ def test_past_the_budget_comes_an_estimate():
 
 def test_the_memory_limit_is_named():
     assert "1 MB" in odds("2000d20", limits=Limits(seconds=1, megabytes=1)).advice
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_lengths_match_a_count_of_each_round(seed):
+    """Even seeds miss as often in every state, and odd ones do not. Overkill makes several final states."""
+    random = Random(seed)
+    need, sides, extra = random.randint(2, 6), random.randint(1, 4), random.randint(0, 5)
+
+    def target(left):
+        return need + (seed % 2 and left % 2) - (seed % 2 and need == 6)
+
+    def fight(dice):
+        return dice.repeat_and_count(
+            lambda dice, left: left - dice.roll(f"d{sides}") if dice.check("d6", target(left)) else left,
+            lambda dice: dice.roll(f"d4+{extra}-2"),
+            until=lambda left: left <= 0,
+        )
+
+    found = odds(fight)
+    held = {face + extra - 2: Fraction(1, 4) for face in range(1, 5)}
+    for rounds in range(12):
+        after = defaultdict(Fraction)
+        for left, chance in held.items():
+            if left <= 0:
+                assert found[left, rounds] == chance
+                continue
+            for face, damage in product(range(1, 7), range(1, sides + 1)):
+                after[left - damage * (face >= target(left))] += chance / (6 * sides)
+        held = after
+    assert found.remainder <= Fraction(1, 10**12)

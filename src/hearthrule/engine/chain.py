@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from math import lcm
-from operator import mul
 from random import Random
 from typing import Any
 
@@ -11,6 +9,7 @@ from hearthrule.engine.branches import Branches
 from hearthrule.engine.flow import Flow, Row, StuckError
 from hearthrule.engine.freezing import is_immutable
 from hearthrule.engine.lengths import Length
+from hearthrule.engine.stepping import steps_to_rest
 from hearthrule.engine.verbs import never_ends
 from hearthrule.engine.walker import Walker
 from hearthrule.errors import RuleError, quote
@@ -44,7 +43,7 @@ class Chain:
         self._until = until
         self._on_suspicion = on_suspicion
         self._verify = verify
-        self._cyclic_from: dict[tuple[Any, ...], bool] = {}
+        self._cycles_from: dict[tuple[Any, ...], int] = {}
         self._numbers = _Numbering()
         self._states = self._numbers.states
         self._rows: list[Row | None] = []
@@ -73,35 +72,15 @@ class Chain:
 
     def lengths(self, start: Branches) -> Branches:
         """Each final state with each number of steps, until what still moves is rarer than the tail."""
-        known = self._cyclic_from.get(tuple(start.values))
-        has_cycle = self._settle(start, timed=False).has_cycle if known is None else known
+        known = self._cycles_from.get(tuple(start.values))
+        cycle = self._settle(start, timed=False).longest_cycle if known is None else known
         # This is one cut, where the tail is sized for many.
-        rows, tail, check = self._rows, self._walker.tail * 50, self._walker.budget.check
-        common = lcm(*{row.total for row in rows if row})
-        inflows: list[tuple[list[int], list[int]]] = [([], []) for _ in self._states]
-        for number, row in enumerate(rows):
-            if row:
-                scale = common // row.total
-                for target, weight in zip(row.targets, row.weights, strict=True):
-                    inflows[target][0].append(number)
-                    inflows[target][1].append(weight * scale)
-        finals = [number for number, row in enumerate(rows) if row is None]
-        held = [0] * len(inflows)
-        for state, weight in zip(start.values, start.weights, strict=True):
-            held[self._numbers[state]] = weight
-        total, steps = start.total, 0
-        ends = []
-        while (moving := sum(held)) and not (
-            has_cycle and moving * tail.denominator < total * tail.numerator
-        ):
-            check()
-            ends += [(number, steps, held[number]) for number in finals if held[number]]
-            held_at = held.__getitem__
-            held = [sum(map(mul, map(held_at, sources), shares)) for sources, shares in inflows]
-            total, steps = total * common, steps + 1
-        scales = {at: common ** (steps - at) for at in {at for _, at, _ in ends}}
-        weights = [weight * scales[at] for _, at, weight in ends]
-        return Branches([(self._states[number], at) for number, at, _ in ends], weights, total)
+        tail, budget = self._walker.tail * 50, self._walker.budget
+        ends = steps_to_rest(self._rows, len(self._states), self._source(start), cycle, tail, budget)
+        return ends._replace(values=[(self._states[number], steps) for number, steps in ends.values])
+
+    def _source(self, start: Branches) -> Row:
+        return Row(list(map(self._numbers.__getitem__, start.values)), start.weights, start.total)
 
     def _settle(self, start: Branches, timed: bool) -> Flow:
         for state in start.values[:1]:
@@ -109,7 +88,7 @@ class Chain:
                 raise RuleError(
                     f"A loop's state must be a value that cannot change, such as a tuple, not {quote(state)}."
                 )
-        source = Row(list(map(self._numbers.__getitem__, start.values)), start.weights, start.total)
+        source = self._source(start)
         tail, depth, size = self._walker.tail, _FIRST_DEPTH, _FIRST_SIZE
         while True:
             complete = self._explore(depth, size)
@@ -122,7 +101,7 @@ class Chain:
                     raise never_ends(f"from the state {state}, no roll can lead its loop to an end") from None
                 beyond = sum(weight for number, weight in flow.mass.items() if number >= len(self._rows))
                 if beyond * tail.denominator <= flow.total * tail.numerator:
-                    self._cyclic_from[tuple(start.values)] = flow.has_cycle
+                    self._cycles_from[tuple(start.values)] = flow.longest_cycle
                     return flow
             self._on_suspicion()
             depth, size = depth * 2, len(self._states) * 2

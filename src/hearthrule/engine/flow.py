@@ -29,7 +29,8 @@ class Flow:
         self.time: dict[int, int] = defaultdict(int)
         """The same, with each part multiplied by the steps that it has taken."""
         self.total = 1
-        self.has_cycle = False
+        self.longest_cycle = 0
+        """How many states the largest component with a cycle has."""
         self._timed = timed
         self._growths: Counter[int] = Counter()
 
@@ -81,13 +82,13 @@ class Flow:
             targets, weights, total = rows[0]
             if component[0] not in targets:
                 return inflow, total
-            self.has_cycle = True
+            self.longest_cycle = max(size, self.longest_cycle)
             if len(targets) == 1:
                 raise StuckError(component[0])
             return inflow, total - weights[targets.index(component[0])]
         from flint import fmpz_mat
 
-        self.has_cycle = True
+        self.longest_cycle = max(size, self.longest_cycle)
         if size > 50:
             bits = max(row.total.bit_length() for row in rows) + max(inflow).bit_length() / size
             self._budget.afford(size**3 * (4 + bits) * 6e-11, size**2 * 80)

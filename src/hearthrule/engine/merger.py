@@ -15,7 +15,7 @@ from hearthrule.engine.house import House
 from hearthrule.engine.lengths import LengthUsed
 from hearthrule.engine.raising import FAULTS, Raised, caught
 from hearthrule.engine.rules import Rule
-from hearthrule.engine.steps import refuse_changes, shared_variables, try_step
+from hearthrule.engine.step_checks import refuse_changes, shared_variables, try_step
 from hearthrule.engine.verbs import (
     Dice,
 )
