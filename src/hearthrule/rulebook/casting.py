@@ -18,6 +18,10 @@ class Slots(Record, frozen=True):
     slots: Counts
     """By spell level, from the first."""
 
+    @property
+    def in_all(self) -> int:
+        return sum(self.slots)
+
     def __str__(self) -> str:
         held = [f"{count} of level {level}" for level, count in enumerate(self.slots, 1) if count]
         return f"Slots: {listing(held)}." if held else "No slots."
@@ -49,6 +53,8 @@ def spell_slots(
 
     Reading: A cleric of 1st level has one slot with Wisdom 13 or more, and otherwise none.
 
+    Chart: --measure in_all --over caster --over level=1..9
+
     Example: --caster cleric --level 4 --wisdom 16
     """
     basic = {"cleric": CLERIC_SLOTS, "magic-user": MAGIC_USER_SLOTS, "elf": ELF_SLOTS}[caster]
@@ -79,6 +85,8 @@ def cast(
     Source: "Top Ten Troll Question Part Two"
 
     Reading: The lowest slot that will do is spent.
+
+    Chart: --measure slot --slots 0,2,1 --over spell-level=1..3
 
     Example: --slots 0,2,1 --spell-level 1
     """

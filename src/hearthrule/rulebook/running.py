@@ -251,6 +251,8 @@ def split_evade(
 
     Reading: Each group rolls apart. A band of 0 follows nobody, so its group gets away.
 
+    Chart: --measure caught --groups 4,2 --over bands=12,0;10,2;8,4;6,6
+
     Example: --groups 4,2 --bands 8,4 --faces 35,95
     """
     if len(groups) != len(bands):
