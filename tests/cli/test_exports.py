@@ -103,3 +103,10 @@ def test_a_study_as_json(run):
     findings = json.loads(run("study surprise --size 1 --json").stdout)
     assert findings[0]["rows"][0]["values"]["relaxed"] == {"value": 0.3, "odds_kind": "exact"}
     assert "iron-heroes" in run("study").stdout
+
+
+def test_a_card_says_how_long_each_poison_lasts(run):
+    run("card poison weapon --out card.svg")
+    card = Path("card.svg").read_text("utf-8")
+    assert ">paralysed for 1 week.<" in card
+    assert ">1d8 damage, +0 to hit.<" in card

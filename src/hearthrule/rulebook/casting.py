@@ -19,7 +19,7 @@ class Slots(Record, frozen=True):
     """By spell level, from the first."""
 
     @property
-    def in_all(self) -> int:
+    def spells_a_day(self) -> int:
         return sum(self.slots)
 
     def __str__(self) -> str:
@@ -53,7 +53,7 @@ def spell_slots(
 
     Reading: A cleric of 1st level has one slot with Wisdom 13 or more, and otherwise none.
 
-    Chart: --measure in_all --over caster --over level=1..9
+    Chart: --measure spells_a_day --over caster --over level=1..9
 
     Example: --caster cleric --level 4 --wisdom 16
     """

@@ -35,6 +35,12 @@ class Poison(Hindrance, frozen=True):
     unit: Unit = "until-cured"
     save_bonus: int = 0
 
+    def __str__(self) -> str:
+        units = self.unit + "s" * (self.duration != "1")
+        lasting = "until cured" if self.unit == "until-cured" else f"for {self.duration} {units}"
+        save = f", save at {self.save_bonus:+}" if self.save_bonus else ""
+        return f"{self.name}: {self.effect} {lasting}{save}."
+
 
 class InjuryRow(Hindrance, frozen=True):
     injury: str

@@ -96,6 +96,10 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
                 for row in rows
             ]
             yield Piece("list", cells=[head[:2], *cells])
+        elif shelved.name in about.card_tables and len(head) > 3:
+            # A row with this much in it says itself, as its name, a colon and the rest.
+            said = [[row.name, str(row).removeprefix(f"{row.name}: ")] for row in table.rows]
+            yield Piece("list", cells=[[heading(shelved.name), ""], *said])
         elif shelved.name in about.card_tables:
             yield Piece(
                 "normal",
