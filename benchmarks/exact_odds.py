@@ -13,19 +13,19 @@ PEERS = ("icepool", "dyce")
 def run() -> Report:
     report = Report("Workload", "Hearthrule, ms", *(f"{peer}, ms" for peer in PEERS), "Ratio", "Goal")
     offered = {peer: import_module(f"benchmarks.with_{peer}").WORK for peer in PEERS}
-    ratios, digests, confirmed = [], {}, set()
+    ratios, confirmed = [], set()
+    digests: dict[str, str] = {}
     for name in import_module("benchmarks.with_hearthrule").WORK:
         ours = measure("with_hearthrule", name)
         peers = [measure(f"with_{peer}", name) if name in offered[peer] else None for peer in PEERS]
         # Both duels have one answer, so the factored one vouches for the one that no peer finishes.
         question = workloads.FACTORED_DUEL if name == workloads.DIRECT_DUEL else name
-        digests[name] = ours.digest
+        answer = digests.setdefault(question, ours.digest)
         for result in (ours, *peers):
-            if result and result.digest and result.digest != digests.setdefault(question, ours.digest):
+            if result and result.digest and result.digest != answer:
                 raise SystemExit(f"The answers differ for {name}.")
-        confirmed |= (
-            {name, question} if question != name or any(peer and peer.digest for peer in peers) else set()
-        )
+        if any(peer and peer.digest for peer in peers):
+            confirmed.add(question)
         best = min(peer for peer in peers if peer)
         ratio = best.milliseconds / ours.milliseconds
         cells = [name, *map(_time, (ours, *peers)), f"{'' if best.digest else 'over '}{figure(ratio)}×"]
