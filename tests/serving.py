@@ -1,4 +1,4 @@
-"""Starts the real server, for the tests and the benchmark."""
+"""Starts the real server."""
 
 import re
 import subprocess

@@ -7,7 +7,7 @@ from hearthrule import odds
 from hearthrule.engine.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.lab.studies import studies, study
-from hearthrule.rulebook import shipped_rules, shipped_tables
+from hearthrule.rulebook import shipped_tables
 from hearthrule.views import reference
 from hearthrule.views.exhibits import finding_exhibit
 from hearthrule.views.exports import as_markdown
@@ -28,9 +28,7 @@ def pages() -> dict[str, str]:
 
 
 def _rulebook() -> list[str]:
-    by_source: dict[str, list[Rule]] = {}
-    for rule in shipped_rules().values():
-        by_source.setdefault(reference.describe(rule).source, []).append(rule)
+    by_source = reference.rules_by_source()
     parts = [
         "# The rulebook",
         "Each rule says what its source says, then **our readings** where the source is unclear, then "

@@ -1,9 +1,9 @@
 import csv
 import io
-from zipfile import ZipFile
 
 import pytest
 import xlsxwriter
+from workbooks import ods
 
 from hearthrule import InputError
 from hearthrule.readers.character_sheet import CharacterSheet
@@ -64,18 +64,7 @@ def test_a_workbook_gives_its_roster_and_names_the_other_sheets():
 
 
 def test_an_ods_file_gives_the_same_party():
-    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    rows = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in ROWS)
-    file = io.BytesIO()
-    with ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr(
-            "content.xml",
-            '<office:document-content><office:body><office:spreadsheet><table:table table:name="Party">'
-            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
-    assert read_roster(file.getvalue(), "party.ods").sheets == PARTY
+    assert read_roster(ods(ROWS), "party.ods").sheets == PARTY
 
 
 @pytest.mark.parametrize(

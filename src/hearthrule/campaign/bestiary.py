@@ -18,9 +18,10 @@ def starters() -> dict[str, Monster]:
     }
 
 
-def all_monsters(ledger: Ledger) -> list[Monster]:
+def all_monsters(ledger: Ledger, word: str = "") -> list[Monster]:
+    """Those with `word` in their name."""
     known = starters() | {key_of(one.name): one for one in ledger.all("monster")}
-    return [known[key] for key in sorted(known)]
+    return [known[key] for key in sorted(known) if word.casefold() in known[key].name.casefold()]
 
 
 def monster_names(ledger: Ledger) -> list[str]:

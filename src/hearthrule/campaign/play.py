@@ -30,6 +30,9 @@ from hearthrule.readers.records import read_record
 
 T = TypeVar("T")
 
+RULED_TOTAL = Parameter("total", Whole(0, 10**6))
+"""What plain dice may be overruled to."""
+
 
 class Play:
     """A rehearsal looks at each roll's odds, and goes on as if the roll had come to nothing."""
@@ -129,7 +132,7 @@ class Play:
         total = max(least, roller.roll(notation))
         self.tell(owner, [step for step in roller.steps if step.dice])
         if ruling := self._ruling(owner, "", {"total": total}):
-            total = Parameter("total", Whole(0, 10**6)).read(ruling["total"])
+            total = RULED_TOTAL.read(ruling["total"])
             self._overruled({"total": total})
         return total
 

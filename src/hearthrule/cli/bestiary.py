@@ -30,7 +30,7 @@ def command() -> None:
 def list_monsters(campaign: Campaign, word: str, as_json: bool) -> None:
     """Show the monsters, or those with WORD in their name."""
     with campaign.look() as play:
-        monsters = [one for one in all_monsters(play.ledger) if word.casefold() in one.name.casefold()]
+        monsters = all_monsters(play.ledger, word)
     rows = [[one.name, str(one.ac), one.hp, str(one.speed), routine_of(one.attacks)] for one in monsters]
     say(to_json(monsters) if as_json else columns([["Name", "AC", "HP", "Speed", "Attacks"], *rows]))
 

@@ -1,11 +1,12 @@
 """`hearthrule table`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import click
 
 from hearthrule.cli.terminal import say, width, write
+from hearthrule.engine.table import Table
 from hearthrule.errors import InputError, plural
 from hearthrule.readers.tables.choice import load_table, load_tables
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
@@ -24,10 +25,8 @@ def command() -> None:
 @click.argument("file")
 def check(file: str) -> None:
     """Name each gap and overlap in FILE."""
-    tables = load_tables(file)
     faulty = []
-    for number, table in enumerate(tables, 1):
-        title = (f"#{number} " if len(tables) > 1 else "") + table_title(table)
+    for title, table in _titled(file):
         if found := problems(table):
             faulty.append(_listed(f"{title}:", found + remarks(table)))
         else:
@@ -40,10 +39,8 @@ def check(file: str) -> None:
 @click.argument("file")
 def show(file: str) -> None:
     """Show FILE as it is read, with the chance of each row."""
-    tables = load_tables(file)
     shown = []
-    for number, table in enumerate(tables, 1):
-        title = (f"#{number} " if len(tables) > 1 else "") + table_title(table)
+    for title, table in _titled(file):
         shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
     say("\n\n".join(shown))
 
@@ -68,6 +65,12 @@ def convert(file: str, out: str, replace: bool) -> None:
     for table in tables:
         if found := problems(table) + remarks(table):
             say(_listed(f"{table_title(table)}:", found), err=True)
+
+
+def _titled(file: str) -> Iterator[tuple[str, Table[str]]]:
+    tables = load_tables(file)
+    for number, table in enumerate(tables, 1):
+        yield (f"#{number} " if len(tables) > 1 else "") + table_title(table), table
 
 
 def _listed(heading: str, lines: Iterable[str]) -> str:

@@ -53,10 +53,8 @@ def _moves_then_waits(rows: Rows, size: int, source: Row, tail: Fraction, budget
             *(Row((at + left + 1, at + left), (stay, total - stay), total) for left in range(count)),
         ]
     starts = Row([places[final] + count for final, count in moves.values], moves.weights, moves.total)
-    ends, finals = (
-        _step_by_step(countdown, len(countdown), starts, tail, budget),
-        {at: final for final, at in places.items()},
-    )
+    ends = _step_by_step(countdown, len(countdown), starts, tail, budget)
+    finals = {at: final for final, at in places.items()}
     return ends._replace(values=[(finals[at], steps) for at, steps in ends.values])
 
 

@@ -17,6 +17,11 @@ class Bin(NamedTuple):
     outcomes: list[Any]
 
 
+def by_field(odds: Odds, field: str) -> dict[str, Odds]:
+    """The odds of each of a record's fields. Any other odds go under the name `field`."""
+    return {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+
+
 def is_scale(odds: Odds) -> bool:
     """Whether the outcomes are numbers, and so can be put in ranges and accumulated."""
     return odds.is_numeric and not all(isinstance(outcome, bool) for outcome in odds)

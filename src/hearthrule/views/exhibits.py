@@ -14,7 +14,7 @@ from hearthrule.lab.measures import Reading
 from hearthrule.lab.studies.bench import Finding
 from hearthrule.lab.sweeping import Row, Solution, Sweep
 from hearthrule.views import charts
-from hearthrule.views.bins import bins, is_scale
+from hearthrule.views.bins import bins, by_field, is_scale
 from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
 from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
@@ -27,7 +27,7 @@ _MOST_COLUMNS = 21
 
 def odds_exhibits(odds: Odds, title: str, caption: str = "", field: str = "") -> list[Exhibit]:
     """One for each field that can vary."""
-    parts = {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+    parts = by_field(odds, field)
     varying = {name: part for name, part in parts.items() if len(part) > 1} or parts
     caption = f"{caption} {trust(odds)}".strip()
     return [

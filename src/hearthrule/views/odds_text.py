@@ -9,7 +9,7 @@ from hearthrule.engine.figures import decimal, fraction, percent
 from hearthrule.engine.odds import Odds, Tally, check_listable
 from hearthrule.engine.outcomes import spoken
 from hearthrule.errors import shorten
-from hearthrule.views.bins import Bin, bins, is_scale
+from hearthrule.views.bins import Bin, bins, by_field, is_scale
 from hearthrule.views.plain import aligned
 
 _MOST_ROWS = 40
@@ -34,7 +34,7 @@ def odds_text(
     odds: Odds, field: str = "", width: int = 80, every_row: bool = False, blocks: bool = True
 ) -> str:
     """`field` names odds that are of one field. A record's fields are each shown in turn."""
-    parts = {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+    parts = by_field(odds, field)
     sections = [textwrap.fill(trust(odds), width, break_on_hyphens=False)]
     if len(odds) == 1 and odds.kind == "exact":
         return f"{sections[0]} There is one outcome.\n\n{spoken(odds.mode)}"

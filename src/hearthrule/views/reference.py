@@ -11,6 +11,7 @@ from hearthrule.engine.parameters import REQUIRED, Parameter
 from hearthrule.engine.rules import Rule, as_rule
 from hearthrule.engine.table import Catalog, Table
 from hearthrule.lab.axes import read_over
+from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.shelf import Shelved
 
 _HEADINGS = ("Source", "Reading", "Ours", "Example", "Chart", "Card tables")
@@ -52,6 +53,13 @@ def describe(rule: Rule) -> Description:
     chart = Chart(fixed.pop("measure", ""), over, fixed) if charted else None
     source, tables = " ".join(found["Source"]), " ".join(found["Card tables"]).replace(",", "").split()
     return Description(summary, text, source, found["Reading"], found["Ours"], dict(example), chart, tables)
+
+
+def rules_by_source() -> dict[str, list[Rule]]:
+    found: dict[str, list[Rule]] = {}
+    for rule in shipped_rules().values():
+        found.setdefault(describe(rule).source, []).append(rule)
+    return found
 
 
 def _options(paragraphs: list[str]) -> list[tuple[str, str]]:

@@ -7,8 +7,7 @@ from flask import Blueprint, abort, request
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.journal import Result
-from hearthrule.campaign.play import Play
-from hearthrule.engine.kinds import Whole
+from hearthrule.campaign.play import RULED_TOTAL, Play
 from hearthrule.engine.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
@@ -123,5 +122,5 @@ def overrule_earlier(number: int) -> Page:
 
 def _fields_of(result: Result) -> list[Parameter]:
     if not result.rule:
-        return [Parameter("total", Whole(0, 10**6))]
+        return [RULED_TOTAL]
     return list(record_parameters(find_rule(result.rule).function.__annotations__["return"]).values())

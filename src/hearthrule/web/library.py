@@ -9,7 +9,7 @@ from hearthrule.engine.rules import Rule, rules_in
 from hearthrule.errors import InputError
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulefile import load_module
-from hearthrule.views.reference import describe
+from hearthrule.views.reference import rules_by_source
 
 
 class Library:
@@ -22,9 +22,7 @@ class Library:
             for name in found.keys() & {*shipped_rules(), *self._from_files}:
                 raise InputError(f"In {file}, the name {name} is taken by another rule. Rename it.")
             self._from_files |= found
-        self._by_source: dict[str, list[Rule]] = {}
-        for rule in shipped_rules().values():
-            self._by_source.setdefault(describe(rule).source, []).append(rule)
+        self._by_source = rules_by_source()
 
     def find(self, ledger: Ledger, text: str) -> Rule | Expression:
         return self._from_files.get(key_of(text)) or find_saved_target(ledger, text)

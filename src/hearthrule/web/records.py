@@ -88,11 +88,7 @@ def bestiary() -> Page:
     form, done = _bring("import-monsters", "stat blocks", work, asks_scale=True)
     word = request.args.get("find", "")
     with site().campaign.look() as play:
-        found = (
-            []
-            if done
-            else [one for one in all_monsters(play.ledger) if word.casefold() in one.name.casefold()]
-        )
+        found = [] if done else all_monsters(play.ledger, word)
         ours = {one.name for one in found if starters().get(key_of(one.name)) is one}
         return done or page(
             "bestiary.html",
