@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from hearthrule import odds
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.lab.studies import studies, study
 from hearthrule.rulebook import shipped_tables

@@ -7,12 +7,12 @@ if TYPE_CHECKING:
     from hearthrule.api import odds, replay, roll
     from hearthrule.budget import Limits
     from hearthrule.campaign.campaign import Campaign
-    from hearthrule.engine.account import Roll, Step
     from hearthrule.engine.odds import Odds
-    from hearthrule.engine.parameters import About, Notation
-    from hearthrule.engine.record import Record
-    from hearthrule.engine.rules import only_through, rule
-    from hearthrule.engine.verbs import Dice, Throw
+    from hearthrule.engine.roll.account import Roll, Step
+    from hearthrule.engine.rule.parameters import About, Notation
+    from hearthrule.engine.rule.record import Record
+    from hearthrule.engine.rule.rules import only_through, rule
+    from hearthrule.engine.rule.verbs import Dice, Throw
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
     from hearthrule.housefile import load_house
     from hearthrule.lab.comparing import Variant, compare
@@ -54,12 +54,12 @@ _HOMES = {
     "api": ("odds", "replay", "roll"),
     "budget": ("Limits",),
     "campaign.campaign": ("Campaign",),
-    "engine.account": ("Roll", "Step"),
+    "engine.roll.account": ("Roll", "Step"),
     "engine.odds": ("Odds",),
-    "engine.parameters": ("About", "Notation"),
-    "engine.record": ("Record",),
-    "engine.rules": ("only_through", "rule"),
-    "engine.verbs": ("Dice", "Throw"),
+    "engine.rule.parameters": ("About", "Notation"),
+    "engine.rule.record": ("Record",),
+    "engine.rule.rules": ("only_through", "rule"),
+    "engine.rule.verbs": ("Dice", "Throw"),
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
     "housefile": ("load_house",),
     "lab.comparing": ("Variant", "compare"),

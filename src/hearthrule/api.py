@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import EnteredTray, Face, Request, Tray
-from hearthrule.engine.account import Roll
-from hearthrule.engine.rolled import roll_expression
+from hearthrule.engine.roll.account import Roll
+from hearthrule.engine.roll.rolled import roll_expression
 from hearthrule.errors import InputError, quote
 from hearthrule.targets import HouseRules, Target, find_house, find_target
 
 if TYPE_CHECKING:
     from hearthrule.budget import Limits
     from hearthrule.engine.odds import Odds
-    from hearthrule.engine.roller import Decisions
+    from hearthrule.engine.roll.roller import Decisions
 
 
 def roll(
@@ -72,7 +72,7 @@ def _roll_on(
         if house is not None:
             find_house(house)
         return roll_expression(found.given(params), tray)
-    from hearthrule.engine.roller import roll_rule
+    from hearthrule.engine.roll.roller import roll_rule
 
     settings = find_house(house)
     return roll_rule(found, found.bind((), params, settings), tray, settings, decisions)

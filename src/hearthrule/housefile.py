@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from hearthrule.engine.house import BY_THE_BOOK, House
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.house import BY_THE_BOOK, House
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, inside, nearest, quote
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.rulebook import find_table, shipped_rules

@@ -5,8 +5,8 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.rules import Rule, as_rule, failure, rules_in
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule, as_rule, failure, rules_in
 from hearthrule.errors import InputError, RuleError, did_you_mean, listing
 
 

@@ -11,8 +11,8 @@ from hearthrule.errors import InputError, quote
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from hearthrule.engine.house import House
-    from hearthrule.engine.rules import Rule
+    from hearthrule.engine.rule.house import House
+    from hearthrule.engine.rule.rules import Rule
 
 Target: TypeAlias = "str | Callable[..., Any] | Rule | Expression"
 HouseRules: TypeAlias = "House | str | Path | Mapping[str, Any] | None"
@@ -29,7 +29,7 @@ def find_target(target: Target) -> "Rule | Expression":
         return named_target(target) or _from_file(target)
     if isinstance(target, Expression):
         return target
-    from hearthrule.engine.rules import Rule, as_rule
+    from hearthrule.engine.rule.rules import Rule, as_rule
 
     if isinstance(target, Rule):
         return target
@@ -39,7 +39,7 @@ def find_target(target: Target) -> "Rule | Expression":
 
 
 def find_house(house: HouseRules) -> "House":
-    from hearthrule.engine.house import BY_THE_BOOK, House
+    from hearthrule.engine.rule.house import BY_THE_BOOK, House
 
     if house is None or isinstance(house, House):
         return house or BY_THE_BOOK
@@ -59,7 +59,7 @@ def named_target(text: str) -> "Rule | Expression | None":
         return find_rule(text)
     parsed = expression(text)
     if parsed.uses:
-        from hearthrule.engine.parameters import refuse_reserved
+        from hearthrule.engine.rule.parameters import refuse_reserved
 
         for name in parsed.names:
             refuse_reserved(name)
@@ -68,7 +68,7 @@ def named_target(text: str) -> "Rule | Expression | None":
 
 def _from_file(text: str) -> "Rule":
     if _TABLE_FILE.fullmatch(text.strip()):
-        from hearthrule.engine.table_rule import table_rule
+        from hearthrule.engine.roll.table_rule import table_rule
         from hearthrule.readers.tables.choice import load_table
 
         return table_rule(load_table(text.strip()))

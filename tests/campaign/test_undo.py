@@ -13,7 +13,7 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.advice import suggestions
 from hearthrule.campaign.demo import start_demo
-from hearthrule.engine.parameters import REQUIRED
+from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.views.campaign_text import status_text
 
 SEEDS = st.integers(0, 10_000)

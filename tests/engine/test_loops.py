@@ -10,7 +10,7 @@ from naive import absorption, uniform
 
 from hearthrule import Dice, Limits, RuleError, odds, roll, rule
 from hearthrule.engine import watchdog
-from hearthrule.engine.chain import Chain
+from hearthrule.engine.solve.chain import Chain
 
 
 @pytest.mark.parametrize("seed", range(60))

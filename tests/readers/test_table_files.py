@@ -4,8 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from hearthrule import InputError
-from hearthrule.engine.coverage import flaws
-from hearthrule.engine.table import Span, Table
+from hearthrule.engine.rule.coverage import flaws
+from hearthrule.engine.rule.table import Span, Table
 from hearthrule.readers.tables import read_tables
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
 

@@ -7,8 +7,8 @@ import pytest
 from workbooks import ods, xlsx
 
 from hearthrule import InputError, odds
-from hearthrule.engine.coverage import flaws
-from hearthrule.engine.table_rule import table_rule
+from hearthrule.engine.roll.table_rule import table_rule
+from hearthrule.engine.rule.coverage import flaws
 from hearthrule.readers.tables import read_tables
 
 SKY = [("1-2", "Sun"), ("3-5", "Rain, then fog"), ("6", "Snow")]

@@ -8,7 +8,7 @@ import pytest
 from naive import by_every_face
 
 from hearthrule import InputError, odds, replay, roll
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.harm import POISONS
 from hearthrule.views.reference import describe

@@ -2,7 +2,7 @@
 
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.play import Play
-from hearthrule.engine.table import Span, Table
+from hearthrule.engine.rule.table import Span, Table
 from hearthrule.errors import InputError
 from hearthrule.readers.character_sheet import CharacterSheet, Roster
 

@@ -8,8 +8,8 @@ from unicodedata import normalize
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character
-from hearthrule.engine.kinds import Parsed, Unfit
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.kinds import Parsed, Unfit
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, inside, quote
 from hearthrule.readers.character_sheet import CharacterSheet
 from hearthrule.rulebook.casting import spell_slots

@@ -9,12 +9,12 @@ from hearthrule.api import roll
 from hearthrule.campaign.ledger import Ledger, key_of
 from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.engine.kinds import NUMBER_OR_DICE
-from hearthrule.engine.parameters import Parameter, refuse_reserved
-from hearthrule.engine.rules import Rule
-from hearthrule.engine.table import Span, Table
-from hearthrule.engine.table_rule import table_rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.roll.table_rule import table_rule
+from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
+from hearthrule.engine.rule.parameters import Parameter, refuse_reserved
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.table import Span, Table
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, did_you_mean, inside, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.rulebook import shipped_rules

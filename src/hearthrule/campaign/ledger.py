@@ -8,7 +8,7 @@ from unicodedata import normalize
 from hearthrule.campaign.journal import Change
 from hearthrule.campaign.state import KINDS
 from hearthrule.campaign.store import Store, encoded
-from hearthrule.engine.kinds import slug
+from hearthrule.engine.rule.kinds import slug
 
 
 @lru_cache(maxsize=4096)

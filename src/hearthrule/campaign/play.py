@@ -15,15 +15,15 @@ from hearthrule.campaign.naming import named
 from hearthrule.campaign.prospects import Prospect, outlook
 from hearthrule.campaign.state import Character, Creature, Encounter, Foe, World
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.account import Step
-from hearthrule.engine.house import House
-from hearthrule.engine.kinds import Whole
-from hearthrule.engine.outcomes import fields_of, spoken
-from hearthrule.engine.parameters import Parameter
-from hearthrule.engine.roller import Roller, roll_rule
-from hearthrule.engine.rules import as_rule
-from hearthrule.engine.telling import tell_step
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.roll.account import Step
+from hearthrule.engine.roll.roller import Roller, roll_rule
+from hearthrule.engine.roll.telling import tell_step
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.kinds import Whole
+from hearthrule.engine.rule.outcomes import fields_of, spoken
+from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.engine.rule.rules import as_rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.housefile import house_from
 from hearthrule.readers.records import read_record

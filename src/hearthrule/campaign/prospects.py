@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hearthrule.campaign.hand import Hand
-from hearthrule.engine.house import House
-from hearthrule.engine.roller import roll_rule
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.roll.roller import roll_rule
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.lab.measures import Measure
 

@@ -12,9 +12,9 @@ from hearthrule.campaign.homemade import refuse_taken, saved_rows
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import MAX_CREATURES, Character, Homemade, SavedTable
-from hearthrule.engine.coverage import flaws
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.table import Table
+from hearthrule.engine.rule.coverage import flaws
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
 from hearthrule.readers.character_sheet import CharacterSheet, Roster

@@ -5,7 +5,7 @@ import click
 from hearthrule.cli.options import house_option
 from hearthrule.cli.target_command import complete_rule
 from hearthrule.cli.terminal import save
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.targets import find_house, find_target
 from hearthrule.views.card import PAPERS, card_svg

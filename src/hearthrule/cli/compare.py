@@ -11,8 +11,8 @@ from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
 from hearthrule.cli.terminal import refuse_overwriting
-from hearthrule.engine.kinds import Flag
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import Flag
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
 from hearthrule.lab.comparing import Variant, compare

@@ -3,7 +3,7 @@
 import click
 
 from hearthrule.cli.terminal import say, write
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import plural
 from hearthrule.housefile import load_house
 from hearthrule.views.starter import starter_file

@@ -13,9 +13,9 @@ from hearthrule.cli.options import json_option, loose_options
 from hearthrule.cli.roll import ask_face
 from hearthrule.cli.saved import SignatureCommand, campaign_file, campaign_option, on_campaign
 from hearthrule.cli.terminal import say
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.parameters import REQUIRED
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.parameters import REQUIRED
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.views.campaign_text import prospect_words, status_text
 from hearthrule.views.data import to_json

@@ -61,7 +61,7 @@ def ask_face(request: Request) -> int | None:
 
 
 def _ask_decision(label: str, options: list[str]) -> str:
-    from hearthrule.engine.kinds import slug
+    from hearthrule.engine.rule.kinds import slug
 
     while True:
         answer = slug(answer_to(f"{label or 'Choose'} ({listing(options, 'or')})")) or options[0]

@@ -7,7 +7,7 @@ import click
 from hearthrule.cli import terminal
 from hearthrule.cli.options import house_option, json_option
 from hearthrule.cli.target_command import complete_rule
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.rulebook import shipped_rules
 from hearthrule.targets import find_house, find_target

@@ -11,7 +11,7 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.target_command import ParameterOption, gathered, options_for
 from hearthrule.cli.terminal import say
-from hearthrule.engine.parameters import Parameter
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError
 from hearthrule.views.data import to_json
 

@@ -9,7 +9,7 @@ from hearthrule.cli import terminal
 from hearthrule.cli.options import exhibit_options
 from hearthrule.cli.output import show
 from hearthrule.cli.target_command import Call, TargetCommand
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.lab.studies import find_study, studies, study
 from hearthrule.views.exhibits import finding_exhibit
 from hearthrule.views.grid import Exhibit

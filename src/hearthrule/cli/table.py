@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from hearthrule.cli.terminal import say, width, write
-from hearthrule.engine.table import Table
+from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, plural
 from hearthrule.readers.tables.choice import load_table, load_tables
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown

@@ -14,8 +14,8 @@ from hearthrule.targets import find_target
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
-    from hearthrule.engine.parameters import Parameter
-    from hearthrule.engine.rules import Rule
+    from hearthrule.engine.rule.parameters import Parameter
+    from hearthrule.engine.rule.rules import Rule
 
 _CHOSEN = "hearthrule.target"
 
@@ -168,7 +168,7 @@ def _options(target: "Rule | Expression") -> list[ParameterOption]:
 
 
 def options_for(parameters: "Sequence[Parameter]") -> list[ParameterOption]:
-    from hearthrule.engine.kinds import Flag
+    from hearthrule.engine.rule.kinds import Flag
     from hearthrule.views.reference import parameter_help
 
     options = []

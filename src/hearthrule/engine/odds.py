@@ -9,9 +9,9 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.lengths import Length, LengthUsed
-from hearthrule.engine.outcomes import field_value, fields_of, order, spoken
+from hearthrule.engine.rule.outcomes import field_value, fields_of, order, spoken
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.lengths import Length, LengthUsed
 from hearthrule.errors import InputError, listing, quote
 
 OddsKind: TypeAlias = Literal["exact", "bounded", "estimated"]

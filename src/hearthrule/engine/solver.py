@@ -12,14 +12,14 @@ from hearthrule.budget import Budget, Limits, OverBudget
 from hearthrule.dice.exact import FIRST_TAIL
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.explorer import Explorer
-from hearthrule.engine.house import BY_THE_BOOK, House
-from hearthrule.engine.lengths import LengthUsed
 from hearthrule.engine.odds import Odds, Tally
-from hearthrule.engine.roller import Roller
-from hearthrule.engine.rules import Rule, blame
-from hearthrule.engine.walker import OpenEnded
+from hearthrule.engine.roll.roller import Roller
+from hearthrule.engine.rule.house import BY_THE_BOOK, House
+from hearthrule.engine.rule.rules import Rule, blame
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.explorer import Explorer
+from hearthrule.engine.solve.lengths import LengthUsed
+from hearthrule.engine.solve.walker import OpenEnded
 from hearthrule.engine.watchdog import watched
 from hearthrule.errors import RuleError, quote
 

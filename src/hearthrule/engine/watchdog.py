@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from hearthrule.engine.verbs import never_ends
+from hearthrule.engine.rule.verbs import never_ends
 
 T = TypeVar("T")
 

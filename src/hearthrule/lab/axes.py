@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.kinds import Flag, Kind, Many, Text, plain_signs, slug
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import Flag, Kind, Many, Text, plain_signs, slug
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 
 MAX_CELLS = 100_000

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.rules import Rule, blame
+from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import RuleError
 from hearthrule.lab.axes import Axis

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.kinds import slug
 from hearthrule.engine.odds import Odds, check_listable
-from hearthrule.engine.outcomes import order, spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.outcomes import order, spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import MAX_REMAINDER, Solver
 from hearthrule.errors import InputError, did_you_mean, listing
 from hearthrule.lab.axes import Axis, read_axes

@@ -8,11 +8,11 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from hearthrule.dice.arithmetic import OPERATORS
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.kinds import Flag, Unfit, slug
-from hearthrule.engine.kinds import Real as RealKind
 from hearthrule.engine.odds import Odds, OddsKind
-from hearthrule.engine.outcomes import field_value, fields_of, spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import Flag, Unfit, slug
+from hearthrule.engine.rule.kinds import Real as RealKind
+from hearthrule.engine.rule.outcomes import field_value, fields_of, spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 
 _SPELLINGS = {"==": "=", "\u2265": ">=", "\u2264": "<=", "\u2260": "!="}

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 
 from hearthrule.budget import Budget, Limits
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError, quote
 from hearthrule.lab.axes import Axis, read_axes

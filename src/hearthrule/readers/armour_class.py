@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from hearthrule.engine.kinds import plain_signs
+from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.errors import InputError, quote
 
 Scale = Literal["ascending", "descending"]

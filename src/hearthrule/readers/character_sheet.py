@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
 
 Score = Annotated[int, About(low=3, high=18)]
 

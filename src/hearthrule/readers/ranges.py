@@ -4,8 +4,8 @@ import math
 import re
 from unicodedata import normalize
 
-from hearthrule.engine.kinds import plain_signs
-from hearthrule.engine.table import Span
+from hearthrule.engine.rule.kinds import plain_signs
+from hearthrule.engine.rule.table import Span
 
 _N = r"([-+]?[0-9]{1,9})(?:\.0+)?"
 _BETWEEN = re.compile(rf"{_N} ?(?:-|to|through|thru|\.\.\.?|\u2026|~) ?{_N}")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, TypeVar
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.parameters import REQUIRED, Parameter, parameters_of
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 
 R = TypeVar("R")

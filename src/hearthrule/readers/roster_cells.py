@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from hearthrule.engine.kinds import plain_signs
+from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.errors import InputError, quote
 
 Values = dict[str, object]

@@ -5,8 +5,8 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.rules import Rule, rules_in
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError, did_you_mean, nearest, quote
 from hearthrule.rulebook.shelf import SHELF, Shelved
 

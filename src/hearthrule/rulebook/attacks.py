@@ -2,11 +2,11 @@
 
 from typing import Annotated, Literal
 
-from hearthrule.engine.kinds import DiceText
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import only_through, rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.kinds import DiceText
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import only_through, rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import plural
 
 NaturalOne = Annotated[

@@ -2,10 +2,10 @@
 
 from typing import Annotated, Literal
 
-from hearthrule.engine.parameters import About, Notation
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing
 from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
 

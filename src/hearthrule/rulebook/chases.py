@@ -5,11 +5,11 @@ import re
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
-from hearthrule.engine.kinds import Unfit, Whole, plain_signs, slug
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import only_through, rule
-from hearthrule.engine.verbs import Dice, Throw
+from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs, slug
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import only_through, rule
+from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError
 from hearthrule.rulebook.shelf import ByName, NameFrom
 

@@ -3,10 +3,10 @@
 import re
 from typing import Annotated, Any, Literal, NamedTuple
 
-from hearthrule.engine.parameters import Notation
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.parameters import Notation
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
 from hearthrule.rulebook.attacks import ArmourClass, NaturalOne
 from hearthrule.rulebook.basic import hit_points, initiative

@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from hearthrule.dice.expression import expression
-from hearthrule.engine.parameters import About, Notation
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import plural
 from hearthrule.rulebook.attacks import ArmourClass, NaturalOne, attack
 from hearthrule.rulebook.characters import ABILITIES, WEAPONS, Level, Score

@@ -5,11 +5,11 @@ import re
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
-from hearthrule.engine.kinds import Unfit, plain_signs
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.kinds import Unfit, plain_signs
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.rulebook.shelf import ByNumber
 
 

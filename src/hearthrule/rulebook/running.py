@@ -4,10 +4,10 @@ import math
 from bisect import bisect_right
 from typing import Annotated, Literal
 
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.rulebook.monsters import HitDice
 from hearthrule.rulebook.shelf import ByName, ByNumber

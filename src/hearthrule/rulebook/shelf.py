@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from hearthrule.engine.coverage import refuse_flaws
-from hearthrule.engine.house import House
-from hearthrule.engine.kinds import Text
-from hearthrule.engine.table import Catalog, Row, Span, Table
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.coverage import refuse_flaws
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.kinds import Text
+from hearthrule.engine.rule.table import Catalog, Row, Span, Table
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, did_you_mean, inside, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.records import read_record

@@ -5,10 +5,10 @@ import operator
 from fractions import Fraction
 from typing import Annotated, Literal
 
-from hearthrule.engine.parameters import About
-from hearthrule.engine.record import Record
-from hearthrule.engine.rules import rule
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.record import Record
+from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
 from hearthrule.rulebook import divisions
 from hearthrule.rulebook.divisions import Sizes, Stakes

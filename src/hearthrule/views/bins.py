@@ -6,7 +6,7 @@ from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
 from hearthrule.engine.odds import Odds
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 
 _THIN_TAIL = 2_000
 

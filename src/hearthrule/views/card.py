@@ -5,12 +5,12 @@ from html import escape
 from typing import NamedTuple
 
 from hearthrule.budget import Limits
-from hearthrule.engine.house import House
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.parameters import REQUIRED
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.parameters import REQUIRED
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.table import Table
 from hearthrule.engine.solver import Solver
-from hearthrule.engine.table import Table
 from hearthrule.errors import InputError
 from hearthrule.lab.sweeping import sweep
 from hearthrule.views.charts import brief

@@ -7,8 +7,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from hearthrule.engine.account import Roll, Step
-from hearthrule.engine.outcomes import fields_of, order, spoken
+from hearthrule.engine.roll.account import Roll, Step
+from hearthrule.engine.rule.outcomes import fields_of, order, spoken
 
 if TYPE_CHECKING:
     from hearthrule.engine.odds import Odds

@@ -7,7 +7,7 @@ from typing import Any
 
 from hearthrule.engine.figures import decimal, fraction, points
 from hearthrule.engine.odds import Odds, check_listable
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Reading

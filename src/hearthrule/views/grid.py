@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from hearthrule.engine.figures import decimal, percent
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.lab.measures import Reading
 
 Spec: TypeAlias = dict[str, Any]

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from hearthrule.engine.figures import decimal, fraction, percent
 from hearthrule.engine.odds import Odds, Tally, check_listable
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, by_field, is_scale
 from hearthrule.views.plain import aligned

@@ -6,10 +6,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from hearthrule.api import replay
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.parameters import REQUIRED, Parameter
-from hearthrule.engine.rules import Rule, as_rule
-from hearthrule.engine.table import Catalog, Table
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter
+from hearthrule.engine.rule.rules import Rule, as_rule
+from hearthrule.engine.rule.table import Catalog, Table
 from hearthrule.lab.axes import read_over
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.shelf import Shelved

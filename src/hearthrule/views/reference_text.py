@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from hearthrule.engine.house import House
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.rulebook.shelf import Shelved
 from hearthrule.views.plain import aligned

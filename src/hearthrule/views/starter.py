@@ -5,8 +5,8 @@ from typing import Any
 
 import tomlkit
 
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.parameters import REQUIRED
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.rulebook import shipped_rules, shipped_tables
 from hearthrule.views.reference import describe, parameter_words
 

@@ -4,10 +4,10 @@ import textwrap
 from fractions import Fraction
 from typing import Literal
 
-from hearthrule.engine.coverage import flaws, gaps_and_overlaps, out_of_reach, table_totals
 from hearthrule.engine.figures import percent
-from hearthrule.engine.table import Table
-from hearthrule.engine.table_rule import refuse_no_dice
+from hearthrule.engine.roll.table_rule import refuse_no_dice
+from hearthrule.engine.rule.coverage import flaws, gaps_and_overlaps, out_of_reach, table_totals
+from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, listing, plural, shorten
 from hearthrule.views.plain import aligned
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.words import in_words
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 
 
 def given_words(params: Mapping[str, Any]) -> str:

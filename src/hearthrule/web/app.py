@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from hearthrule.campaign.state import time_of
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import InputError
 from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text

@@ -4,9 +4,9 @@ from typing import Any
 
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.kinds import NUMBER_OR_DICE, Flag
-from hearthrule.engine.parameters import REQUIRED, Parameter
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import NUMBER_OR_DICE, Flag
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.measures import suggested_measures
 from hearthrule.rulebook.monsters import HitDice

@@ -11,11 +11,11 @@ from werkzeug.datastructures import MultiDict
 
 from hearthrule.campaign.actions.fields import Pick
 from hearthrule.campaign.campaign import Guard
-from hearthrule.engine.house import House
-from hearthrule.engine.kinds import Choice, Flag, Kind, Many, Whole
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.parameters import REQUIRED, Parameter
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.shelf import NameFrom

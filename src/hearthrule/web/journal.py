@@ -8,7 +8,7 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.journal import Result
 from hearthrule.campaign.play import RULED_TOTAL, Play
-from hearthrule.engine.parameters import Parameter
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
 from hearthrule.web.forms import Field, Form, form_for, typed_text, usual_values

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hearthrule.campaign.homemade import find_saved_target, own_rules
 from hearthrule.campaign.ledger import Ledger, key_of
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.rules import Rule, rules_in
+from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulefile import load_module

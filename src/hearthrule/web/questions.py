@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from hearthrule.api import odds, roll
 from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.comparing import compare
 from hearthrule.lab.studies import study

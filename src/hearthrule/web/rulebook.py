@@ -9,7 +9,7 @@ from flask import Blueprint, abort, request
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.homemade import as_table, make_rule
 from hearthrule.dice.expression import expression
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.views import reference
 from hearthrule.web.forms import Field, Form, typed_text

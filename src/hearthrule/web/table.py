@@ -15,7 +15,7 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.figures import arms, spell_of
 from hearthrule.campaign.play import Play
 from hearthrule.engine.figures import brief_percent
-from hearthrule.engine.parameters import REQUIRED
+from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError
 from hearthrule.rulebook.chases import Skill
 from hearthrule.views.campaign_text import prospect_words

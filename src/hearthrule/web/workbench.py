@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, abort, request
 
 from hearthrule.campaign import upkeep
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.studies import find_study, studies
 from hearthrule.views.card import PAPERS

@@ -3,8 +3,8 @@
 from functools import cache
 from importlib import import_module
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 
 _MODULES = ("travel", "meeting", "fighting", "harm", "flight", "growth")

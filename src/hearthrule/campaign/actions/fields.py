@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
-from hearthrule.engine.kinds import Text
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.kinds import Text
+from hearthrule.engine.rule.parameters import About
 
 
 class Pick(Text):

@@ -12,7 +12,7 @@ from hearthrule.campaign.figures import arms, modifier
 from hearthrule.campaign.naming import C, named
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character, Creature, Side
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.rulebook import attacks, basic, harm

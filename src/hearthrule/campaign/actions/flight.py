@@ -8,7 +8,7 @@ from hearthrule.campaign.figures import chase_speed, modifier
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import ROUNDS_IN, Character, Foe
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill

@@ -7,7 +7,7 @@ from hearthrule.campaign.actions.meeting import close_encounter, earned_xp, is_o
 from hearthrule.campaign.effects import refuse_dead
 from hearthrule.campaign.figures import full_slots, next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
 from hearthrule.rulebook.basic import hit_points
 from hearthrule.rulebook.characters import award_xp

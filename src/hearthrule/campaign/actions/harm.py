@@ -9,8 +9,8 @@ from hearthrule.campaign.figures import spell_of
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import ROUNDS_IN, Character, Condition, time_left
-from hearthrule.engine.kinds import plain_signs
-from hearthrule.engine.parameters import About, Notation
+from hearthrule.engine.rule.kinds import plain_signs
+from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 from hearthrule.rulebook import casting, characters, harm
 from hearthrule.rulebook.shelf import NameFrom

@@ -11,7 +11,7 @@ from hearthrule.campaign.figures import modifier
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import MAX_CREATURES, Alertness, Character, Encounter, Foe, Side
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import basic, surprises

@@ -5,8 +5,8 @@ from importlib import import_module
 from typing import Any
 
 from hearthrule.budget import Limits
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.rules import Rule
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.lab.studies.bench import Bench, Finding
 from hearthrule.targets import HouseRules, find_house

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import Annotated
 
 from hearthrule.engine.figures import brief_percent
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, plural
 from hearthrule.lab.measures import Reading
 from hearthrule.lab.studies.bench import Bench, Finding, column

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Annotated
 
 from hearthrule.engine.figures import brief_percent, points
-from hearthrule.engine.kinds import DiceText
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.kinds import DiceText
+from hearthrule.engine.rule.parameters import About
 from hearthrule.lab.measures import Reading
 from hearthrule.lab.studies.bench import Bench, Finding, column
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Annotated
 
 from hearthrule.engine.figures import brief_percent, decimal
-from hearthrule.engine.parameters import About
+from hearthrule.engine.rule.parameters import About
 from hearthrule.lab.measures import Reading
 from hearthrule.lab.studies.bench import Bench, Finding, column
 from hearthrule.rulebook.surprises import Ground, Side, Watcher

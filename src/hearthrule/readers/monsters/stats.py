@@ -1,6 +1,6 @@
 """What a stat block says, whatever format it came in."""
 
-from hearthrule.engine.record import Record
+from hearthrule.engine.rule.record import Record
 
 
 class Strike(Record, frozen=True):

@@ -2,7 +2,7 @@
 
 import re
 
-from hearthrule.engine.kinds import plain_signs
+from hearthrule.engine.rule.kinds import plain_signs
 
 _MARKS = str.maketrans("’‘′´“”″⁄✕", "''''\"\"\"/×", "\u00ad\u200b\ufeff")
 _LINK = re.compile(r"\[([^\[\]]{1,200})\]\((?:/|#|https?:)(?:[^()]|\([^()]{0,100}\)){0,400}\)")

@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePath
 
-from hearthrule.engine.table import Table
+from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside
 from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.sheets import is_workbook, read_sheets

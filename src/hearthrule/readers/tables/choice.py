@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.table import Table
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, nearest, quote
 from hearthrule.readers.files import read_bytes
 from hearthrule.readers.tables import read_tables

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from hearthrule.engine.table import Span
+from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, quote
 from hearthrule.readers.tables.dice import dice_in, one_die
 from hearthrule.readers.tables.drafts import Draft, check_row_count

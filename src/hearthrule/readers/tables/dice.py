@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from hearthrule.dice.expression import expression
-from hearthrule.engine.kinds import plain_signs
-from hearthrule.engine.table import Span
+from hearthrule.engine.rule.kinds import plain_signs
+from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, quote
 
 _TERM = r"[0-9]{0,5} ?[dw] ?(?:[0-9]{1,7}|%)(?:[kd][hl][0-9]{0,3})?|[0-9]{1,5}df"

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from hearthrule.engine.kinds import slug
-from hearthrule.engine.table import Span, Table
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.table import Span, Table
 from hearthrule.errors import InputError, inside, shorten
 from hearthrule.readers.tables.dice import settled_dice
 

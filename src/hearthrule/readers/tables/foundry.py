@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
-from hearthrule.engine.kinds import Unfit, Whole
-from hearthrule.engine.table import Span
+from hearthrule.engine.rule.kinds import Unfit, Whole
+from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, inside, quote, shorten
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.sheet_limits import check_rows

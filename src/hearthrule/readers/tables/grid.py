@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 from typing import TypeAlias
 
-from hearthrule.engine.table import TOGETHER
+from hearthrule.engine.rule.table import TOGETHER
 from hearthrule.errors import InputError, inside, plural, quote
 from hearthrule.readers.tables.columns import Block, Line, block_drafts, number_headings, unreadable
 from hearthrule.readers.tables.dice import one_die, only_dice

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from hearthrule.engine.table import Span
+from hearthrule.engine.rule.table import Span
 from hearthrule.readers.ranges import read_span
 
 _LONGEST = 60

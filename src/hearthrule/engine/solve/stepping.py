@@ -7,8 +7,8 @@ from operator import mul
 from typing import TypeAlias
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.flow import Row
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.flow import Row
 
 Rows: TypeAlias = Sequence[Row | None]
 

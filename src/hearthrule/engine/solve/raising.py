@@ -5,7 +5,7 @@ from functools import wraps
 from types import TracebackType
 from typing import Any
 
-from hearthrule.engine.freezing import UnfreezableError, freeze
+from hearthrule.engine.solve.freezing import UnfreezableError, freeze
 from hearthrule.errors import RuleError
 
 FAULTS = (RuleError, RecursionError)

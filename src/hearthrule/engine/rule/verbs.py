@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from hearthrule.errors import RuleError, quote
 
 if TYPE_CHECKING:
-    from hearthrule.engine.house import House
     from hearthrule.engine.odds import Odds
-    from hearthrule.engine.rules import Rule
+    from hearthrule.engine.rule.house import House
+    from hearthrule.engine.rule.rules import Rule
+    from hearthrule.engine.rule.table import Table
     from hearthrule.engine.solver import Solver
-    from hearthrule.engine.table import Table
 
 T = TypeVar("T")
 State = TypeVar("State")
@@ -139,7 +139,7 @@ class Dice(ABC):
     def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
         """The odds of an expression or another rule, for a rule that gives advice. It rolls nothing."""
         from hearthrule.dice.expression import expression
-        from hearthrule.engine.rules import as_rule
+        from hearthrule.engine.rule.rules import as_rule
         from hearthrule.engine.solver import Solver
         from hearthrule.engine.watchdog import unwatched
 

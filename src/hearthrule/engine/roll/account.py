@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.rolling import Term, Thrown
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.verbs import Plus, added
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.verbs import Plus, added
 
 
 class Bonus(NamedTuple):
@@ -83,6 +83,6 @@ class Roll:
         return f"Roll(outcome={self.outcome!r}, faces={self.faces!r})"
 
     def __str__(self) -> str:
-        from hearthrule.engine.telling import tell
+        from hearthrule.engine.roll.telling import tell
 
         return tell(self.steps, self.verdict)

@@ -5,8 +5,8 @@ from functools import partial
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import EnteredTray, Tray
-from hearthrule.engine.account import Roll, Step, rolled_step
-from hearthrule.engine.outcomes import spoken
+from hearthrule.engine.roll.account import Roll, Step, rolled_step
+from hearthrule.engine.rule.outcomes import spoken
 
 
 def roll_expression(expression: Expression, tray: Tray) -> Roll:

@@ -5,13 +5,13 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.flow import Flow, Row, StuckError
-from hearthrule.engine.freezing import is_immutable
-from hearthrule.engine.lengths import Length
-from hearthrule.engine.stepping import steps_to_rest
-from hearthrule.engine.verbs import never_ends
-from hearthrule.engine.walker import Walker
+from hearthrule.engine.rule.verbs import never_ends
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.freezing import is_immutable
+from hearthrule.engine.solve.lengths import Length
+from hearthrule.engine.solve.stepping import steps_to_rest
+from hearthrule.engine.solve.walker import Walker
 from hearthrule.errors import RuleError, quote
 
 # A graph this deep or this large may have no end, as when its state counts the rounds.

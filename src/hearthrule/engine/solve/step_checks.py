@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.freezing import UnfreezableError, freeze, is_immutable
-from hearthrule.engine.purity import closed_over, reassigned
-from hearthrule.engine.rules import Rule
-from hearthrule.engine.walker import Walker
+from hearthrule.engine.rule.purity import closed_over, reassigned
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.freezing import UnfreezableError, freeze, is_immutable
+from hearthrule.engine.solve.walker import Walker
 from hearthrule.errors import RuleError, listing
 
 

@@ -7,10 +7,10 @@ from operator import is_
 from types import BuiltinFunctionType, FunctionType, ModuleType, NoneType
 from typing import Any
 
-from hearthrule.engine.outcomes import fields_of
-from hearthrule.engine.purity import closed_over
-from hearthrule.engine.table import Catalog, Table
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.outcomes import fields_of
+from hearthrule.engine.rule.purity import closed_over
+from hearthrule.engine.rule.table import Catalog, Table
+from hearthrule.engine.rule.verbs import Dice
 
 ATOMS = frozenset({int, bool, str, float, bytes, range, NoneType, Fraction})
 _UNCHANGING = (type, ModuleType, Enum, Dice, Table, Catalog)

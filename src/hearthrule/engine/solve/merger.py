@@ -8,18 +8,18 @@ from typing import Any
 
 from hearthrule.budget import Budget
 from hearthrule.dice.exact import Store
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.chain import Chain
-from hearthrule.engine.freezing import ATOMS, UnfreezableError, freeze, is_immutable
-from hearthrule.engine.house import House
-from hearthrule.engine.lengths import LengthUsed
-from hearthrule.engine.raising import FAULTS, Raised, caught
-from hearthrule.engine.rules import Rule
-from hearthrule.engine.step_checks import refuse_changes, shared_variables, try_step
-from hearthrule.engine.verbs import (
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.verbs import (
     Dice,
 )
-from hearthrule.engine.walker import Walker
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.chain import Chain
+from hearthrule.engine.solve.freezing import ATOMS, UnfreezableError, freeze, is_immutable
+from hearthrule.engine.solve.lengths import LengthUsed
+from hearthrule.engine.solve.raising import FAULTS, Raised, caught
+from hearthrule.engine.solve.step_checks import refuse_changes, shared_variables, try_step
+from hearthrule.engine.solve.walker import Walker
 
 # Each called rule that is being solved takes several of Python's thousand frames.
 _MAX_NESTING = 90

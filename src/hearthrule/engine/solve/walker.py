@@ -12,9 +12,9 @@ from math import gcd
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.lengths import LengthUsed
-from hearthrule.engine.verbs import MAX_DRAWS, never_ends, not_a_function
+from hearthrule.engine.rule.verbs import MAX_DRAWS, never_ends, not_a_function
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.lengths import LengthUsed
 from hearthrule.errors import RuleError, quote
 
 # A path this long, and rarer than the tail, is taken as the sign of a loop with no bound.

@@ -6,9 +6,9 @@ from functools import cached_property, wraps
 from types import ModuleType
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-from hearthrule.engine.house import House
-from hearthrule.engine.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
-from hearthrule.engine.verbs import Dice, never_ends
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
+from hearthrule.engine.rule.verbs import Dice, never_ends
 from hearthrule.errors import InputError, RuleError, did_you_mean, listing, shorten
 
 P = ParamSpec("P")
@@ -51,7 +51,7 @@ class Rule:
     def run(self) -> Callable[..., Any]:
         """The function, to be called with the dice and then the values that `bind` gives."""
         if not self.is_shipped:
-            from hearthrule.engine.purity import refuse_outside_chance
+            from hearthrule.engine.rule.purity import refuse_outside_chance
 
             refuse_outside_chance(self.function, self.name)
             if inspect.isgeneratorfunction(self.function) or inspect.iscoroutinefunction(self.function):
@@ -68,7 +68,7 @@ class Rule:
 
     @cached_property
     def asks_types(self) -> bool:
-        from hearthrule.engine.purity import reach
+        from hearthrule.engine.rule.purity import reach
 
         return not self.is_shipped and any(value is type for _, value in reach(self.function))
 

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from hearthrule.engine.kinds import slug
+from hearthrule.engine.rule.kinds import slug
 from hearthrule.errors import InputError, did_you_mean, quote
 
 Row = TypeVar("Row")

@@ -4,13 +4,13 @@ import math
 from functools import cache, lru_cache
 from typing import Annotated
 
-from hearthrule.engine.coverage import refuse_flaws
-from hearthrule.engine.parameters import About
-from hearthrule.engine.result_dice import roll_dice_in
-from hearthrule.engine.roller import Roller
-from hearthrule.engine.rules import Rule
-from hearthrule.engine.table import Span, Table
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.roll.result_dice import roll_dice_in
+from hearthrule.engine.roll.roller import Roller
+from hearthrule.engine.rule.coverage import refuse_flaws
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.table import Span, Table
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, plural
 
 MAX_AT_ONCE = 100

@@ -9,7 +9,7 @@ from hearthrule.budget import Budget, Limits, OverBudget
 from hearthrule.dice.distribution import Distribution
 from hearthrule.dice.exact import FIRST_TAIL, Evaluator
 from hearthrule.dice.expression import prepared
-from hearthrule.engine.table import Span, Table
+from hearthrule.engine.rule.table import Span, Table
 from hearthrule.errors import InputError, listing
 
 

@@ -3,8 +3,8 @@
 import re
 from itertools import islice
 
-from hearthrule.engine.kinds import plain_signs
-from hearthrule.engine.verbs import Dice
+from hearthrule.engine.rule.kinds import plain_signs
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import FaceError, InputError, shorten
 
 _MOST = 50

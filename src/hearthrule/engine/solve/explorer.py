@@ -12,13 +12,9 @@ from hearthrule.dice.exact import Evaluator, Store
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.pools import pool_hands
 from hearthrule.dice.sums import add
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.house import House
-from hearthrule.engine.merger import IN_PLACE, Merger
-from hearthrule.engine.raising import Raised
-from hearthrule.engine.rules import Rule
-from hearthrule.engine.spread import Known, Spread
-from hearthrule.engine.verbs import (
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.verbs import (
     Dice,
     Names,
     Plus,
@@ -32,6 +28,10 @@ from hearthrule.engine.verbs import (
     first_option,
     rising,
 )
+from hearthrule.engine.solve.branches import Branches
+from hearthrule.engine.solve.merger import IN_PLACE, Merger
+from hearthrule.engine.solve.raising import Raised
+from hearthrule.engine.solve.spread import Known, Spread
 from hearthrule.errors import InputError, RuleError
 
 

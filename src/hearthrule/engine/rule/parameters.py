@@ -7,7 +7,7 @@ from fractions import Fraction
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
-from hearthrule.engine.kinds import (
+from hearthrule.engine.rule.kinds import (
     Choice,
     DiceText,
     Either,

@@ -6,12 +6,12 @@ from typing import Any, TypeAlias
 
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.tray import EnteredTray, Tray
-from hearthrule.engine.account import Roll, Step, rolled_step
-from hearthrule.engine.house import House
-from hearthrule.engine.kinds import Choice, Unfit
-from hearthrule.engine.outcomes import spoken
-from hearthrule.engine.rules import Rule, blame
-from hearthrule.engine.verbs import (
+from hearthrule.engine.roll.account import Roll, Step, rolled_step
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.kinds import Choice, Unfit
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule, blame
+from hearthrule.engine.rule.verbs import (
     MAX_DRAWS,
     Dice,
     Names,
@@ -190,7 +190,7 @@ def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
     """Run a user's rule, then replay it: the same faces must give the same outcome."""
     from copy import deepcopy
 
-    from hearthrule.engine.freezing import UnfreezableError, freeze
+    from hearthrule.engine.solve.freezing import UnfreezableError, freeze
 
     tray = roller.tray
 

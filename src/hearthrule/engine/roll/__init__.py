@@ -1,0 +1,1 @@
+"""How a rule is rolled: once, with an account."""

@@ -1,0 +1,1 @@
+"""How a rule is solved: every way that it can go, in exact weights."""
