@@ -5,7 +5,7 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-SECTIONS = ("exact_odds", "rolling", "rule_odds", "workbench", "campaign", "page")
+SECTIONS = ("plain_odds", "exact_odds", "rolling", "rule_odds", "workbench", "campaign", "page")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 
