@@ -1,0 +1,1 @@
+"""Seeded Python rules, and their odds found with none of Hearthrule's code."""
