@@ -77,6 +77,7 @@ FUNCTIONS = {
     "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,
+    "trunc": int,
     "round": lambda x: int(x + Fraction(1, 2)) if x >= 0 else int(x - Fraction(1, 2)),
     "-": operator.neg,
 }

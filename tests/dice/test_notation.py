@@ -35,7 +35,25 @@ def test_refused_spelling_offers_only_what_works(row, reader):
         ("1d20>10", 4, ["1d20 > 10", "1d20 >= 10"]),
         ("3d6<=12", 3, ["3d6 <= 12", "count(3d6 <= 12)"]),
         ("2+3d6>=4+1", 5, ["2+3d6 >= 4+1", "2+count(3d6 >= 4+1)"]),
-        ("2d6ro<2", 5, ["2d6ro1", "2d6ro<=2"]),
+        ("2d6ro<2", 5, ["2d6ro<=1", "2d6ro<=2"]),
+        ("dFro<2", 4, ["dFro<=1", "dFro<=2"]),
+        ("2d6r<2", 4, ["2d6ro<=1", "2d6ro<=2", "2d6rr<=1", "2d6rr<=2"]),
+        ("5d10>7", 4, ["5d10 > 7", "5d10 >= 7", "count(5d10 > 7)", "count(5d10 >= 7)"]),
+        ("10d10cf", 5, ["count(10d10 = 1)", "10d10"]),
+        ("4d4kh4!", 6, ["4d4!", "4d4!!kh4"]),
+        ("2d6!pkh1", 5, ["2d6!!pkh1"]),
+        ("5d6kh3kl1", 6, ["5d6dh2dl2", "5d6kh3"]),
+        ("(d4)d6kh3kl1", 9, ["(d4)d6kh3"]),
+        ("10d20 e", 6, ["10d20e"]),
+        ("3d6 !+1", 4, ["3d6!+1"]),
+        ("1d8 fire + 2", 4, ["1d8 [fire] + 2"]),
+        ("1d8+2 fire damage", 6, ["1d8+2 [fire damage]"]),
+        ("1d8 radiant", 4, ["1d8 [radiant]"]),
+        ("4d6s", 3, []),
+        ("10d10f1", 5, []),
+        ("2d6 plus 3", 4, []),
+        ("4d6 drop lowest", 4, []),
+        ("1d20 with advantage", 5, []),
         ("3d6!>4", 4, ["3d6!>=5", "3d6!>=4"]),
         ("4d6r1", 3, ["4d6ro1", "4d6rr1"]),
         ("1d10x10", 4, ["1d10*10", "1d10e10"]),
@@ -91,6 +109,11 @@ def test_error_points_at_the_spot_and_offers_spellings(text, at, offers):
         ("2x3d6", "3d6*2"),
         ("1d6x", "1d6!"),
         ("3d6!6", "3d6!"),
+        ("10d20edepth1", "10d20!depth1"),
+        ("2d6!!pdepth2", "2d6!pdepth2"),
+        ("2d6!!pdepth2kh1", "max(d6!pdepth2, d6!pdepth2)"),
+        ("3d6!!pl1", "3d6!!kh2"),
+        ("trunc((d6-4)/2)", "d{-1,-1,0,0,0,1}"),
         ("\u00a02d6\u00a0—\u00a01\n", "2d6-1"),
     ],
 )
@@ -99,7 +122,7 @@ def test_spellings_agree(text, same):
 
 
 @pytest.mark.parametrize(
-    ("text", "value"), [("round(5/2)", 3), ("round(-5/2)", -3), ("-7/2", -4), ("7%3", 1)]
+    ("text", "value"), [("round(5/2)", 3), ("round(-5/2)", -3), ("-7/2", -4), ("7%3", 1), ("trunc(-7/2)", -3)]
 )
 def test_rounding(text, value):
     assert roll(text).outcome == value
@@ -112,8 +135,13 @@ def test_names_are_parameters_in_any_letter_case():
     assert odds("if(n > 0, 6/n, 0)", n=0) == {0: 1}
 
 
-def test_a_name_may_hold_dice_that_each_use_rolls_anew():
-    assert odds("damage + damage*2", damage="d4+1") == odds("d4+1 + 2*(d4+1)")
+def test_an_offer_in_another_order_says_that_it_is_another_roll():
+    with pytest.raises(NotationError, match="different roll"):
+        roll("8d4kh4!")
+
+
+def test_a_compounded_die_may_penetrate():
+    assert roll("2d6!!pkh1", faces=[6, 5, 6, 3]).outcome == 6 + 5 + 2
 
 
 @pytest.mark.parametrize(
@@ -170,7 +198,23 @@ def test_any_text_gives_a_result_or_an_input_error():
     pieces = (
         "d d d 1 2 3 6 0 % F w kh kl dl ro rr r ! p e x o min max depth ( ) { } [ ] , + - * / < > = . adv a"
     )
-    pieces = [*pieces.split(), " ", "count(", "pool(", "if(", "not ", " and ", "2d6", "d4", "²", "İ", "\0"]
+    pieces = [
+        *pieces.split(),
+        " ",
+        "count(",
+        "pool(",
+        "same(",
+        "fresh(",
+        "same(d3)",
+        "if(",
+        "not ",
+        " and ",
+        "2d6",
+        "d4",
+        "²",
+        "İ",
+        "\0",
+    ]
     random = Random(1)
     accepted = 0
     for _ in range(6_000):

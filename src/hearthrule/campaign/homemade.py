@@ -67,36 +67,37 @@ def make_rule(
         defaults={key: own.get(key) or "0" for key in parsed.names},
     )
     with inside("With its usual values"):
+        parsed.given(_usual_values(made))
         roll(homemade_rule(made), seed=0)
     return made
 
 
 def homemade_rule(made: Homemade) -> Rule:
-    names = list(made.defaults)
+    usual = _usual_values(made)
+    names, notation = list(usual), made.dice
+    if any(isinstance(value, str) for value in usual.values()):
+        # Only a rule saved by 0.1.0 has usual dice that leave a use unclear, and there each use rolled anew.
+        stored = expression(notation)
+        notation = stored.settled(stored.unclear_uses(usual), "fresh")
 
     @lru_cache(maxsize=64)
     def table_for(values: tuple[Any, ...]) -> Rule:
-        text = made.dice
-        for key, (start, end) in reversed(expression(text).uses):
-            text = f"{text[:start]}({values[names.index(key)]})[{key}]{text[end:]}"
+        text = expression(notation).written_out(dict(zip(names, values, strict=True)))
         return table_rule(as_table(made, text))
 
     def run(dice: Dice, *values: Any) -> Any:
         if made.rows:
             return table_for(values).function(dice)
-        total = dice.roll(made.dice, names=dict(zip(names, values, strict=True)))
-        return bool(total) if expression(made.dice).is_test else total
+        total = dice.roll(notation, names=dict(zip(names, values, strict=True)))
+        return bool(total) if expression(notation).is_test else total
 
     def described(dice: Dice) -> None: ...
 
     outcomes = "; ".join(f"{span}: {text}" for span, text in as_table(made).entries)
-    described.__doc__ = f"{made.about or 'A rule of your own.'}\n\nRoll {made.dice}. {outcomes}"
+    described.__doc__ = f"{made.about or 'A rule of your own.'}\n\nRoll {notation}. {outcomes}"
     rule = Rule(described)
     rule.name, rule.run, rule.outcomes = made.name, run, as_table(made).rows[::-1][:20]
-    rule.parameters = tuple(
-        Parameter(name, NUMBER_OR_DICE, Parameter(name, NUMBER_OR_DICE).read(made.defaults[name]))
-        for name in names
-    )
+    rule.parameters = tuple(Parameter(name, NUMBER_OR_DICE, value) for name, value in usual.items())
     return rule
 
 
@@ -129,6 +130,10 @@ def refuse_taken(ledger: Ledger, kind: str, name: str, replace: bool) -> None:
         raise InputError(
             f"There is already a {kind} called {name}. Choose another name, or ask to replace it."
         )
+
+
+def _usual_values(made: Homemade) -> dict[str, Any]:
+    return {name: Parameter(name, NUMBER_OR_DICE).read(typed) for name, typed in made.defaults.items()}
 
 
 def _end(edge: float) -> int | None:

@@ -44,5 +44,6 @@ UNARY: dict[str, Callable[[Any], Number]] = {
     "abs": abs,
     "floor": math.floor,
     "ceil": math.ceil,
+    "trunc": math.trunc,
     "round": _round,
 }

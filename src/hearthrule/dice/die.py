@@ -100,8 +100,8 @@ def resolve(text: str, pool: Pool, numbers: Sequence[Number]) -> Handful:
         elif kind in EXPLOSIONS:
             die = die._replace(
                 explode=(*die.explode, (comparison, number)),
-                compound=kind == "!!",
-                penalty=int(kind == "!p"),
+                compound=kind.startswith("!!"),
+                penalty=int(kind.endswith("p")),
                 depth=1 if kind == "xo" else None,
             )
         elif kind == "depth":

@@ -28,6 +28,8 @@ from hearthrule.dice.syntax import (
     Node,
     Number,
     Pool,
+    Same,
+    Sharing,
     arguments_of,
     unlabelled,
 )
@@ -58,6 +60,7 @@ class Evaluator:
         self._known: Store[Distribution] = Store() if known is None else known
         self._expression = expression
         self._text = expression.text
+        self._shared: dict[int, Number] = {}
         self.budget = budget
         self.tail = tail
 
@@ -78,6 +81,10 @@ class Evaluator:
                 return Distribution.certain(self._expression.values[key])
             case Labelled(inner):
                 return self.distribution(inner)
+            case Same(number):
+                return Distribution.certain(self._shared[number])
+            case Sharing(rolls, body):
+                return self._sharing(rolls, body)
             case Chain(first, rest):
                 result = self.distribution(first)
                 for mark, operand, at in rest:
@@ -111,6 +118,19 @@ class Evaluator:
                 yield math.prod(weight for _, weight in choice), handfuls, keep
 
         return ways(), math.prod(part.total for part in flat)
+
+    def _sharing(self, rolls: Sequence[Same], body: Node) -> Distribution:
+        """Work the rest out once for each value of the first shared roll."""
+        if not rolls:
+            return self.distribution(body)
+        first = self.distribution(rolls[0].inner)
+
+        def ways() -> Iterator[tuple[int, Distribution]]:
+            for value, weight in first.items():
+                self._shared[rolls[0].number] = value
+                yield weight, self._sharing(rolls[1:], body)
+
+        return next(ways())[1] if first.total == 1 else mixture(ways(), first.total, self.budget)
 
     def _apply(self, mark: str, left: Distribution, right: Distribution, at: int) -> Distribution:
         if mark in ("+", "-"):

@@ -1,10 +1,12 @@
 """Parses an expression's operators, functions and names into a tree."""
 
 import re
+from collections.abc import Hashable
 from fractions import Fraction
 
 from hearthrule.dice.arithmetic import simplest
-from hearthrule.dice.scanner import Scanner
+from hearthrule.dice.leftovers import leftover
+from hearthrule.dice.scanner import NUMBER, WORD, Scanner
 from hearthrule.dice.syntax import (
     COMPARISONS,
     MAX_DEPTH,
@@ -18,14 +20,15 @@ from hearthrule.dice.syntax import (
     Name,
     Node,
     Pool,
+    Same,
+    Sharing,
     Tree,
+    shape_of,
     unlabelled,
 )
 from hearthrule.dice.terms import DIE_LETTER, TermReader
-from hearthrule.errors import NotationError, did_you_mean, nearest
+from hearthrule.errors import NotationError, did_you_mean
 
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
-_WORD = re.compile(r"[^\W\d]\w*")
 _LABEL = re.compile(r"\s*\[([^\[\]]*)\]")
 _SIGN = re.compile(r"\s*([-+])")
 _TIMES = re.compile(r"\s*(//|[*/%]|x(?![^\W\d])|x(?=[dw][0-9%]))")
@@ -36,13 +39,18 @@ _EXAMPLES = {
     "floor": "floor(1d6/2)",
     "ceil": "ceil(1d6/2)",
     "round": "round(1d6/2)",
+    "trunc": "trunc((1d6-4)/2)",
     "abs": "abs(1d6-1d6)",
     "min": "min(1d6, 1d8)",
     "max": "max(1d6-1, 1)",
     "if": "if(d20 >= 11, 1d8, 0)",
     "count": "count(10d10 >= 8)",
     "pool": "pool(4d6, 3d8)kh3",
+    "same": "same(d6) * same(d6)",
+    "fresh": "fresh(hit) + fresh(hit)",
 }
+_ALSO_NAMES = ("trunc", "same", "fresh")
+"""Saved rules may have parameters with these names, so only a bracket makes them functions."""
 
 
 def parse(text: str) -> Tree:
@@ -62,6 +70,7 @@ class _Parser:
         self._terms = TermReader(self._scanner, self._bracketed, edges)
         self._depth = 0
         self._last_dice: Pool | Group | None = None
+        self._shared: dict[Hashable, Same] = {}
         self.edges: dict[int, str] = {}
         self.names: list[Name] = []
 
@@ -69,7 +78,9 @@ class _Parser:
         root = self._logic("or")
         self._scanner.skip_space()
         if self._scanner.next:
-            raise self._leftover()
+            raise leftover(self._scanner, self.names, self._last_dice)
+        if self._shared:
+            root = Sharing(tuple(self._shared.values()), root)
         return Tree(root, self.names, self._terms.sizes)
 
     def _logic(self, word: str) -> Node:
@@ -125,10 +136,12 @@ class _Parser:
         if several:
             self._sum()
             bar = scanner.text[end : scanner.at].strip()
-            counted = f"count({scanner.text[dice.span[0] : at]} {comparison} {bar})"
-            offers.append(
-                (scanner.replaced(dice.span[0], scanner.at, counted), "to count the dice that pass")
-            )
+            counts = {comparison: "to count the dice that pass"}
+            if strict:
+                counts[comparison + "="] = "to count them with that number included, as Roll20 does"
+            for mark, meaning in counts.items():
+                counted = f"count({scanner.text[dice.span[0] : at]} {mark} {bar})"
+                offers.append((scanner.replaced(dice.span[0], scanner.at, counted), meaning))
         raise scanner.error(
             f"Against dice, Roll20 reads {comparison} as {comparison}=. Other tools do not."
             if strict
@@ -179,7 +192,7 @@ class _Parser:
         scanner.skip_space()
         start = scanner.at
         node: Node
-        if number := scanner.take(_NUMBER):
+        if number := scanner.take(NUMBER):
             node = Constant(simplest(Fraction(number[0])) if "." in number[0] else int(number[0]))
             if "." in number[0] and scanner.sees(DIE_LETTER):
                 raise scanner.error("The number of dice must be whole.", start)
@@ -192,7 +205,7 @@ class _Parser:
                 self._last_dice = self._terms.group(items, start)
                 return self._last_dice
             node = items[0]
-        elif word := scanner.take(_WORD):
+        elif word := scanner.take(WORD):
             return self._word(word)
         else:
             raise self._no_term()
@@ -230,7 +243,7 @@ class _Parser:
         if scanner.take_mark("("):
             scanner.at -= 1
             return self._call(word[0], word.start())
-        if word[0] in _EXAMPLES:
+        if word[0] in _EXAMPLES and word[0] not in _ALSO_NAMES:
             raise scanner.error(f"{word[0]} is a function.", word.end(), (_EXAMPLES[word[0]], "for example"))
         if word[0] in (*_KEYWORD, "adv", "dis") or not word[0].isidentifier():
             raise scanner.error("A number, dice or a name is needed here.", word.start())
@@ -251,7 +264,18 @@ class _Parser:
         if len(items) != wanted:
             amount = {1: "one value", 2: "two or more values", 3: "a test and two values"}[wanted]
             raise scanner.error(f"{function} takes {amount}.", at, (_EXAMPLES[function], "for example"))
+        if function in ("same", "fresh"):
+            return self._settled(function, items[0], at)
         return Call(function, tuple(items))
+
+    def _settled(self, function: str, inner: Node, at: int) -> Node:
+        if isinstance(inner, Name):
+            self.names[-1] = inner = inner._replace(is_settled=True)
+        if function == "fresh":
+            return inner
+        # A later `adv` could change only one copy of a shared d20.
+        self._terms.lone_d20s = [start for start in self._terms.lone_d20s if start < at]
+        return self._shared.setdefault(shape_of(inner), Same(len(self._shared), inner))
 
     def _count(self, at: int) -> Node:
         scanner = self._scanner
@@ -278,26 +302,6 @@ class _Parser:
         return scanner.error(
             "The expression stops too soon.", scanner.at, (scanner.text.rstrip() + "1", "for example")
         )
-
-    def _leftover(self) -> NotationError:
-        scanner = self._scanner
-        at = scanner.at
-        before, after = scanner.text[:at].rstrip(), scanner.text[at:]
-        if scanner.next in ")}]":
-            return scanner.error("This bracket was never opened.", at, (before + after[1:], ""))
-        if self.names and self.names[-1].span[1] == len(before) and scanner.sees(DIE_LETTER):
-            start = self.names[-1].span[0]
-            offer = f"{before[:start]}({before[start:]}){after}"
-            return scanner.error("A name that counts dice goes in brackets.", at, (offer, ""))
-        if scanner.sees(_NUMBER) or scanner.sees(DIE_LETTER) or scanner.next == "(":
-            offers = (f"{before} + {after}", "to add"), (f"{before} * {after}", "to multiply")
-            return scanner.error("An operator is missing here.", at, *offers)
-        if word := scanner.sees(_WORD):
-            hints = [(f"{before} [{after.strip()}]", "for a label")]
-            if close := nearest(word[0], ("adv", "dis", "advantage", "disadvantage")):
-                hints.insert(0, (scanner.replaced(*word.span(), close), ""))
-            return scanner.error(f"I do not understand {after[: len(word[0])]!r} here.", at, *hints)
-        return scanner.error(f"I do not understand {after[0]!r} here.", at)
 
 
 def _gives_several(dice: Pool | Group) -> bool:

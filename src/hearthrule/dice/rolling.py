@@ -16,6 +16,8 @@ from hearthrule.dice.syntax import (
     Node,
     Number,
     Pool,
+    Same,
+    Sharing,
     Span,
     arguments_of,
 )
@@ -62,6 +64,10 @@ class Compiler:
                 return self.total(Constant(self._values[key]))
             case Labelled(inner, label):
                 return self.total(inner, label)
+            case Same(number):
+                return lambda tray: tray.shared[number]
+            case Sharing():
+                return self._sharing(node)
             case Chain():
                 return self._chain(node, label)
             case Call():
@@ -86,6 +92,16 @@ class Compiler:
             return self._pool(node, label)
         assert isinstance(node, Group)
         return self._mixed(node, label) if node.mixed else self._group(node, label)
+
+    def _sharing(self, node: Sharing) -> Rolls:
+        rolls, body = [(same.number, self.total(same.inner)) for same in node.rolls], self.total(node.body)
+
+        def sharing(tray: Tray) -> Number:
+            for number, roll in rolls:
+                tray.shared[number] = roll(tray)
+            return body(tray)
+
+        return sharing
 
     def _chain(self, node: Chain, label: str) -> Rolls:
         text, first = self._text, self.total(node.first, label)

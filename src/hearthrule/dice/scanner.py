@@ -10,6 +10,8 @@ _FOLD = str.maketrans(
     | {"\u00d7": "*", "\u00b7": "*", "\u00f7": "/", "\uff0b": "+", "\u200b": " ", "\ufeff": " "}
     | {chr(code): chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 )
+NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")
+WORD = re.compile(r"[^\W\d]\w*")
 _COMPARISON = re.compile("<=|>=|!=|==|<>|[<>=\u2264\u2265\u2260]")
 _SPELLINGS = {"==": "=", "<>": "!=", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
 

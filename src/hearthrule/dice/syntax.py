@@ -22,6 +22,8 @@ class Name(NamedTuple):
 
     key: str
     span: Span
+    is_settled: bool = False
+    """Whether it is written `same(name)` or `fresh(name)`, which says how often any dice in it are rolled."""
 
 
 class Labelled(NamedTuple):
@@ -78,7 +80,21 @@ class Count(NamedTuple):
     threshold: "Node"
 
 
-Node: TypeAlias = Constant | Name | Labelled | Chain | Call | Pool | Group | Count
+class Same(NamedTuple):
+    """`same(...)`: one roll, which stands for every `same(...)` with that number."""
+
+    number: int
+    inner: "Node"
+
+
+class Sharing(NamedTuple):
+    """The root of an expression that has `same(...)` in it. The shared rolls are made first, in order."""
+
+    rolls: tuple[Same, ...]
+    body: "Node"
+
+
+Node: TypeAlias = Constant | Name | Labelled | Chain | Call | Pool | Group | Count | Same | Sharing
 
 
 class Tree(NamedTuple):
@@ -90,7 +106,7 @@ class Tree(NamedTuple):
 
 COMPARISONS = ("<=", ">=", "!=", "<", ">", "=")
 REROLLS = ("ro", "rr")
-EXPLOSIONS = ("!", "!!", "!p", "xo")
+EXPLOSIONS = ("!", "!!", "!p", "!!p", "xo")
 CLAMPS = ("min", "max")
 KEEPS = ("kh", "kl", "dh", "dl")
 
@@ -107,9 +123,45 @@ def arguments_of(node: Pool | Group) -> list[Node]:
     return [part for part in [*shape, *(m.argument for m in node.modifiers)] if part is not None]
 
 
+def parts_of(node: Node) -> Sequence[Node]:
+    match node:
+        case Labelled(inner) | Same(_, inner) | Sharing(_, inner):
+            return [inner]
+        case Chain(first, rest):
+            return [first, *(operand for _, operand, _ in rest)]
+        case Call(_, arguments):
+            return arguments
+        case Count(dice, _, threshold):
+            return [dice, threshold]
+        case Pool():
+            return arguments_of(node)
+        case Group(items):
+            return [*items, *arguments_of(node)]
+        case _:
+            return []
+
+
+def shape_of(node: Node) -> tuple[object, ...]:
+    """Equal for nodes that say the same thing, however and wherever they are spelled."""
+    own: object = None
+    match node:
+        case Constant(own) | Name(own) | Call(own) | Count(_, own):
+            pass
+        case Labelled(_, label):
+            own = label.lower()
+        case Chain(_, rest):
+            own = tuple(mark for mark, _, _ in rest)
+        case Pool() | Group():
+            modifiers = tuple((m.kind, m.comparison, m.argument is None) for m in node.modifiers)
+            own = modifiers, node.faces if isinstance(node, Pool) else node.mixed
+    return type(node), own, *map(shape_of, parts_of(node))
+
+
 def is_test(node: Node) -> bool:
     """Whether the result is yes or no rather than a number."""
     node = unlabelled(node)
+    if isinstance(node, Same | Sharing):
+        return is_test(*parts_of(node))
     if isinstance(node, Chain):
         return node.rest[0][0] in COMPARISONS
     if isinstance(node, Call) and node.function == "if":

@@ -50,7 +50,7 @@ class TermReader:
         self._last_start = start
         sides, faces, name = self._die(start)
         top_face = faces[-1] if faces else int(sides.value) if isinstance(sides, Constant) else None
-        modifiers = ModifierReader(scanner, self._bracketed, start, top_face).read()
+        modifiers = ModifierReader(scanner, self._bracketed, start, size, top_face).read()
         keeps = [modifier for modifier in modifiers if modifier.kind in KEEPS]
         extra_dice = any(modifier.kind in ("!", "!p", "xo") for modifier in modifiers)
         if size == Constant(1) and sides == Constant(20) and not keeps and not extra_dice:
@@ -70,7 +70,8 @@ class TermReader:
         """Read on from just after the closing bracket."""
         scanner = self._scanner
         end = scanner.at
-        modifiers = ModifierReader(scanner, self._bracketed, start, top_face=0).read()
+        size = None if mixed else Constant(len(items))
+        modifiers = ModifierReader(scanner, self._bracketed, start, size, top_face=0).read()
         for modifier in modifiers:
             if modifier.kind not in KEEPS:
                 problem = "A group can only keep or drop. Put this on the dice inside it."

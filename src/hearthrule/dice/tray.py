@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from hearthrule.dice.die import Die
+from hearthrule.dice.syntax import Number
 from hearthrule.errors import FaceError, InputError, listing, plural, quote, shorten
 
 if TYPE_CHECKING:
@@ -66,7 +67,7 @@ def listed_faces(given: Iterable[Face] | str) -> list[Face]:
 class Tray:
     """Rolls every die itself, and remembers the faces."""
 
-    __slots__ = ("faces", "label", "random", "terms")
+    __slots__ = ("faces", "label", "random", "shared", "terms")
 
     waiting = False
     """Whether a person is being asked for a face."""
@@ -77,6 +78,8 @@ class Tray:
         self.faces: list[int] = []
         self.label = ""
         """What the expression now being rolled is for."""
+        self.shared: dict[int, Number] = {}
+        """What each `same(...)` of that expression came to."""
         self.terms: list[Term] | None = None
         """Collects each die's fate while an account is wanted."""
 

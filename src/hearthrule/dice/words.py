@@ -17,6 +17,8 @@ from hearthrule.dice.syntax import (
     Node,
     Number,
     Pool,
+    Same,
+    Sharing,
 )
 from hearthrule.errors import listing
 
@@ -40,6 +42,7 @@ _FUNCTIONS = {
     "abs": "{} without its sign",
     "floor": "{} rounded down",
     "ceil": "{} rounded up",
+    "trunc": "{} rounded toward zero",
     "round": "{} rounded to the nearest whole number",
     "min": "the lowest of {}",
     "max": "the highest of {}",
@@ -55,6 +58,7 @@ _MODIFIERS = {
     "xo": "adding another die on {}, once",
     "!!": "rolling again and adding to the same die on {}",
     "!p": "adding another die, less 1, on {}",
+    "!!p": "rolling again and adding to the same die, less 1, on {}",
     "depth": "at most {} deep",
     "min": "counting each as at least {}",
     "max": "counting each as at most {}",
@@ -91,6 +95,10 @@ class _Speaker:
                 return f"{key} ({self.say(Constant(self._values[key]))})" if key in self._values else key
             case Labelled(inner, label):
                 return f"{self._part(inner)} [{label}]"
+            case Same(_, inner):
+                return f"the one roll of {self._part(inner)}"
+            case Sharing(_, body):
+                return self.say(body)
             case Chain(first, rest):
                 self.fractional |= any(mark == "/" for mark, _, _ in rest)
                 side = self.say if rest[0][0] in COMPARISONS else self._part
@@ -118,7 +126,7 @@ class _Speaker:
     def _call(self, node: Call) -> str:
         before = self.fractional
         parts = [self._part(argument) for argument in node.arguments]
-        if node.function in ("floor", "ceil", "round"):
+        if node.function in ("floor", "ceil", "trunc", "round"):
             self.fractional = before
         if node.function == "if":
             return f"if {parts[0]} then {parts[1]}, otherwise {parts[2]}"
