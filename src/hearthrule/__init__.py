@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from hearthrule.engine.roll.account import Roll, Step
     from hearthrule.engine.rule.parameters import About, Notation
     from hearthrule.engine.rule.record import Record
-    from hearthrule.engine.rule.rules import only_through, rule
+    from hearthrule.engine.rule.rules import rule
     from hearthrule.engine.rule.verbs import Dice, Throw
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
     from hearthrule.housefile import load_house
@@ -40,7 +40,6 @@ __all__ = [
     "compare",
     "load_house",
     "odds",
-    "only_through",
     "replay",
     "roll",
     "rule",
@@ -58,7 +57,7 @@ _HOMES = {
     "engine.odds": ("Odds",),
     "engine.rule.parameters": ("About", "Notation"),
     "engine.rule.record": ("Record",),
-    "engine.rule.rules": ("only_through", "rule"),
+    "engine.rule.rules": ("rule",),
     "engine.rule.verbs": ("Dice", "Throw"),
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
     "housefile": ("load_house",),

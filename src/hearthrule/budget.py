@@ -1,5 +1,6 @@
 """How much time and memory exact odds may take, and the meter that enforces it."""
 
+import sys
 from collections.abc import Callable
 from time import monotonic
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from hearthrule.errors import InputError
 
 _LOOK_EVERY = 0.1
+_BLOCK_BYTES = 64
 
 
 class Limits(NamedTuple):
@@ -33,7 +35,9 @@ class Budget:
         """In a sweep, how many cells are done and how many there are."""
         self.pulse = 0
         """Rises whenever work goes on, so that a rule stuck in a loop can be told from slow work."""
-        self._resident_at_start = 0
+        self.held = 0
+        """About how many bytes the work has said that it keeps."""
+        self._blocks_at_start = 0
         self.restart()
 
     def restart(self) -> None:
@@ -46,6 +50,10 @@ class Budget:
         now = monotonic()
         if now >= self._next_look:
             self._look(now)
+
+    def hold(self, size: int) -> None:
+        self.held += size
+        self.check()
 
     def afford(self, seconds: float, size: float = 0) -> None:
         """Refuse, before it starts, a step predicted to take these seconds and bytes."""
@@ -71,11 +79,10 @@ class Budget:
         self.report()
 
     def _grown(self) -> int:
-        import psutil
-
-        resident = psutil.Process().memory_info().rss
-        self._resident_at_start = self._resident_at_start or resident
-        return resident - self._resident_at_start
+        """The system is not asked, since a browser has none. Python's own count of objects is a second opinion."""
+        blocks = sys.getallocatedblocks()
+        self._blocks_at_start = self._blocks_at_start or blocks
+        return max(self.held, (blocks - self._blocks_at_start) * _BLOCK_BYTES)
 
     def _out_of_time(self) -> OverBudget:
         return OverBudget(f"Exact odds would take longer than the limit of {self.limits.seconds:g} s.")

@@ -42,13 +42,14 @@ Weighted = TypeVar("Weighted", bound=Any)
 
 
 class Store(dict[Any, Weighted]):
-    """Weighted results kept for reuse, with about how many bytes they take."""
+    """Weighted results kept for reuse. The budget is told about how many bytes they take."""
 
-    held = 0
+    def __init__(self, budget: Budget) -> None:
+        self._budget = budget
 
     def put(self, key: Any, weighted: Weighted) -> None:
         self[key] = weighted
-        self.held += 400 + len(weighted.weights) * (80 + weighted.total.bit_length() // 7)
+        self._budget.held += 400 + len(weighted.weights) * (80 + weighted.total.bit_length() // 7)
 
 
 class Evaluator:
@@ -57,7 +58,7 @@ class Evaluator:
     def __init__(
         self, expression: Expression, budget: Budget, tail: Fraction, known: Store[Distribution] | None = None
     ) -> None:
-        self._known: Store[Distribution] = Store() if known is None else known
+        self._known: Store[Distribution] = Store(budget) if known is None else known
         self._expression = expression
         self._text = expression.text
         self._shared: dict[int, Number] = {}

@@ -32,6 +32,18 @@ def pool_hands(evaluator: Evaluator, node: Pool | Group) -> Hands:
     return merged, total * common
 
 
+def plain_dice(evaluator: Evaluator, node: Pool | Group) -> list[tuple[Distribution, int]]:
+    """Each kind of die with how many there are, if each gives one whole value and all are kept."""
+    ways, total = evaluator.shapes(node)
+    _, handfuls, keep = next(ways)
+    if keep or total != 1 or (isinstance(node, Group) and not node.mixed):
+        return []
+    if any(own or (die.explode and not die.compound) for _, die, own in handfuls):
+        return []
+    tail = evaluator.tail / max(1, sum(size for size, _, _ in handfuls))
+    return [(one_die(die, None, evaluator.budget, tail), size) for size, die, _ in handfuls if size]
+
+
 def _singly(distribution: Distribution) -> Hands:
     return {(value,): weight for value, weight in distribution.items()}, distribution.total
 

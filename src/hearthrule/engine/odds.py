@@ -2,16 +2,16 @@
 
 import math
 import operator
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from hearthrule.engine.rule.outcomes import field_value, fields_of, order, spoken
-from hearthrule.engine.solve.branches import Branches
-from hearthrule.engine.solve.lengths import Length, LengthUsed
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.tail import Cut, Tail
+from hearthrule.engine.tally import Tally
 from hearthrule.errors import InputError, listing, quote
 
 OddsKind: TypeAlias = Literal["exact", "bounded", "estimated"]
@@ -23,47 +23,47 @@ MAX_LISTED = 100_000_000
 """Characters in a list of every outcome with its fraction."""
 
 
-class Tally(NamedTuple):
-    """Weights out of a total. An estimate's weights are counts of trials, and it has advice."""
+class Choice(NamedTuple):
+    """The best option in one situation."""
 
-    weights: Mapping[Any, int]
-    total: int
-    advice: str = ""
+    label: str
+    situation: Mapping[str, Any]
+    """The values that tell it from the other times that this choice is made."""
+    best: str
+    worths: Mapping[str, Fraction]
+    """For each option, the mean of what the aim measures, if all later choices are the best."""
 
-    @classmethod
-    def of(cls, branches: Branches, advice: str = "") -> "Tally":
-        merged: dict[Any, int] = defaultdict(int)
-        for value, weight in zip(branches.values, branches.weights, strict=True):
-            merged[value] += weight
-        return cls(dict(merged), branches.total, advice)
 
-    def map(self, function: Callable[[Any], Any]) -> "Tally":
-        values = list(map(function, self.weights))
-        return Tally.of(Branches(values, list(self.weights.values()), self.total), self.advice)
+class Play(NamedTuple):
+    """How a rule's choices were made."""
+
+    words: str
+    choices: Sequence[Choice] = ()
+    is_proved: bool = True
+    """False if play with no fixed end was followed only until it was all but impossible."""
 
 
 class Odds(Mapping[Any, Fraction]):
     """A mapping from outcome to chance. An outcome that cannot happen has a chance of 0."""
 
     def __init__(
-        self, tally: Tally | Callable[[], Tally], early: Branches | None = None, mean: Fraction | None = None
+        self,
+        tally: Tally,
+        unlisted: Sequence[tuple[Any, int]] = (),
+        mean: Fraction | None = None,
+        play: Play | None = None,
     ) -> None:
-        """`early` holds outcomes with a `Length` in them: it gives means before `tally` is worked out."""
-        self._source = tally
-        self._early = early
+        """`unlisted` holds outcomes with a `Tail` in them, and their weights. They make a mean exact."""
+        self.tally = tally
+        self._unlisted = unlisted
         self._known_mean = mean
+        self.play = play
         self._kind: OddsKind | None = None
 
     @property
-    def tally(self) -> Tally:
-        if not isinstance(self._source, Tally):
-            self._source = self._source()
-        return self._source
-
-    @property
-    def is_listed(self) -> bool:
-        """False while a loop's lengths are yet to be listed."""
-        return isinstance(self._source, Tally)
+    def choices(self) -> Sequence[Choice]:
+        """For a rule with an aim, the best option in each situation."""
+        return self.play.choices if self.play else ()
 
     @cached_property
     def _outcomes(self) -> list[Any]:
@@ -105,7 +105,8 @@ class Odds(Mapping[Any, Fraction]):
         # Not a `cached_property`, whose lock would slow the one reading that a sweep's cell takes.
         if self._kind is None:
             weights, total, advice = self.tally
-            self._kind = "estimated" if advice else "exact" if sum(weights.values()) == total else "bounded"
+            is_exact = sum(weights.values()) == total and (not self.play or self.play.is_proved)
+            self._kind = "estimated" if advice else "exact" if is_exact else "bounded"
         return self._kind
 
     @property
@@ -124,7 +125,7 @@ class Odds(Mapping[Any, Fraction]):
 
     @property
     def fields(self) -> tuple[str, ...]:
-        return fields_of(next(iter(self._early.values if self._early else self.tally.weights), None))
+        return fields_of(next(iter(self.tally.weights), None))
 
     def of(self, field: str | int) -> "Odds":
         """The odds of one field of the outcome."""
@@ -132,23 +133,28 @@ class Odds(Mapping[Any, Fraction]):
         def pick(outcome: Any) -> Any:
             return field_value(outcome, field)
 
-        if self._early is None:
-            return self.map(pick)
-        early = None
-        try:
-            early = self._early._replace(values=list(map(pick, self._early.values)))
-            return Odds(Tally.of(early))
-        except LengthUsed:
-            return Odds(lambda: self.tally.map(pick), early)
+        listed, unlisted = [(pick(outcome), weight) for outcome, weight in self.tally.distinct()], []
+        for outcome, weight in self._unlisted:
+            try:
+                value = pick(outcome)
+            except (Cut, InputError):
+                continue
+            try:
+                hash(value)
+            except Cut:
+                unlisted.append((value, weight))
+            else:
+                listed.append((value, weight))
+        values, weights = zip(*listed, strict=True)
+        return Odds(Tally.of(Branches(values, weights, self.tally.total), self.advice), unlisted, play=self.play)
 
     def map(self, function: Callable[[Any], Any]) -> "Odds":
         """The odds of a function of the outcome."""
-        return Odds(self.tally.map(function))
+        return Odds(self.tally.map(function), play=self.play)
 
     def chance(self, test: Callable[[Any], object]) -> Fraction:
         """The chance that the outcome passes a test."""
-        weights, total, _ = self.tally
-        return Fraction(sum(weight for outcome, weight in weights.items() if test(outcome)), total)
+        return Fraction(sum(weight for outcome, weight in self.tally.distinct() if test(outcome)), self.tally.total)
 
     def at_least(self, number: float | Fraction) -> Fraction:
         return self._numbers.chance(lambda outcome: outcome >= number)
@@ -166,15 +172,18 @@ class Odds(Mapping[Any, Fraction]):
 
     @property
     def is_numeric(self) -> bool:
-        outcomes = self._early.values if self._early else self.tally.weights
+        outcomes = self.tally.weights
         kinds = set(map(type, outcomes))
         if float in kinds and not all(math.isfinite(one) for one in outcomes if type(one) is float):
             return False
-        return all(kind is Length or issubclass(kind, Real) for kind in kinds)
+        return all(issubclass(kind, Real) for kind in kinds)
 
     @property
     def mean(self) -> Fraction | float:
-        """A `Fraction` if it is exact, and otherwise a float. Yes counts as 1 and no as 0."""
+        """A `Fraction` if it is exact, and otherwise a float. Yes counts as 1 and no as 0.
+
+        A bounded mean counts nothing for the outcomes that are left unlisted: see `mean_interval`.
+        """
         mean, kind = self._numbers._mean
         return mean if kind == "exact" else _as_float(mean)
 
@@ -184,8 +193,17 @@ class Odds(Mapping[Any, Fraction]):
 
     @property
     def mean_interval(self) -> tuple[float, float]:
-        """For an estimate, the 95% interval of the mean."""
+        """For an estimate, the 95% interval of the mean. A bounded one has an open end, or two.
+
+        However rare the unlisted outcomes are, they can be large enough to move a mean by any amount. They
+        are taken only to have the sign of those that are listed, and to be yes or no if those all are.
+        """
         mean, half = _as_float(self.mean), 0.0
+        if self.mean_kind == "bounded":
+            listed = self._numbers.tally.weights
+            if set(map(type, listed)) == {bool}:
+                return mean, mean + float(self._numbers.remainder)
+            return mean if min(listed) >= 0 else -math.inf, mean if min(listed) < 0 >= max(listed) else math.inf
         if self.mean_kind == "estimated" and (trials := self.trials) and (spread := self.spread):
             # Few trials call for Student's t, and a lopsided spread for more again: both to first order.
             counts = self._numbers.tally.weights.items()
@@ -256,15 +274,13 @@ class Odds(Mapping[Any, Fraction]):
     def _mean(self) -> tuple[Fraction, OddsKind]:
         if self._known_mean is not None:
             return self._known_mean, "exact"
-        kind: OddsKind
-        if self._early:
-            values, weights, total = self._early
-            kind = "exact" if sum(weights) == total else "bounded"
-        else:
-            values, weights, kind = list(self.tally.weights), list(self.tally.weights.values()), self.kind
-        numbers = values if set(map(type, values)) == {int} else map(_exactly, values)
-        weighted = sum(map(operator.mul, numbers, weights))
-        return Fraction(weighted, sum(weights)), kind
+        weights, total, _ = self.tally
+        numbers = weights if set(map(type, weights)) == {int} else map(_exactly, weights)
+        weighted = sum(map(operator.mul, numbers, weights.values()))
+        tails = [(value, weight) for value, weight in self._unlisted if type(value) is Tail]
+        if tails and sum(weights.values()) + sum(weight for _, weight in tails) == total:
+            return Fraction(weighted + sum(value.mean * weight for value, weight in tails), total), "exact"
+        return Fraction(weighted, total), self.kind
 
 
 def check_listable(odds: Odds, as_table: bool = True) -> None:
@@ -290,7 +306,7 @@ def _wilson(share: float, trials: int, side: int) -> float:
 
 
 def _exactly(number: Any) -> Fraction | int:
-    return number if type(number) is int else number.mean if type(number) is Length else Fraction(number)
+    return number if type(number) is int else Fraction(number)
 
 
 def _as_float(number: Fraction | float) -> float:

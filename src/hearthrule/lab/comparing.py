@@ -10,7 +10,8 @@ from hearthrule.engine.odds import Odds, check_listable
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.outcomes import order, spoken
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.engine.solver import MAX_REMAINDER, Solver
+from hearthrule.engine.solve.exact import MAX_REMAINDER
+from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError, did_you_mean, listing
 from hearthrule.lab.axes import Axis, read_axes
 from hearthrule.lab.measures import Reading

@@ -62,7 +62,7 @@ class Measure:
         return f"{self.summary.capitalize()} {field}"
 
     def read(self, odds: Odds) -> Reading:
-        if odds.is_listed and len(odds) < 50 and odds.kind == "exact" and self.summary == "mean":
+        if len(odds) < 50 and odds.kind == "exact" and self.summary == "mean":
             weights, total, _ = odds.tally
             scores, weighted = self._scores, 0
             for outcome, weight in weights.items():
@@ -73,7 +73,7 @@ class Measure:
         if (
             self.comparison
             or not part.is_numeric
-            or (part.is_listed and type(next(iter(part.tally.weights))) is bool)
+            or type(next(iter(part.tally.weights))) is bool
         ):
             part = part.map(self._score_value)
         if self.summary != "mean":

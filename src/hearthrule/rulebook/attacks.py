@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from hearthrule.engine.rule.kinds import DiceText
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.record import Record
-from hearthrule.engine.rule.rules import only_through, rule
+from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import plural
 
@@ -28,9 +28,6 @@ class Attack(Record, frozen=True):
 
 
 @rule
-@only_through(
-    lambda bonus, ac, penalty: (ac - bonus, penalty) if penalty.isdecimal() else (bonus, ac, penalty)
-)
 def attack(
     dice: Dice,
     bonus: Annotated[int, "The attack bonus"],

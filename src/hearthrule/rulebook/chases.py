@@ -8,7 +8,7 @@ from typing import Annotated, ClassVar, Literal
 from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs, slug
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.record import Record
-from hearthrule.engine.rule.rules import only_through, rule
+from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError
 from hearthrule.rulebook.shelf import ByName, NameFrom
@@ -117,7 +117,6 @@ def open_chase(
 
 
 @rule
-@only_through(lambda predator_skill, prey_skill: predator_skill.bonus - prey_skill.bonus)
 def chase(
     dice: Dice,
     predator_speed: Speed = 30,

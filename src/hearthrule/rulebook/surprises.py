@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.record import Record
-from hearthrule.engine.rule.rules import only_through, rule
+from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import did_you_mean, plural
 from hearthrule.rulebook.shelf import ByName, NameFrom
@@ -164,7 +164,6 @@ class Ambush(Record, frozen=True):
 
 
 @rule
-@only_through(lambda stealth, preparation: stealth + preparation)
 def ambush(
     dice: Dice,
     party: Annotated[Side, "Those who walk into it, whichever side they are on"],

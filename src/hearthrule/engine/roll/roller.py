@@ -2,11 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+from hearthrule.dice.die import Die
 from hearthrule.dice.expression import Expression, prepared
+from hearthrule.dice.rolling import Term, Thrown
 from hearthrule.dice.tray import EnteredTray, Tray
 from hearthrule.engine.roll.account import Roll, Step, rolled_step
+from hearthrule.engine.rule.decks import Deck, cards_left
+from hearthrule.engine.rule.guard import Fault, Guard, never_ends
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Choice, Unfit
 from hearthrule.engine.rule.outcomes import spoken
@@ -24,12 +28,14 @@ from hearthrule.engine.rule.verbs import (
     as_throws,
     check_label,
     first_option,
-    never_ends,
     not_a_function,
     rising,
 )
-from hearthrule.engine.watchdog import unwatched, watched
-from hearthrule.errors import FaceError, InputError, listing, quote
+from hearthrule.errors import FaceError, InputError, listing, plural, quote
+
+if TYPE_CHECKING:
+    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.solve.exact import Exact
 
 Decisions: TypeAlias = Iterable[str] | Callable[[str, list[str]], str]
 """A player's decisions in order, or a function that is given each question and its options."""
@@ -47,7 +53,10 @@ class Roller(Dice):
             [] if callable(decisions) else [decisions] if isinstance(decisions, str) else list(decisions)
         )
         self._narrate = narrate
-        self._depth = 0
+        self._depth = self._margin = 0
+        self.aimed = False
+        """Whether a rule that has an aim has been run."""
+        self._adviser: Exact | None = None
 
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         parsed = self._begin(expression, label, names)
@@ -87,13 +96,27 @@ class Roller(Dice):
             self._tell(rolled_step(parsed, self.tray, label, None, 0)._replace(total=None))
         return values
 
+    def deal(
+        self, count: int, deck: Deck, copies: int = 1, label: str = "", without: Iterable[int] = ()
+    ) -> tuple[int, ...]:
+        """Each card is a throw of a die with a face for each card that is left."""
+        self._count_draw()
+        cards, hand = list(cards_left(count, deck, copies, without).elements()), []
+        self.tray.label = label
+        for _ in range(count):
+            [card] = self.tray.throw(Die("deck", tuple(cards)), 1, "")
+            cards.remove(card)
+            hand.append(Thrown("card", card, card, entered=self.tray.was_entered(len(self.tray.faces) - 1)))
+        words = plural(count, "card")
+        self._tell(Step("roll", label, expression=words, terms=(Term(words, "", tuple(hand), (0, len(words))),)))
+        return tuple(sorted(card.face for card in hand))
+
     def choose(self, options: Sequence[T], label: str = "") -> T:
         self._count_draw()
         chosen, kind = first_option(options), Choice(options)
         answer = self._decisions.pop(0) if self._decisions else None
         if self._decide:
-            with unwatched():
-                answer = self._decide(label, list(kind.options))
+            answer = self._decide(label, list(kind.options))
         if answer is not None:
             try:
                 chosen = kind.read(answer)
@@ -117,12 +140,38 @@ class Roller(Dice):
         while not until(state):
             count += 1
             self._count_draw()
+            around = self._margin, self._depth
             if label:
-                self._tell(Step("heading", f"{label} {count}"))
-            self._depth += bool(label)
+                self._margin = self._depth
+                self.heading(f"{label} {count}")
+            self._margin = self._depth
             state = step(self, state)
-            self._depth -= bool(label)
+            self._margin, self._depth = around
         return state, count
+
+    def repeat(
+        self,
+        step: Callable[[Dice, State], State],
+        start: State | Callable[[Dice], State],
+        until: Callable[[State], bool],
+        label: str = "",
+    ) -> State:
+        return self.repeat_and_count(step, start, until, label)[0]
+
+    def fold(self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = "") -> State:
+        queue = list(items)[::-1]
+        return self.repeat(lambda dice, state: step(dice, state, queue.pop()), lambda _: start, lambda _: not queue, label)
+
+    def heading(self, text: str) -> None:
+        self._depth = self._margin
+        self._tell(Step("heading", str(text)))
+        self._depth += 1
+
+    def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
+        from hearthrule.engine.solve.exact import Exact
+
+        self._adviser = self._adviser or Exact(house=self.house)
+        return self._adviser.advise(target, params)
 
     def note(self, text: str) -> None:
         self._count_draw()
@@ -130,7 +179,16 @@ class Roller(Dice):
 
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         self._count_draw()
-        return rule.run(self, *rule.bind(arguments, keywords, self.house))
+        return self.run(rule, rule.bind(arguments, keywords, self.house))
+
+    def run(self, rule: Rule, values: tuple[Any, ...]) -> Any:
+        function, arguments, keywords = rule.applied(self, values)
+        self.aimed |= rule.aim is not None
+        around, self._margin = (self._margin, self._depth), self._depth
+        try:
+            return function(*arguments, **keywords)
+        finally:
+            self._margin, self._depth = around
 
     def finish(self) -> None:
         self.tray.finish()
@@ -151,7 +209,7 @@ class Roller(Dice):
     def _count_draw(self) -> None:
         self.draws += 1
         if self.draws > MAX_DRAWS:
-            raise never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps")
+            raise Fault(never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps"))
 
     def _tell(self, step: Step) -> None:
         if self._narrate:
@@ -179,7 +237,9 @@ def roll_rule(
 ) -> Roll:
     roller = Roller(tray, house, decisions)
     try:
-        outcome = rule.run(roller, *values) if rule.is_shipped else _run_guarded(rule, values, roller)
+        outcome = roller.run(rule, values) if rule.is_shipped else _run_guarded(rule, values, roller)
+    except Fault as fault:
+        blame(rule, fault.error)
     except (Exception, SystemExit) as error:
         blame(rule, error)
     roller.finish()
@@ -190,24 +250,21 @@ def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
     """Run a user's rule, then replay it: the same faces must give the same outcome."""
     from copy import deepcopy
 
-    from hearthrule.engine.solve.freezing import UnfreezableError, freeze
+    from hearthrule.engine.solve.values import are_unlike
 
-    tray = roller.tray
-
-    def pulse() -> object:
-        return object() if tray.waiting else (roller.draws, len(tray.faces))
-
-    outcome = watched(lambda: rule.run(roller, *deepcopy(values)), pulse)
-    again = Roller(EnteredTray(tray.faces, strict=True), roller.house, roller.decided, narrate=False)
+    tray, again = roller.tray, roller
+    guard = Guard(lambda: object() if tray.waiting else (again, again.draws, len(again.tray.faces)))
+    guard.start()
     try:
-        second = watched(
-            lambda: rule.run(again, *deepcopy(values)), lambda: (again.draws, len(again.tray.faces))
-        )
-        again.finish()
-        if freeze(second) != freeze(outcome):
-            raise not_a_function(rule.name)
-    except FaceError:
-        raise not_a_function(rule.name) from None
-    except UnfreezableError:
-        pass
+        outcome = roller.run(rule, deepcopy(values))
+        again = Roller(EnteredTray(tray.faces, strict=True), roller.house, roller.decided, narrate=False)
+        try:
+            second = again.run(rule, deepcopy(values))
+            again.finish()
+        except FaceError:
+            raise not_a_function(rule.name) from None
+    finally:
+        guard.stop()
+    if are_unlike(outcome, second):
+        raise not_a_function(rule.name)
     return outcome

@@ -1,24 +1,21 @@
 """Finds chance and clocks in a rule's code, even on branches that are seldom taken."""
 
-import dis
 import os
 import sys
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from itertools import pairwise
+from collections.abc import Iterator
 from random import Random
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
+from hearthrule.engine.rule.reading import closed_over, reading
 from hearthrule.errors import RuleError
 
 _CHANCE = ("random", "_random", "secrets", "uuid", "numpy.random")
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "localtime", "gmtime")
-_LOADS = ("LOAD_GLOBAL", "LOAD_DEREF", "LOAD_NAME")
 
 
-def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
-    for spelling, value in reach(function):
+def refuse_outside_chance(function: FunctionType, name: str) -> None:
+    for spelling, value in _reach(function):
         if value is BaseException:
             raise RuleError(
                 f"{name} uses {spelling}, which would also catch the signals that steer its odds. "
@@ -31,7 +28,7 @@ def refuse_outside_chance(function: Callable[..., Any], name: str) -> None:
             )
 
 
-def reach(function: Callable[..., Any]) -> Iterator[tuple[str, Any]]:
+def _reach(function: FunctionType) -> Iterator[tuple[str, Any]]:
     """All that the function names, itself or through the plain functions of its own package."""
     home = (function.__module__ or "").partition(".")[0]
     pending, seen = [function], {function}
@@ -44,51 +41,24 @@ def reach(function: Callable[..., Any]) -> Iterator[tuple[str, Any]]:
                 pending.append(value)
 
 
-def _mentions(function: Any) -> Iterator[tuple[str, Any]]:
+def _mentions(function: FunctionType) -> Iterator[tuple[str, Any]]:
     """Each outside name that the code loads, followed through modules and classes."""
-    scope = {"BaseException": BaseException, "type": type, **function.__globals__}
-    scope.update(closed_over(function))
+    read = reading(function.__code__)
     yield from ((repr(type(value)), value) for value in function.__defaults__ or ())
-    codes = [function.__code__]
-    value: Any
-    while codes:
-        code = codes.pop()
-        codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-        spelling, value = "", None
-        # Code opens with an instruction of the interpreter's own, so none that matters is skipped.
-        for earlier, instruction in pairwise(dis.get_instructions(code)):
-            name = instruction.argval
-            if instruction.opname == "POP_TOP" and earlier.opname == "PUSH_EXC_INFO":
-                spelling, value = "a bare except", BaseException
-            elif instruction.opname in _LOADS:
-                spelling, value = name, scope.get(name)
-            elif instruction.opname == "IMPORT_NAME":
-                spelling, value = name, sys.modules.get(name) or ModuleType(name)
-            elif instruction.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType | type):
-                spelling, value = f"{spelling}.{name}", getattr(value, name, None)
-            else:
-                value = None
-                continue
-            yield spelling, value
-
-
-def closed_over(function: Any) -> dict[str, Any]:
-    """The variables that a function shares with the one around it, as far as they are set."""
-    values = {}
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            values[name] = cell.cell_contents
-        except ValueError:
-            continue
-    return values
-
-
-@lru_cache(maxsize=256)
-def reassigned(code: CodeType) -> frozenset[str]:
-    """The variables of the function around it that the code sets, through `nonlocal`."""
-    names = {item.argval for item in dis.get_instructions(code) if item.opname == "STORE_DEREF"}
-    inner = [reassigned(constant) for constant in code.co_consts if isinstance(constant, CodeType)]
-    return frozenset(names.union(*inner) & set(code.co_freevars))
+    if read.has_bare_except:
+        yield "a bare except", BaseException
+    for (spelling, *attributes), _, origin, _ in read.mentions:
+        value: Any
+        if origin == "import":
+            value = sys.modules.get(spelling) or ModuleType(spelling)
+        else:
+            scope = closed_over(function) if origin == "shared" else function.__globals__
+            value = scope.get(spelling, BaseException if spelling == "BaseException" else None)
+        yield spelling, value
+        for attribute in attributes:
+            if isinstance(value, ModuleType | type):
+                spelling, value = f"{spelling}.{attribute}", getattr(value, attribute, None)
+                yield spelling, value
 
 
 def _is_outside(value: Any) -> bool:

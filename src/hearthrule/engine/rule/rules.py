@@ -1,15 +1,19 @@
 """`@rule`: a function of its dice and arguments, and what is known about it."""
 
 import inspect
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, wraps
 from types import ModuleType
-from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, TypeVar, overload
 
+from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
-from hearthrule.engine.rule.verbs import Dice, never_ends
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, RuleError, did_you_mean, listing, shorten
+
+if TYPE_CHECKING:
+    from hearthrule.engine.rule.aims import Aim
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,12 +25,13 @@ class Rule:
     outcomes: tuple[str, ...] = ()
     """Some of its results, if they are the rows of a table."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], aim: "Aim | None" = None) -> None:
         if not inspect.isfunction(function):
             raise RuleError(
                 f"A rule is a function whose first parameter is its dice, not {shorten(repr(function))}."
             )
         self.function = function
+        self.aim = aim
         self.name = function.__name__.strip("_").replace("_", "-")
         self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
         """Our own tests vet the shipped rules, so they skip the checks that a user's rule gets."""
@@ -48,29 +53,21 @@ class Rule:
         return parameters_of(self.function)
 
     @cached_property
-    def run(self) -> Callable[..., Any]:
-        """The function, to be called with the dice and then the values that `bind` gives."""
+    def run(self) -> Any:
+        """The function, once it is known to have no chance but its dice."""
         if not self.is_shipped:
             from hearthrule.engine.rule.purity import refuse_outside_chance
 
             refuse_outside_chance(self.function, self.name)
             if inspect.isgeneratorfunction(self.function) or inspect.iscoroutinefunction(self.function):
                 raise RuleError(f"{self.name} must return its outcome, with no yield or async.")
-        function, names = self.function, self._keyword_only
-        if not names:
-            return function
+        return self.function
 
-        @wraps(function)
-        def by_position(*values: Any) -> Any:
-            return function(*values[: -len(names)], **dict(zip(names, values[-len(names) :], strict=True)))
-
-        return by_position
-
-    @cached_property
-    def asks_types(self) -> bool:
-        from hearthrule.engine.rule.purity import reach
-
-        return not self.is_shipped and any(value is type for _, value in reach(self.function))
+    def applied(self, dice: Dice, values: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
+        """The function, its arguments and its keywords, for the values that `bind` gave."""
+        if not (names := self._keyword_only):
+            return self.run, (dice, *values), {}
+        return self.run, (dice, *values[: -len(names)]), dict(zip(names, values[-len(names) :], strict=True))
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -125,34 +122,38 @@ class Rule:
         return [place for place, parameter in enumerate(self.parameters) if parameter.default is REQUIRED]
 
 
-def rule(function: Callable[Concatenate[Dice, P], T]) -> Callable[Concatenate[Dice, P], T]:
-    """Make a function a rule. Its first parameter is its dice, and its only source of chance."""
-    described = Rule(function)
+@overload
+def rule(function: Callable[Concatenate[Dice, P], T], /) -> Callable[Concatenate[Dice, P], T]: ...
+@overload
+def rule(
+    *, aim: str | Callable[[Any], Any]
+) -> Callable[[Callable[Concatenate[Dice, P], T]], Callable[Concatenate[Dice, P], T]]: ...
+def rule(function: Any = None, /, *, aim: str | Callable[[Any], Any] | None = None) -> Any:
+    """Make a function a rule. Its first parameter is its dice, and its only source of chance.
 
-    @wraps(function)
-    def called(dice: Dice, /, *arguments: P.args, **keywords: P.kwargs) -> T:
+    With an `aim`, such as `"most gold"`, its odds are those of the best play.
+    """
+    wanted = None
+    if aim is not None:
+        from hearthrule.engine.rule.aims import Aim
+
+        wanted = Aim(aim)
+    if function is None:
+        return lambda function: _callable(Rule(function, wanted))
+    return _callable(Rule(function, wanted))
+
+
+def _callable(described: Rule) -> Callable[..., Any]:
+    @wraps(described.function)
+    def called(dice: Dice, /, *arguments: Any, **keywords: Any) -> Any:
         try:
             call = dice.call
         except AttributeError:
             raise _needs_dice(described) from None
-        outcome: T = call(described, arguments, keywords)
-        return outcome
+        return call(described, arguments, keywords)
 
     called.__dict__["rule"] = described
     return called
-
-
-def only_through(summary: Callable[..., Hashable]) -> Callable[[Callable[P, T]], Callable[P, T]]:
-    """Under `@rule`: the parameters that `summary` names reach the odds only through its result.
-
-    A sweep then solves once for all the cells where that result is the same.
-    """
-
-    def marked(function: Callable[P, T]) -> Callable[P, T]:
-        function.__dict__["only_through"] = summary
-        return function
-
-    return marked
 
 
 def as_rule(function: Callable[..., Any]) -> Rule:

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import wraps
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
@@ -10,10 +9,9 @@ from hearthrule.errors import RuleError, quote
 
 if TYPE_CHECKING:
     from hearthrule.engine.odds import Odds
+    from hearthrule.engine.rule.decks import Deck
     from hearthrule.engine.rule.house import House
-    from hearthrule.engine.rule.rules import Rule
     from hearthrule.engine.rule.table import Table
-    from hearthrule.engine.solver import Solver
 
 T = TypeVar("T")
 State = TypeVar("State")
@@ -46,11 +44,10 @@ class Totals(ABC):
 
 
 class Dice(ABC):
-    """A rule's only source of chance. Prefer the verb that says least: its odds are quickest."""
+    """A rule's only source of chance."""
 
     house: "House"
     """The group's settings, which called rules follow."""
-    _adviser: "Solver | None" = None
 
     @abstractmethod
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
@@ -81,8 +78,14 @@ class Dice(ABC):
         """The value of each die that is kept, from low to high."""
 
     @abstractmethod
+    def deal(
+        self, count: int, deck: "Deck", copies: int = 1, label: str = "", without: Iterable[int] = ()
+    ) -> tuple[int, ...]:
+        """A hand of cards, from low to high. The deck has `copies` of each face, less those in `without`."""
+
+    @abstractmethod
     def choose(self, options: Sequence[T], label: str = "") -> T:
-        """A player's decision. Odds, and a roll that is given no decision, take the first option."""
+        """A player's decision. Odds play for the rule's aim, and with none take the first option."""
 
     @abstractmethod
     def repeat_and_count(
@@ -98,10 +101,14 @@ class Dice(ABC):
     def note(self, text: str) -> None:
         """Add a sentence to the account."""
 
+    def heading(self, text: str) -> None:  # noqa: B027 (only an account has headings)
+        """Head the lines of the account that follow, up to the next heading or the end of the rule."""
+
     @abstractmethod
-    def call(self, rule: "Rule", arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    def call(self, rule: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """What `other_rule(dice, ...)` does."""
 
+    @abstractmethod
     def repeat(
         self,
         step: "Callable[[Dice, State], State]",
@@ -109,24 +116,13 @@ class Dice(ABC):
         until: Callable[[State], bool],
         label: str = "",
     ) -> State:
-        """Take steps from `start` until the state is done, and give that state.
+        """A `while` loop whose steps `label` heads in the account. `start` may be a function of the dice."""
 
-        A state is an immutable value, and holds all that changes from step to step. `start` may be
-        a function of the dice, for a loop that begins with a roll. `label` heads each step.
-        """
-        return self.repeat_and_count(step, start, until, label)[0]
-
+    @abstractmethod
     def fold(
         self, step: "Callable[[Dice, State, T], State]", start: State, items: Iterable[T], label: str = ""
     ) -> State:
-        """A `for` loop whose equal states merge: `step(dice, state, item)` for each item."""
-        queue = tuple(items)
-
-        @wraps(step)
-        def advance(dice: Dice, at: tuple[int, State]) -> tuple[int, State]:
-            return at[0] + 1, step(dice, at[1], queue[at[0]])
-
-        return self.repeat(advance, (0, start), until=lambda at: at[0] == len(queue), label=label)[1]
+        """A `for` loop: `step(dice, state, item)` for each item."""
 
     def best(self, throws: Iterable[Throw | str], label: str = "") -> int:
         """The highest of several totals."""
@@ -136,24 +132,13 @@ class Dice(ABC):
         """The row that the table's dice land on."""
         return table.in_band(self.band(table.dice, table.cuts, label or table.name, plus))
 
+    @abstractmethod
     def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
         """The odds of an expression or another rule, for a rule that gives advice. It rolls nothing."""
-        from hearthrule.dice.expression import expression
-        from hearthrule.engine.rule.rules import as_rule
-        from hearthrule.engine.solver import Solver
-        from hearthrule.engine.watchdog import unwatched
-
-        self._adviser = self._adviser or Solver(house=self.house)
-        with unwatched():
-            found = self._adviser.odds(
-                expression(target) if isinstance(target, str) else as_rule(target), params
-            )
-            if found.is_listed and found.trials:
-                raise RuleError(f"A rule asked for odds that could only be estimated. {found.advice}")
-        return found
 
     def pick(self, options: Sequence[T] | Mapping[T, int], label: str = "") -> T:
         """One option at random, by a die with a face for each, or as many faces as its weight."""
+        _refuse_unordered("pick", options)
         weights = list(options.values()) if isinstance(options, Mapping) else [1] * len(options)
         if not any(weights) or any(type(weight) is not int or weight < 0 for weight in weights):
             raise RuleError(f"pick needs some options, with whole weights of 0 or more: {quote(options)}.")
@@ -197,14 +182,19 @@ def rising(cuts: Iterable[int]) -> list[int]:
     return listed
 
 
+def _refuse_unordered(verb: str, options: object) -> None:
+    if isinstance(options, set | frozenset):
+        raise RuleError(
+            f"{verb} was given a set, which has no order, so the same face could mean different things. "
+            "Give it a list, such as sorted(options)."
+        )
+
+
 def first_option(options: Sequence[T]) -> T:
+    _refuse_unordered("choose", options)
     if not options:
         raise RuleError("choose needs at least one option.")
     return options[0]
-
-
-def never_ends(detail: str) -> RuleError:
-    return RuleError(f"This rule seems never to end: {detail}. Check that each loop has a way out.")
 
 
 def not_a_function(name: str) -> RuleError:

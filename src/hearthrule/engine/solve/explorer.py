@@ -1,171 +1,281 @@
-"""The dice that a rule is given for its odds: each verb forks on as few cases as it can tell apart."""
+"""The dice that a rule is given for its odds. A call that is proved safe is solved apart, and only once."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from enum import Enum
 from fractions import Fraction
-from itertools import pairwise
+from types import FunctionType
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.dice.distribution import Distribution
-from hearthrule.dice.exact import Evaluator, Store
-from hearthrule.dice.expression import Expression, prepared
-from hearthrule.dice.pools import pool_hands
-from hearthrule.dice.sums import add
+from hearthrule.dice.exact import Store
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.odds import Choice, Odds
+from hearthrule.engine.program.steps import Unmergeable
+from hearthrule.engine.rule import loops
+from hearthrule.engine.rule.aims import Aim
+from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.rule.reading import closed_over, reading
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.engine.rule.verbs import (
-    Dice,
-    Names,
-    Plus,
-    State,
-    T,
-    Throw,
-    Totals,
-    added,
-    as_throws,
-    check_label,
-    first_option,
-    rising,
-)
-from hearthrule.engine.solve.branches import Branches
-from hearthrule.engine.solve.merger import IN_PLACE, Merger
-from hearthrule.engine.solve.raising import Raised
-from hearthrule.engine.solve.spread import Known, Spread
-from hearthrule.errors import InputError, RuleError
+from hearthrule.engine.rule.verbs import Dice, State, T, first_option
+from hearthrule.engine.solve.anatomy import ATOMS, OURS
+from hearthrule.engine.solve.deciding import CHOOSE, Decisions, Pause
+from hearthrule.engine.solve.draws import Draws
+from hearthrule.engine.solve.machine import Call, Machine
+from hearthrule.engine.solve.proof import Changed, Proof
+from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
+from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Raised, Values, released
+from hearthrule.engine.tail import Cut
+from hearthrule.errors import RuleError
+
+# Each call that is being solved takes about fifteen of Python's thousand frames.
+_MAX_NESTING = 40
+_DECIDES = Branches.certain(IN_PLACE)
+"""What a call gives if it makes a choice for its caller's aim."""
+_KEYS = ATOMS | {bool}
 
 
-class Explorer(Merger):
-    """Every verb first takes the next fork on the trail, and works anything out only past its end.
+class _Decides(BaseException):
+    pass
 
-    The verbs repeat those few lines because a call to share them would slow every rule by a third.
-    """
+
+class Explorer(Draws):
+    """A cache key is a picture of all that a call can reach, so no change to a list or a global is missed."""
 
     def __init__(
-        self, house: House, budget: Budget, tail: Fraction, on_suspicion: Callable[[], None]
+        self, house: House, budget: Budget, tail: Fraction, doubt: Callable[[], None], advise: Callable[..., Odds]
     ) -> None:
-        super().__init__(house, budget, tail, on_suspicion)
-        self._distributions: Store[Distribution] = Store()
-        self._draws: Store[Branches] = Store()
-        self._spreads: dict[Any, Spread] = {}
+        """`doubt` is called when a loop looks as if it may never end, and `advise` does `dice.odds`."""
+        super().__init__(budget, tail, Values(budget))
+        self.house = house
+        self._advise = advise
+        self._guard = Guard(lambda: budget.pulse, budget.check)
+        self.machine = Machine(self, self.values, self._guard, doubt)
+        self.machine.reader = Reader(self, self, self.values, self._guard)
+        self._solved: Store[Branches] = Store(budget)
+        self._solving: set[Any] = set()
+        self._proof: Proof | None = None
+        self._worlds: dict[Any, int] = {None: 0}
+        self._world = 0
+        """Stands for all that the outermost proved call can reach."""
+        self._has_aim = self._can_pause = False
+        self._paused: list[Proof] = []
+        self.remarks: dict[str, None] = {}
+        """Sentences on how choices were made."""
+        self.choices: Sequence[Choice] = ()
+        self.is_proved_best = True
 
-    @property
-    def held(self) -> int:
-        """About how many bytes the caches take."""
-        return self._distributions.held + self._draws.held + self._solved.held
+    def of_rule(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
+        """The outcomes of a rule that was asked for directly. Each path has its own copy of the values."""
+        self.name, self.machine.obstacle, self.machine.phases.crowded = rule.name, None, None
+        call = Call(*rule.applied(self, values))
+        try:
+            found = self._outcomes(call, rule.aim, is_first=True)
+            if found is RUN_IN_PLACE:
+                found = self._unproved(rule, call._replace(is_copied=not rule.is_shipped))
+        finally:
+            self._guard.stop()
+        for held in found.values:
+            if type(held) is Raised:
+                raise held.again()
+        return found
 
-    def evaluator(self, expression: Expression) -> Evaluator:
-        return Evaluator(expression, self.budget, self.tail, self._distributions)
+    def _unproved(self, rule: Rule, call: Call) -> Branches:
+        """Path by path, with nothing remembered of it. Some paths are replayed, to catch hidden state."""
 
-    def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
+        def run() -> Any:
+            arguments, keywords = call.values()
+            return self.values.outcome(call.function(*arguments, **keywords))
+
+        self.machine.may_hang, self.machine.catches, self.values.keeps_tails = not rule.is_shipped, True, False
+        self.machine.mind_loops()
+        if not rule.aim:
+            return self.walk(run, verify=not rule.is_shipped)
+        self.machine.clear()
+        self.machine.catches = False
+        self.machine.walk_always(call.function)
+        try:
+            return _results(self._solve(call, rule.aim))
+        except Unmergeable as obstacle:
+            raise RuleError(f"The best play of {rule.name} cannot be found: {obstacle.reason}.") from None
+
+    def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         fork = next(self._replay, None)
         if fork is None:
-            if type(label) is not str:
-                check_label(label)
-            totals = self._totals(expression, names)
-            values = totals.linear(1, added(plus)).values if plus else totals.values
-            fork = self._fork(expression, Branches(values, totals.weights, totals.total))
-        elif fork.request != expression:
+            fork = self._fork(rule.function.__code__, self._called(rule, arguments, keywords))
+        elif fork.request is not rule.function.__code__:
             raise self._strayed()
-        return fork.value  # type: ignore[no-any-return]  # a fork holds what its verb put there
+        if fork.value is not IN_PLACE:
+            return fork.value if type(fork.value) in ATOMS else self.release(fork.value)
+        if rule.aim:
+            raise Fault(RuleError(f"{rule.name} has an aim of its own, and cannot be solved apart from its caller."))
+        self.machine.mind_loops()
+        function, arguments, keywords = rule.applied(self, rule.bind(arguments, keywords, self.house))
+        return function(*arguments, **keywords)
 
-    def check(
-        self, expression: str, target: int, label: str = "", plus: Plus = None, names: Names = None
-    ) -> bool:
+    def _called(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
+        given = (*arguments, *keywords.values())
+        kinds = tuple(map(type, given))
+        key = self._world, self._has_aim, rule, *keywords, kinds, given
+        is_plain = self._proof is not None and _KEYS.issuperset(kinds) and not rule.function.__closure__
+        if is_plain and (found := self._solved.get(key)):
+            return found
+        found = self.outcomes(*rule.applied(self, rule.bind(arguments, keywords, self.house)), rule.aim)
+        if is_plain and found is not RUN_IN_PLACE:
+            self._solved[key] = found
+        return found
+
+    def through(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None) -> Any:
+        """Call a function that uses the dice. If it cannot be solved apart, give any `spare` instead."""
         fork = next(self._replay, None)
         if fork is None:
-            if type(label) is not str:
-                check_label(label)
-            cut = target - added(plus) if plus else target
-            branches = None if names else self._draws.get((expression, cut))
-            if branches is None:
-                bands = self._bands(expression, [cut], names)
-                branches = bands._replace(values=list(map(bool, bands.values)))
-                if not names:
-                    self._draws.put((expression, cut), branches)
-            fork = self._fork(expression, branches, target)
-        elif fork.request != expression or fork.detail != target:
+            fork = self._fork(function.__code__, self.outcomes(function, arguments, keywords))
+        elif fork.request is not function.__code__:
             raise self._strayed()
-        return fork.value  # type: ignore[no-any-return]
+        if fork.value is not IN_PLACE:
+            return fork.value if type(fork.value) in ATOMS else self.release(fork.value)
+        self.machine.mind_loops()
+        return spare or function(*arguments, **keywords)
 
-    def band(
-        self, expression: str, cuts: Sequence[int], label: str = "", plus: Plus = None, names: Names = None
-    ) -> int:
-        fork = next(self._replay, None)
-        if fork is None:
-            if type(label) is not str:
-                check_label(label)
-            shift = added(plus)
-            key = expression, tuple([cut - shift for cut in cuts])
-            branches = None if names else self._draws.get(key)
-            if branches is None:
-                branches = self._bands(expression, [cut - shift for cut in rising(cuts)], names)
-                if not names:
-                    self._draws.put(key, branches)
-            fork = self._fork(expression, branches)
-        elif fork.request != expression:
-            raise self._strayed()
-        return fork.value  # type: ignore[no-any-return]
+    def release(self, held: Any) -> Any:
+        if type(held) is Raised:
+            raise held.again()
+        if type(held) is Held and held.marks & TAIL and not self.values.keeps_tails:
+            raise Cut
+        value = released(held)
+        return (*value,) if self._proof is None and type(value) is tuple else value
 
-    def contest(self, first: Throw | str, second: Throw | str, label: str = "") -> int:
-        fork = next(self._replay, None)
-        if fork is None:
-            one, other = as_throws((first, second))
-            key = "margin", one.expression, other.expression
-            if key not in self._distributions:
-                against = self._totals(other.expression, None).linear(-1, 0)
-                self._distributions.put(key, add(self._totals(one.expression, None), against, self.budget))
-            margins = self._distributions[key].linear(1, added(one.plus) - added(other.plus))
-            fork = self._fork("contest", Branches(margins.values, margins.weights, margins.total))
-        elif fork.request != "contest":
-            raise self._strayed()
-        return fork.value  # type: ignore[no-any-return]
+    def outcomes(
+        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], aim: Aim | None = None
+    ) -> Branches:
+        """A call's results, or `RUN_IN_PLACE`."""
+        return self._outcomes(Call(function, arguments, keywords), aim)
 
-    def group(self, throws: Iterable[Throw | str], label: str = "") -> Totals:
-        fork = next(self._replay, None)
-        if fork is None:
-            kinds = Counter((throw.expression, added(throw.plus)) for throw in as_throws(throws))
-            key = frozenset(kinds.items())
-            if key not in self._spreads:
-                parts = [
-                    (self._totals(text, None).linear(1, shift), copies)
-                    for (text, shift), copies in kinds.items()
-                ]
-                self._spreads[key] = Spread(parts, self.budget)
-                self._distributions.held += 200_000
-            fork = self._fork("group", self._spreads[key].best, self._spreads[key])
-        elif fork.request != "group":
-            raise self._strayed()
-        return _AskedTotals(self, fork.detail, fork.value)
+    def _outcomes(self, call: Call, aim: Aim | None, is_first: bool = False) -> Branches:
+        machine, outer = self.machine, self._proof
+        for watching in machine.proofs:
+            watching.look()
+        proof = Proof(self.values, outer)
+        around = machine.may_hang, machine.catches, self.values.keeps_tails
+        try:
+            try:
+                code = proof.picture(call.function)
+                reached = proof.size
+                given = proof.picture((*call.arguments, *call.keywords.values()))
+            except RecursionError:
+                raise Unmergeable("it reaches a value that is nested too deeply") from None
+            proof.seal()
+            if outer is None:
+                self._begin_world(proof, (code, given) if proof.size > reached else code if reached else None, is_first)
+            self._proof = proof
+            if proof.watched:
+                machine.proofs.append(proof)
+            if is_first:
+                return _results(self._solve(call._replace(is_copied=proof.size > reached), aim))
+            found = self._remembered((self._world, self._has_aim, aim, code, given, *call.keywords), call, aim)
+            if found is _DECIDES:
+                return self._deciding(call, proof)
+            return found if outer or all(_is_like_any_copy(held, proof) for held in found.values) else RUN_IN_PLACE
+        except Unmergeable as obstacle:
+            machine.note(obstacle, call.function)
+            return RUN_IN_PLACE
+        except Changed as change:
+            if change.proof is not proof:
+                raise
+            proof.restore()
+            machine.note(Unmergeable(f"it changes a {change.kind.__name__} that is outside it"), call.function)
+            return RUN_IN_PLACE
+        finally:
+            self._proof = outer
+            if machine.proofs[-1:] == [proof]:
+                machine.proofs.pop()
+            if proof not in self._paused[-1:]:
+                proof.give_back()
+            if outer is None:
+                machine.may_hang, machine.catches, self.values.keeps_tails = around
+                if self._world:
+                    machine.clear()
 
-    def under(self, spread: Spread, bar: int, best: int, known: Known) -> Any:
-        fork = next(self._replay, None)
-        if fork is None:
-            fork = self._fork(spread, spread.under(bar, best, known))
-        elif fork.request is not spread:
-            raise self._strayed()
-        return fork.value
+    def _begin_world(self, proof: Proof, picture: Any, is_first: bool) -> None:
+        machine = self.machine
+        self._world = self._worlds.setdefault(picture, len(self._worlds))
+        if self._world or not is_first:
+            machine.clear()
+        machine.catches = proof.inspects or not is_first
+        self.values.keeps_tails = not proof.inspects
+        hanging = [function for function in proof.functions if reading(function.__code__).may_hang]
+        machine.may_hang = bool(hanging)
+        if not all(map(_takes_dice, hanging)):
+            machine.mind_loops()
 
-    def pool(self, expression: str, label: str = "", names: Names = None) -> tuple[int, ...]:
-        def hands() -> Branches:
-            parsed = prepared(expression, names)
-            key = "pool", parsed.text, *parsed.values.items()
-            if key not in self._draws:
-                try:
-                    self._draws.put(key, Branches.of(*pool_hands(self.evaluator(parsed), parsed.pool)))
-                except InputError as error:
-                    self._fault = error
-                    raise
-            return self._draws[key]
+    def _remembered(self, key: Any, call: Call, aim: Aim | None) -> Branches:
+        if (found := self._solved.get(key)) is not None:
+            return found
+        if key in self._solving or len(self._solving) >= _MAX_NESTING:
+            return RUN_IN_PLACE
+        self._solving.add(key)
+        try:
+            found = _results(self._solve(call, aim))
+            if any(type(held) not in ATOMS and held.marks & BORROWED for held in found.values):
+                found = RUN_IN_PLACE
+        except _Decides:
+            found = _DECIDES
+        except RuleError as error:
+            raise Fault(error) from None
+        except (Unmergeable, Changed) as signal:
+            if getattr(signal, "proof", self._proof) is self._proof:
+                self._solved[key] = RUN_IN_PLACE
+            raise
+        finally:
+            self._solving.discard(key)
+        self._solved.put(key, found)
+        return found
 
-        hand: tuple[int, ...] = self.draw(("pool", expression), hands)
-        return hand
+    def _solve(self, call: Call, aim: Aim | None) -> Branches:
+        around = self._has_aim, self._can_pause, self.values.keeps_tails, len(self._paused)
+        self._can_pause = bool(aim)
+        try:
+            if not aim:
+                return self.machine.solve(call)
+            self._has_aim, self.values.keeps_tails = True, False
+            self.machine.clear()
+            played = Decisions(self.machine, self, aim).play(call)
+            self.machine.clear()
+        finally:
+            self._has_aim, self._can_pause, self.values.keeps_tails, paused = around
+            while len(self._paused) > paused:
+                self._paused.pop().give_back()
+        self.remarks[aim.remark(played.choices)] = None
+        self.is_proved_best &= played.is_proved
+        if not self._solving:
+            self.choices = played.choices
+        return played.outcomes
+
+    def _deciding(self, call: Call, proof: Proof) -> Branches:
+        """A call that makes a choice joins the graph of the rule whose aim it plays for."""
+        if not self._can_pause:
+            raise _Decides
+        if proof.watched or proof.outer is None or len(self._paused) > 100_000:
+            return RUN_IN_PLACE
+        self._paused.append(proof)
+        raise Pause(self.answers(), call=call)
 
     def choose(self, options: Sequence[T], label: str = "") -> T:
-        return first_option(options)
-
-    def note(self, text: str) -> None:
-        pass
+        first = first_option(options)
+        if not self._has_aim:
+            if len(options) > 1 and len(self.remarks) < 5:
+                asked = f" at {label!r}" if label else ""
+                self.remarks[f"With no aim to play for, these odds take the first option{asked}: {spoken(first)}."] = None
+            return first
+        if not self._can_pause:
+            raise _Decides
+        fork = next(self._replay, None)
+        if fork is None:
+            raise Pause(self.answers(), label, tuple(map(spoken, options)))
+        if fork.request != CHOOSE:
+            raise self._strayed()
+        return options[fork.value]  # type: ignore[no-any-return]  # a fork holds the option's place
 
     def repeat(
         self,
@@ -174,9 +284,7 @@ class Explorer(Merger):
         until: Callable[[State], bool],
         label: str = "",
     ) -> State:
-        state: State = self.draw("repeat", lambda: self._loop(step, start, until, counted=False))
-        if isinstance(state, Raised):
-            raise state.again()
+        state: State = self.through(loops.repeat, (self, step, start, until), {})
         return state
 
     def repeat_and_count(
@@ -186,68 +294,36 @@ class Explorer(Merger):
         until: Callable[[State], bool],
         label: str = "",
     ) -> tuple[State, int]:
-        ending: tuple[State, int] = self.draw("count", lambda: self._loop(step, start, until, counted=True))
-        if isinstance(ending[0], Raised):
-            raise ending[0].again()
+        ending: tuple[State, int] = self.through(loops.repeat_and_count, (self, step, start, until), {})
         return ending
 
-    def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        fork = next(self._replay, None)
-        if fork is None:
-            fork = self._fork(rule, self._called(rule, arguments, keywords))
-        elif fork.request is not rule:
-            if isinstance(fork.request, Rule) and fork.request.function.__code__ is rule.function.__code__:
-                raise RuleError(
-                    f"{rule.name} is made a rule anew on each roll. Move it out, or drop its @rule."
-                )
-            raise self._strayed()
-        if fork.value is IN_PLACE:
-            self._before_running(rule)
-            return rule.run(self, *rule.bind(arguments, keywords, self.house))
-        return fork.value
+    def fold(self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = "") -> State:
+        state: State = self.through(loops.fold, (self, step, start, tuple(items)), {})
+        return state
 
-    def draw(self, request: object, work_out: Callable[[], Branches]) -> Any:
-        """The general form of a verb."""
-        fork = next(self._replay, None)
-        if fork is None:
-            fork = self._fork(request, work_out())
-        elif fork.request != request:
-            raise self._strayed()
-        return fork.value
-
-    def _totals(self, expression: str, names: Names) -> Distribution:
-        if not names and type(expression) is str and expression in self._distributions:
-            return self._distributions[expression]
-        parsed = prepared(expression, names)
-        key = (parsed.text, *parsed.values.items()) if parsed.values else parsed.text
-        if key not in self._distributions:
-            try:
-                self._distributions.put(key, self.evaluator(parsed).totals())
-            except InputError as error:
-                self._fault = error
-                raise
-        return self._distributions[key]
-
-    def _bands(self, expression: str, cuts: list[int], names: Names) -> Branches:
-        totals = self._totals(expression, names)
-        edges = [0, *map(totals.below, cuts), totals.running[-1]]
-        return Branches.lowest_terms(
-            range(len(cuts) + 1), [high - low for low, high in pairwise(edges)], totals.total
-        )
+    def odds(self, target: str | Callable[..., Any], /, **params: Any) -> Odds:
+        return self._advise(target, params)
 
 
-class _AskedTotals(Totals):
-    def __init__(self, explorer: Explorer, spread: Spread, best: int) -> None:
-        self.best = best
-        self._explorer = explorer
-        self._spread = spread
-        self._known: Known = ()
-        self._walk = explorer._walk
+def _results(outcomes: Branches) -> Branches:
+    return Branches([result for _, result in outcomes.values], outcomes.weights, outcomes.total)
 
-    def under(self, bar: int, label: str = "") -> int:
-        if self._explorer._walk is not self._walk:
-            # Each answer depends on those before it, which a loop's merged states would lose.
-            raise RuleError("A loop cannot ask about a group that rolled before it. Ask first, then loop.")
-        count: int = self._explorer.under(self._spread, bar, self.best, self._known)
-        self._known += ((bar, count),)
-        return count
+
+def _takes_dice(function: FunctionType) -> bool:
+    """Such a function is lifted, and its loops then count their own turns."""
+    code = function.__code__
+    return "dice" in code.co_varnames[: code.co_argcount] or any(
+        isinstance(value, Dice) for value in closed_over(function).values()
+    )
+
+
+def _is_like_any_copy(held: Any, proof: Proof) -> bool:
+    """Whether a caller that could not be proved, and may test with `is`, can be handed this for the real one."""
+    if type(held) is not Held:
+        return True
+    value = held.value
+    if held.marks & TAIL:
+        return True
+    if type(value) is tuple:
+        return not held.shape and _KEYS.issuperset(map(type, value)) and value not in proof.tuples
+    return type(value) is bool or isinstance(value, Enum) or type(value).__module__.startswith(OURS) or held is IN_PLACE

@@ -1,17 +1,26 @@
 """Pushes chance through a graph of states to where it comes to rest, in exact integers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from math import gcd
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import gcd, lcm
+from operator import mul
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Budget
+
+# Up to this many states, a cycle is solved before flint would have been imported.
+_SMALL = 8
 
 
 class Row(NamedTuple):
     targets: Sequence[int]
     weights: Sequence[int]
     total: int
+
+
+Rows = Sequence[Row | None]
+"""Where each state leads. One that is at rest has `None`."""
 
 
 class StuckError(Exception):
@@ -21,43 +30,50 @@ class StuckError(Exception):
 class Flow:
     """Takes the graph a strongly connected component at a time, so a cycle is one linear system."""
 
-    def __init__(self, rows: Sequence[Row | None], size: int, budget: Budget, timed: bool) -> None:
-        self._rows = [*rows, *[None] * (size - len(rows))]
+    def __init__(self, rows: Rows, budget: Budget, gains: Sequence[Mapping[int, int]] = ()) -> None:
+        """Each of `gains` is a sum, with what passing through a state adds to it."""
+        self._rows = rows
         self._budget = budget
         self.mass: dict[int, int] = defaultdict(int)
         """The weight that has reached each state and not yet left it."""
-        self.time: dict[int, int] = defaultdict(int)
-        """The same, with each part multiplied by the steps that it has taken."""
+        self._gains = gains
+        self.moments: list[dict[int, int]] = [defaultdict(int) for _ in gains]
+        """The same for each sum, with each part multiplied by what it has gained."""
         self.total = 1
-        self.longest_cycle = 0
-        """How many states the largest component with a cycle has."""
-        self._timed = timed
         self._growths: Counter[int] = Counter()
 
-    def run(self, source: Row) -> None:
-        self.mass.update(zip(source.targets, source.weights, strict=True))
+    def run(self, source: Row, order: list[list[int]] | None = None) -> "Flow":
+        for target, weight in zip(source.targets, source.weights, strict=True):
+            self.mass[target] += weight
         self.total = source.total
-        targets = [row.targets if row else () for row in self._rows]
-        for component in reversed(components(source.targets, targets, self._budget)):
-            rows = [row for number in component if (row := self._rows[number])]
-            if not rows:
+        all_rows, check = self._rows, self._budget.check
+        for component in reversed(order or components(source.targets, all_rows, self._budget)):
+            if not all_rows[component[0]]:
                 continue
-            self._budget.check()
-            units = self._pass_on(component, rows, self.mass)
-            if self._timed:
-                # Every visit to a state adds one step to the time of all that leaves it.
-                for number, row, unit in zip(component, rows, units, strict=True):
-                    self.time[number] += unit * row.total
-                self._pass_on(component, rows, self.time)
+            rows: list[Any] = [all_rows[number] for number in component]
+            check()
+            self._pass_on(component, rows)
+        return self
 
-    def _pass_on(self, component: list[int], rows: list[Row], held: dict[int, int]) -> list[int]:
+    def _pass_on(self, component: list[int], rows: list[Row]) -> None:
+        visits = self._move(component, rows, self.mass)
+        visited_at = self.total
+        for gains, moment in zip(self._gains, self.moments):  # noqa: B905 (a hot loop)
+            for number, row, unit in zip(component, rows, visits, strict=True):
+                if number in gains:
+                    moment[number] += unit * row.total * gains[number] * (self.total // visited_at)
+            self._move(component, rows, moment)
+
+    def _move(self, component: list[int], rows: list[Row], held: dict[int, int]) -> list[int]:
         """Move on what the component holds. Gives each state's visits over its row's total."""
-        units, divisor = self._solve(component, rows, [held[number] for number in component])
-        missing = divisor // gcd(divisor, *[unit % divisor for unit in units])
-        if missing > 1:
-            growth = self._grow(missing)
-            units = [unit * growth for unit in units]
-        units = [unit // divisor for unit in units]
+        if len(rows) == 1 and component[0] not in rows[0].targets:
+            units, divisor = [held[component[0]]], rows[0].total
+        else:
+            units, divisor = solve_cycle(component, rows, [held[number] for number in component], self._budget)
+        if divisor > 1:
+            missing = divisor // gcd(divisor, *[unit % divisor for unit in units])
+            growth = self._grow(missing) if missing > 1 else 1
+            units = [unit * growth // divisor for unit in units]
         for row, unit in zip(rows, units):  # noqa: B905 (a hot loop)
             for target, weight in zip(row.targets, row.weights):  # noqa: B905
                 held[target] += unit * weight
@@ -71,65 +87,97 @@ class Flow:
         self._growths[missing] += times
         growth: int = missing**times
         self.total *= growth
-        for held in (self.mass, self.time):
+        self._budget.afford(0, len(self.mass) * self.total.bit_length() / 4)
+        for held in (self.mass, *self.moments):
             for number in held:
                 held[number] *= growth
         return growth
 
-    def _solve(self, component: list[int], rows: list[Row], inflow: list[int]) -> tuple[list[int], int]:
-        size = len(component)
-        if size == 1:
-            targets, weights, total = rows[0]
-            if component[0] not in targets:
-                return inflow, total
-            self.longest_cycle = max(size, self.longest_cycle)
-            if len(targets) == 1:
-                raise StuckError(component[0])
-            return inflow, total - weights[targets.index(component[0])]
-        from flint import fmpz_mat
 
-        self.longest_cycle = max(size, self.longest_cycle)
-        if size > 50:
-            bits = max(row.total.bit_length() for row in rows) + max(inflow).bit_length() / size
-            self._budget.afford(size**3 * (4 + bits) * 6e-11, size**2 * 80)
-        places = {number: place for place, number in enumerate(component)}
-        if all(target in places for row in rows for target in row.targets):
-            raise StuckError(component[0])
-        matrix = fmpz_mat(size, size)
-        for column, row in enumerate(rows):
-            matrix[column, column] = row.total
-            for target, weight in zip(row.targets, row.weights, strict=True):
-                if target in places:
-                    matrix[places[target], column] -= weight
-        solution: Any = matrix.solve(fmpz_mat(size, 1, inflow))
-        numerators, divisor = solution.numer_denom()
-        return list(map(int, numerators.entries())), int(divisor)
+def solve_cycle(
+    component: list[int], rows: list[Row], given: list[int], budget: Budget, backward: bool = False
+) -> tuple[list[int], int]:
+    """Each state's visits over its row's total, for what flows in, as numerators and their one divisor.
+
+    Or `backward`: each state's worth, given the weighted worth of the ways out of it.
+    """
+    size = len(component)
+    places = {number: place for place, number in enumerate(component)}
+    entries: list[tuple[int, int, int]] = []
+    leak = 0
+    for column, (targets, weights, total) in enumerate(rows):
+        entries.append((column, column, total))
+        leak += total
+        for target, weight in zip(targets, weights):  # noqa: B905 (a hot loop)
+            if target in places:
+                entries.append((column, places[target], -weight) if backward else (places[target], column, -weight))
+                leak -= weight
+    if not leak:
+        raise StuckError(component[0])
+    if size <= _SMALL:
+        inverse, divisor = _inverse(size, tuple(entries))
+        return [sum(map(mul, line, given)) for line in inverse], divisor
+    from flint import fmpz_mat
+
+    if size > 50:
+        bits = max(row.total.bit_length() for row in rows) + max(map(abs, given)).bit_length() / size
+        budget.afford(size**3 * (4 + bits) * 6e-11, size**2 * 80)
+    matrix = fmpz_mat(size, size)
+    for line, column, weight in entries:
+        matrix[line, column] += weight
+    solution: Any = matrix.solve(fmpz_mat(size, 1, given))
+    numerators, divisor = solution.numer_denom()
+    return list(map(int, numerators.entries())), int(divisor)
 
 
-def components(starts: Iterable[int], targets: Sequence[Sequence[int]], budget: Budget) -> list[list[int]]:
+@lru_cache(maxsize=256)
+def _inverse(size: int, entries: tuple[tuple[int, int, int], ...]) -> tuple[list[list[int]], int]:
+    """A fight has the same small cycle, of misses, in every state. Its pivots are never 0, since it leaks."""
+    matrix = [[0] * size + [int(line == column) for column in range(size)] for line in range(size)]
+    for line, column, weight in entries:
+        matrix[line][column] += weight
+    for place in range(size):
+        pivot = matrix[place]
+        for other, line in enumerate(matrix):
+            if other != place and line[place]:
+                line[:] = [cell * pivot[place] - line[place] * by for cell, by in zip(line, pivot, strict=True)]
+                common = gcd(*line)
+                line[:] = [cell // common for cell in line]
+    divisor = lcm(*(line[place] for place, line in enumerate(matrix)))
+    return [[cell * (divisor // line[place]) for cell in line[size:]] for place, line in enumerate(matrix)], divisor
+
+
+def components(starts: Iterable[int], rows: Rows, budget: Budget) -> list[list[int]]:
     """Tarjan's strongly connected components, without recursion, each before those that lead to it."""
-    done = len(targets) + 1
-    low = [0] * len(targets)
+    done = len(rows) + 1
+    low = [0 if row else done for row in rows]
     low_of = low.__getitem__
     found: list[list[int]] = []
     stack: list[int] = []
-    work = [(-1, iter(starts), 0)]
+    work: list[Any] = [((), iter(starts), 0, 0)]
     while True:
-        node, rest, height = work[-1]
+        targets, rest, height, node = work[-1]
         for target in rest:
             if not low[target]:
                 stack.append(target)
                 low[target] = len(stack)
-                work.append((target, iter(targets[target]), len(stack)))
+                onward = rows[target].targets  # type: ignore[union-attr]  # a state at rest is never entered
+                work.append((onward, iter(onward), len(stack), target))
                 break
         else:
             work.pop()
             if not work:
                 return found
-            budget.check()
-            low[node] = min(height, min(map(low_of, targets[node]), default=done))
-            if low[node] == height:
+            low[node] = lowest = min(height, height, *map(low_of, targets))
+            if lowest == height:
+                if not len(found) & 255:
+                    budget.check()
                 found.append(stack[height - 1 :])
                 del stack[height - 1 :]
                 for member in found[-1]:
                     low[member] = done
+
+
+def is_cycle(component: list[int], rows: Rows) -> bool:
+    row = rows[component[0]]
+    return len(component) > 1 or bool(row and component[0] in row.targets)

@@ -6,28 +6,36 @@ last fork moves on to its next answer, like an odometer.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import gcd
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.engine.rule.verbs import MAX_DRAWS, never_ends, not_a_function
-from hearthrule.engine.solve.branches import Branches
-from hearthrule.engine.solve.lengths import LengthUsed
-from hearthrule.errors import RuleError, quote
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.rule.guard import Fault, never_ends
+from hearthrule.engine.rule.verbs import MAX_DRAWS, not_a_function
+from hearthrule.engine.tail import Cut
 
 # A path this long, and rarer than the tail, is taken as the sign of a loop with no bound.
 _OPEN_DEPTH = 200
 _WITNESSES = 8
+_LOOK_EVERY = 16
+
+Answers = Sequence[tuple[Any, Any, Any]]
+"""Part of a path: each draw's request, its detail and its answer."""
 
 
 class OpenEnded(BaseException):
     """The paths seem to have no end, so the walk must start again and cut the rare ones."""
 
 
-class _Cut(BaseException):
-    pass
+class TooMany(BaseException):
+    """A walk has passed the number of paths that it was allowed."""
+
+
+class Unexpected(BaseException):
+    """A function drew where it was not to."""
 
 
 class Fork:
@@ -43,23 +51,17 @@ class Fork:
     weight: int
 
 
-class _Unhashed:
-    """Keeps apart an outcome that holds a `Length`, which cannot be merged with its equals."""
-
-    def __init__(self, outcome: Any) -> None:
-        self.outcome = outcome
-
-
 class _Walk:
-    __slots__ = ("function", "is_closed", "results", "total", "trail")
+    __slots__ = ("results", "total", "trail")
 
-    def __init__(self, function: Callable[..., Any], is_closed: bool = False) -> None:
-        self.function = function
-        self.trail: list[Fork] = []
+    def __init__(self, trail: list[Fork]) -> None:
+        self.trail = trail
         self.results: dict[Any, int] = defaultdict(int)
         self.total = 1
-        self.is_closed = is_closed
-        """Whether a new draw is an error, as it is when a finished path is replayed."""
+
+
+_CLOSED = _Walk([])
+_NOTHING: Iterator[Any] = iter(())
 
 
 class Walker:
@@ -68,43 +70,39 @@ class Walker:
         self.tail = tail
         self.cutting = False
         """Whether paths rarer than `tail` are cut."""
-        self._walk = _Walk(print, is_closed=True)
-        self._replay: Iterator[Fork] = iter(())
+        self.name = "The rule"
+        self._walk = _CLOSED
+        self._replay: Iterator[Fork] = _NOTHING
 
-    def walk(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], verify: bool = False
-    ) -> Branches:
-        """The weight of each outcome. To `verify` is to replay some paths afterwards and compare."""
+    def walk(self, run: Callable[[], Any], after: Answers = (), most: int = 0, verify: bool = False) -> Branches:
+        """The weight of each value that `run` gives, once its first draws have had the answers in `after`.
+
+        To `verify` is to replay some paths afterwards and compare.
+        """
         outer = self._walk, self._replay
-        self._walk = walk = _Walk(function)
-        trail, results, check = walk.trail, walk.results, self.budget.check
-        witnesses: list[tuple[list[Fork], Any]] = []
-        unhashed = False
-        countdown = 0 if verify else 16
+        self._walk = walk = _Walk(_forks(after) if after else [])
+        trail, results = walk.trail, walk.results
+        witnesses: list[tuple[Answers, Any]] = []
+        countdown, paths, noted = 0 if verify else _LOOK_EVERY, 0, 0
         try:
             while True:
                 self._replay = iter(trail)
                 try:
-                    outcome = function(*arguments)
-                except _Cut:
-                    pass
+                    outcome = run()
+                except Cut:
+                    self.budget.check()
                 else:
-                    weight = (fork := trail[-1]).unit * fork.weight if trail else 1
-                    try:
-                        results[outcome] += weight
-                    except LengthUsed:
-                        results[_Unhashed(outcome)] = weight
-                        unhashed = True
-                    except TypeError:
-                        raise _unhashable(function, outcome) from None
+                    results[outcome] += (fork := trail[-1]).unit * fork.weight if trail else 1
                     if countdown:
                         countdown -= 1
+                    elif verify and len(witnesses) < _WITNESSES:
+                        witnesses.append((self.answers(), outcome))
                     else:
-                        check()
-                        if verify and len(witnesses) < _WITNESSES:
-                            witnesses.append((list(map(_copy, trail)), outcome))
-                        else:
-                            countdown = 16
+                        countdown, paths = _LOOK_EVERY, paths + _LOOK_EVERY
+                        self.budget.hold((len(results) - noted) * (150 + walk.total.bit_length() // 8))
+                        noted = len(results)
+                        if paths > most > 0:
+                            raise TooMany
                 while trail:
                     fork = trail[-1]
                     for fork.value, fork.weight in fork.rest:  # noqa: B020 (the quickest `next`)
@@ -116,34 +114,44 @@ class Walker:
                 else:
                     break
             for path, outcome in witnesses[:1] * 2 + witnesses[:0:-1]:
-                self._confirm(function, arguments, path, outcome)
+                self._confirm(run, path, outcome)
         finally:
             self._walk, self._replay = outer
-        values = (
-            [key.outcome if type(key) is _Unhashed else key for key in results] if unhashed else list(results)
-        )
-        return Branches.lowest_terms(values, list(results.values()), walk.total)
+        return Branches.lowest_terms(list(results), list(results.values()), walk.total)
 
-    def without_dice(self, function: Callable[[Any], Any], argument: Any) -> Any:
-        """Call a function that is not allowed to draw."""
+    def without_dice(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a function that is not expected to draw. It raises `Unexpected` if it does."""
         outer = self._walk, self._replay
-        self._walk, self._replay = _NO_DICE, iter(())
+        self._walk, self._replay = _CLOSED, _NOTHING
         try:
-            return function(argument)
+            return function(*arguments)
         finally:
             self._walk, self._replay = outer
+
+    def answers(self) -> Answers:
+        """The path so far."""
+        return tuple((fork.request, fork.detail, fork.value) for fork in self._walk.trail)
+
+    def draw(self, request: object, work_out: Callable[[], Branches]) -> Any:
+        """The general form of a verb."""
+        fork = next(self._replay, None)
+        if fork is None:
+            fork = self._fork(request, work_out())
+        elif fork.request != request:
+            raise self._strayed()
+        return fork.value
 
     def _fork(self, request: Any, branches: Branches, detail: Any = None) -> Fork:
         walk = self._walk
-        if walk.is_closed:
-            raise self._strayed()
+        if walk is _CLOSED:
+            raise Unexpected
         trail = walk.trail
         mass = trail[-1].unit * trail[-1].weight if trail else 1
         if self.cutting or len(trail) >= _OPEN_DEPTH:
             self._check_depth(mass)
         values, weights, total = branches
         if not weights:
-            raise _Cut
+            raise Cut
         if mass % total:
             # One denominator serves the whole walk, and grows only when a draw does not divide it.
             growth = total // gcd(mass, total)
@@ -166,49 +174,30 @@ class Walker:
     def _check_depth(self, mass: int) -> None:
         self.budget.check()
         if mass * self.tail.denominator < self._walk.total * self.tail.numerator:
-            raise _Cut if self.cutting else OpenEnded
+            raise Cut if self.cutting else OpenEnded
         if len(self._walk.trail) > MAX_DRAWS:
-            raise never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps")
+            raise Fault(never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps"))
 
-    def _strayed(self) -> RuleError:
-        """The error for a run that asked something other than its trail recorded."""
-        if self._walk is _NO_DICE:
-            return RuleError(
-                "until must not use the dice. Roll in the step, and put the result in the state."
-            )
-        return not_a_function(_name(self._walk.function))
+    def _strayed(self) -> Fault:
+        """For a run that asked something other than its trail recorded."""
+        return Fault(not_a_function(self.name))
 
-    def _confirm(
-        self, function: Callable[..., Any], arguments: tuple[Any, ...], path: list[Fork], outcome: Any
-    ) -> None:
-        self._walk, self._replay = _Walk(function, is_closed=True), iter(path)
-        again = function(*arguments)
-        compares_by_value = any("__eq__" in vars(base) for base in type(again).__mro__[:-1])
-        if not compares_by_value and again is not outcome:
-            raise _unhashable(function, outcome)
+    def _confirm(self, run: Callable[[], Any], path: Answers, outcome: Any) -> None:
+        self._walk, self._replay = _CLOSED, iter(_forks(path))
         try:
-            same = again is outcome or again == outcome
-        except LengthUsed:
-            same = True
-        if not same or next(self._replay, None):
-            raise self._strayed()
+            if run() == outcome and not next(self._replay, None):
+                return
+        except Unexpected:
+            pass
+        raise self._strayed()
 
 
-_NO_DICE = _Walk(print, is_closed=True)
-
-
-def _copy(fork: Fork) -> Fork:
-    twin = Fork()
-    twin.request, twin.detail, twin.value = fork.request, fork.detail, fork.value
-    return twin
-
-
-def _name(function: Callable[..., Any]) -> str:
-    return getattr(function, "__name__", "The step").strip("_").replace("_", "-")
-
-
-def _unhashable(function: Callable[..., Any], outcome: Any) -> RuleError:
-    return RuleError(
-        f"{_name(function)} returned {quote(outcome)}, but odds need a value that cannot change: "
-        "a number, text, a tuple or a frozen record."
-    )
+def _forks(answers: Answers) -> list[Fork]:
+    forks = []
+    for answer in answers:
+        fork = Fork()
+        fork.request, fork.detail, fork.value = answer
+        fork.unit = fork.weight = 1
+        fork.rest = _NOTHING
+        forks.append(fork)
+    return forks

@@ -1,0 +1,264 @@
+"""Cuts statements into steps: at the places where paths can merge, and around what can be solved once."""
+
+import ast
+from collections.abc import Mapping, Sequence
+from itertools import count
+from typing import Any
+
+from hearthrule.engine.program.emitting import Emitter
+from hearthrule.engine.program.hoisting import Hoister
+from hearthrule.engine.program.nodes import Nodes
+from hearthrule.engine.program.outline import Outline
+from hearthrule.engine.program.steps import JOINED, RESULT, Exit, Phase, Plan, Program, Step, Unmergeable
+from hearthrule.engine.program.usage import LOOPS, Jump, Usages, is_endless
+
+Targets = Mapping[Jump, Step]
+
+_LAST = (ast.Return, ast.Break, ast.Continue, ast.Raise)
+
+
+class Lowering:
+    """Works from the last statement to the first, so that each step knows where it leads and what is alive."""
+
+    def __init__(self, outline: Outline, usages: Usages, emitter: Emitter, variables: set[str], plan: Plan) -> None:
+        self._outline = outline
+        self._usages = usages
+        self._emitter = emitter
+        self._variables = variables
+        self._plan = plan
+        self._hoister = Hoister(outline, usages, variables)
+        self._numbers = count()
+        self._phases: list[Phase] = []
+        self._endings: dict[Step, int] = {}
+        self._changing: set[str] = set()
+        """What differs from turn to turn of the loops around."""
+        self._loops = self._branches = 0
+        self.walked: Unmergeable | None = None
+
+    def function(self, body: list[ast.stmt]) -> Program:
+        ending = Step(frozenset(), (RESULT,))
+        self._phases, self._endings = [Phase()], {ending: 0}
+        targets: dict[Jump, Step] = {"return": ending, "next": ending}
+        for far in list(self._usages.far):
+            assert isinstance(far, ast.Return)
+            assert far.value
+            targets[far] = self._flat([Nodes(far).give(far.value)], targets)
+        return Program(self._block(body, targets), self._phases[::-1], self._endings, self.walked)
+
+    def _block(self, block: Sequence[Any], targets: Targets) -> Step:
+        block = [statement for statement in block if type(statement) is not ast.Pass]
+        last = next((place for place, one in enumerate(block) if isinstance(one, _LAST)), len(block))
+        block, step = block[: last + 1], targets["next"]
+        if not self._loops:
+            return self._flat(block, targets)
+        for stage in reversed(self._stages(block, targets)):
+            step = self._stage(stage, {**targets, "next": step})
+        return step
+
+    def _stages(self, block: Sequence[Any], targets: Targets) -> list[list[Any]]:
+        """Runs of statements, each as long as the values that it makes for its own use."""
+        beyond = _alive(targets)
+        alive = [beyond["next"]]
+        for statement in reversed(block):
+            alive.insert(0, self._usages.alive([statement], {**beyond, "next": alive[0]}))
+        lasting = alive[0] | alive[-1]
+        stages: list[list[Any]] = []
+        for statement, before in zip(block, alive, strict=False):
+            is_quiet = stages and not self._usages.of_all([*stages[-1], statement]).draws
+            if not stages or (before <= lasting and not is_quiet):
+                stages.append([])
+            stages[-1].append(statement)
+        return stages
+
+    def _stage(self, stage: list[Any], targets: Targets) -> Step:
+        """If a stage does not read all that changes, it is solved apart, once for each value that it does read."""
+        if self._is_one_step(stage) or self._plan.deciding:
+            return self._flat(stage, targets)
+        alive = self._usages.alive(stage, _alive(targets))
+        before = [] if self._plan.cautious else self._hoister.hoist(stage, self._changing, alive)
+        if (self._changing & alive) - self._usages.of_all(stage).reads:
+            step = self._region(stage, targets)
+        else:
+            step = self._flat(stage, targets)
+        return self._native(before, {**targets, "next": step}) if before else step
+
+    def _flat(self, block: Sequence[Any], targets: Targets) -> Step:
+        step = targets["next"]
+        for group in reversed(self._groups(block)):
+            onward, first = {**targets, "next": step}, group[0]
+            if name := self._only_returns(first):
+                step = Step(frozenset([name]), (name,), first.lineno)
+                self._endings[step] = self._endings[targets["return"]]
+            elif self._is_whole(group):
+                step = self._native(group, onward)
+            elif type(first) is ast.If:
+                step = self._branch(first, onward)
+            else:
+                step = self._loop(first, onward)
+        return step
+
+    def _only_returns(self, statement: Any) -> str:
+        """The variable of `return name`, which needs no step."""
+        if type(statement) is not ast.Return or type(statement.value) is not ast.Name:
+            return ""
+        name = statement.value.id
+        is_plain = name in self._variables - self._emitter.unsure - self._plan.joined
+        return name if is_plain and statement not in self._usages.far else ""
+
+    def _groups(self, block: Sequence[Any]) -> list[list[Any]]:
+        """A statement stays with the one before if it reads a roll that was just made, or neither draws."""
+        groups: list[list[Any]] = []
+        for statement in block:
+            usage = self._usages.of(statement)
+            if groups and self._is_whole(groups[-1]):
+                so_far, first = self._usages.of_all(groups[-1]), groups[-1][0]
+                is_bare = type(first) is ast.Assign and first.value in self._outline.draws
+                most = 2 if is_bare and not self._plan.deciding else 1
+                reads_it = usage.reads & so_far.sets and so_far.draws and so_far.draws + usage.draws <= most
+                if reads_it or not (so_far.draws or usage.draws):
+                    groups[-1].append(statement)
+                    continue
+            groups.append([statement])
+        return groups
+
+    def _is_one_step(self, block: Sequence[Any]) -> bool:
+        groups = self._groups(block)
+        return len(groups) == 1 and self._is_whole(groups[0])
+
+    def _is_whole(self, group: Sequence[Any]) -> bool:
+        """Whether the group is one step. A step's paths do not merge, so it must have few."""
+        first = group[0]
+        if len(group) > 1 or not isinstance(first, ast.If | ast.For | ast.While):
+            return True
+        usage = self._usages.of(first)
+        if type(first) is not ast.If:
+            return not self._usages.of_all([getattr(first, "test", first.body[0]), *first.body, *first.orelse]).draws
+        if self._plan.deciding:
+            return not usage.draws
+        return usage.draws <= 1 or (usage.draws == 2 and not usage.reads & self._changing)
+
+    def _branch(self, statement: ast.If, targets: Targets) -> Step:
+        self._branches += 1
+        yes, no = self._block(statement.body, targets), self._block(statement.orelse, targets)
+        self._branches -= 1
+        make = Nodes(statement)
+        jump = self._jump(make)
+        return self._native([make.when(statement.test, jump)], {jump: yes, "next": no})
+
+    def _loop(self, loop: Any, targets: Targets) -> Step:
+        usages, make, is_for = self._usages, Nodes(loop), type(loop) is ast.For
+        turn = usages.of_all([loop.target if is_for else loop.test, *loop.body])
+        alive = usages.at_head(loop, _alive(targets))
+        sums = () if self._plan.deciding else tuple(sorted(turn.only_adds & alive - self._plan.joined))
+        if sums and (self._loops or self._branches):
+            return self._region([loop], targets)
+        after = self._block(loop.orelse, targets)
+        rest = f".rest{next(self._numbers)}"
+        self._variables.update((rest, ".turn"))
+        head = self._step(alive | {rest} if is_for else alive, loop.lineno)
+        if sums:
+            self._phases.append(Phase(sums))
+        self._phases[-1].may_not_end |= not is_for or "count" in ast.dump(loop.iter)
+        outer = self._changing
+        self._changing = outer | turn.sets | turn.adds | {rest}
+        self._loops += 1
+        inside = {**targets, "next": head, "continue": head, "break": targets["next"]}
+        is_steady = not (turn.sets | turn.adds) & (alive - set(sums)) and turn.jumps <= {"continue"}
+        if is_for and sums and is_steady and usages.alive(loop.body, _alive(inside)) <= head.names:
+            self._phases[-1].head = head
+            body = (self._flat if self._is_one_step(loop.body) else self._region)(loop.body, inside)
+        else:
+            body = self._block(loop.body, inside)
+        self._loops -= 1
+        self._changing = outer
+        leave = self._jump(make)
+        guard: list[ast.stmt]
+        if is_for:
+            head.counts = rest
+            guard = [
+                make.assign(".turn", make.support("advance", make.name(rest))),
+                make.when(make.negation(make.name(".turn")), leave),
+                make.assign(make.unpacked([loop.target, make.stored(rest)]), make.name(".turn")),
+            ]
+        else:
+            guard = [ast.Pass(**make.at) if is_endless(loop) else make.when(make.negation(loop.test), leave)]
+        self._native(guard, {leave: after, "next": body}, head)
+        if sums:
+            self._phases.append(Phase())
+        if not is_for:
+            return head
+        return self._native([make.assign(rest, self._items(loop.iter, turn.touches))], {"next": head})
+
+    def _items(self, items: ast.expr, touched: set[str]) -> ast.expr:
+        """What a loop runs over can be listed at once, unless a turn might change it."""
+        make, usage = Nodes(items), self._usages.of(items)
+        named = [name for name in sorted(usage.reads) if name not in self._emitter.unsure]
+        exposed = make.tuple(make.name(name) for name in named if name in touched | self._plan.joined)
+        if usage.helpers or len(named) < len(usage.reads) or self._plan.cautious:
+            exposed = make.tuple([make.listed()])
+        view = make.constant("")
+        match items:
+            case ast.Call(ast.Attribute(owner, "keys" | "values" | "items" as method), [], []):
+                items, view = owner, make.constant(method)
+        return make.support("begin", items, view, exposed, make.tuple(map(make.name, named)))
+
+    def _jump(self, make: Nodes) -> ast.Break:
+        jump = ast.Break(**make.at)
+        self._usages.far.add(jump)
+        return jump
+
+    def _native(self, statements: Sequence[Any], targets: Targets, step: Step | None = None) -> Step:
+        step, jumps = self._described(statements, targets, step)
+        if self._usages.of_all(statements).draws >= LOOPS and not self.walked:
+            inside = "try" if type(statements[0]) is ast.Try else "one statement"
+            self.walked = Unmergeable(f"a loop that rolls dice is inside {inside}", step.line)
+        self._emitter.add(step, statements, jumps)
+        return step
+
+    def _region(self, statements: Sequence[Any], targets: Targets) -> Step:
+        """A step whose action is a program of its own."""
+        step, jumps = self._described(statements, targets, None)
+        endings = [
+            Step(target.names & self._names_in(gives), gives, target.line) for target, gives in step.exits
+        ]
+        outer = self._phases, self._endings, self._loops, self._branches
+        self._phases, self._loops, self._branches = [Phase()], 0, 0
+        self._endings = {ending: place for place, ending in enumerate(endings)}
+        inner = {"next": Step(frozenset(), ()), **dict(zip(jumps, endings, strict=True))}
+        step.action = Program(self._block(statements, inner), self._phases[::-1], self._endings)
+        step.reads = step.action.entry.slots
+        self._phases, self._endings, self._loops, self._branches = outer
+        return step
+
+    def _described(self, statements: Sequence[Any], targets: Targets, step: Step | None) -> tuple[Step, list[Jump]]:
+        usage, joined = self._usages.of_all(statements), self._plan.joined
+        jumps = [jump for jump in targets if jump in usage.jumps]
+        if not isinstance(statements[-1], _LAST):
+            jumps.append("next")
+        beyond = {"next": frozenset[str](), **_alive(targets)}
+        step = step or self._step(self._usages.alive(statements, beyond), statements[0].lineno)
+        touched = usage.touches
+        if touched & joined or any(targets[jump].names & joined != step.names & joined for jump in jumps):
+            touched = touched | joined
+        step.reads = self._slots(step.names & touched)
+        for jump in jumps:
+            target = targets[jump]
+            gives = (RESULT,) if RESULT in target.slots else self._slots(target.names & touched)
+            step.exits.append(Exit(target, gives))
+        step.adds = tuple(sorted(usage.only_adds & step.names - joined))
+        step.draws, step.phase = bool(usage.draws), self._phases[-1]
+        return step, jumps
+
+    def _step(self, names: frozenset[str], line: int) -> Step:
+        return Step(names, self._slots(names), line)
+
+    def _slots(self, names: frozenset[str]) -> tuple[str, ...]:
+        apart = sorted(names - self._plan.joined)
+        return (*apart, JOINED) if len(apart) < len(names) else tuple(apart)
+
+    def _names_in(self, slots: tuple[str, ...]) -> frozenset[str]:
+        return frozenset(slots) | self._plan.joined if JOINED in slots else frozenset(slots)
+
+
+def _alive(targets: Targets) -> dict[Jump, frozenset[str]]:
+    return {jump: step.names for jump, step in targets.items()}

@@ -1,0 +1,200 @@
+"""Solves a rule that has an aim. Its graph holds every decision, those of the functions that it calls too."""
+
+from collections import defaultdict
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.odds import Choice
+from hearthrule.engine.program.steps import Program, Replan, Step, Unmergeable
+from hearthrule.engine.rule.aims import Aim
+from hearthrule.engine.rule.guard import Fault, never_ends
+from hearthrule.engine.rule.outcomes import order
+from hearthrule.engine.solve.draws import Draws
+from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Growing, State
+from hearthrule.engine.solve.machine import Call, Machine
+from hearthrule.engine.solve.phases import situation, variables
+from hearthrule.engine.solve.policy import Policy, Worths, best_play, following
+from hearthrule.engine.solve.values import Raised, released
+from hearthrule.engine.solve.walker import Answers
+
+CHOOSE = "choose"
+
+
+class Pause(BaseException):
+    """A path has come to a decision, or to a call that makes one. It goes on once that has an answer."""
+
+    def __init__(self, answers: Answers, label: str = "", options: tuple[str, ...] = (), call: Call | None = None):
+        self.answers = answers
+        self.label = label
+        self.options = options
+        self.call = call
+
+
+class Frame:
+    """A call under way, and the place that waits for its result."""
+
+    def __init__(self, call: Call, program: Program, caller: "Place | None") -> None:
+        self.call = call
+        self.program = program
+        self.caller = caller
+
+
+class Place(NamedTuple):
+    frame: Frame
+    step: Step
+    state: State
+    answers: Answers = ()
+    """What the step has drawn and decided so far."""
+    pause: Pause | None = None
+
+
+class Played(NamedTuple):
+    outcomes: Branches
+    choices: list[Choice]
+    is_proved: bool
+    """False if some ways of playing were followed only until they were all but impossible."""
+
+
+class _Restart(BaseException):
+    pass
+
+
+class Decisions(Growing):
+    def __init__(self, machine: Machine, dice: Draws, aim: Aim) -> None:
+        super().__init__(dice.budget)
+        self._machine = machine
+        self._dice = dice
+        self._aim = aim
+
+    def play(self, call: Call) -> Played:
+        while True:
+            self.places, self.rows = [], []
+            self._numbers: dict[Place, int] = {}
+            self._outcomes: dict[Any, Branches] = {}
+            self._decisions: set[int] = set()
+            self._may_not_end = False
+            try:
+                self._enter(call, None)
+                return self._played()
+            except _Restart:
+                continue
+            except StuckError as stuck:
+                where = situation(*self.places[stuck.args[0]][1:3])
+                raise Fault(never_ends(f"{where}, no roll or choice can end its loop")) from None
+
+    def _played(self) -> Played:
+        start, depth, size = Row([0], (1,), 1), FIRST_DEPTH, FIRST_SIZE
+        while not self.explore(depth, size):
+            if self._may_not_end and self.frontier_looks_remote(start) and self._is_frontier_remote():
+                break
+            depth, size = depth * 2, len(self.places) * 2
+        rows, explored = self.padded, len(self.rows)
+        results = {number: self.places[number].state[0] for number in range(explored) if not rows[number]}
+        for result in results.values():
+            if type(result) is Raised:
+                raise result.again()
+        ends = dict(zip(results, self._aim.scores(list(map(released, results.values()))), strict=True))
+        ends |= dict.fromkeys(range(explored, len(rows)), min(ends.values(), default=Fraction()))
+        worths, policy = best_play(rows, self._decisions, ends, self.budget)
+        flow = Flow(following(rows, policy), self.budget).run(start)
+        outcomes: dict[State, int] = defaultdict(int)
+        for number in flow.mass.keys() & results.keys():
+            outcomes[0, results[number]] += flow.mass[number]
+        is_whole = all(sum(row.weights) == row.total for row in self.rows if row)
+        return Played(Branches.of(outcomes, flow.total), self._choices(worths, policy), is_whole and explored == len(rows))
+
+    def _is_frontier_remote(self) -> bool:
+        """Whether even the play that tried hardest would hardly ever get past what has been explored."""
+        rows = self.padded
+        ends = {number: Fraction(number >= len(self.rows)) for number, row in enumerate(rows) if not row}
+        return best_play(rows, self._decisions, ends, self.budget)[0][0] <= self._dice.tail
+
+    def _enter(self, call: Call, caller: Place | None) -> int:
+        try:
+            program, state = self._machine.start(call, deciding=True) or (self._machine.whole(call), ())
+        except (Replan, Unmergeable) as signal:
+            self._machine.revise(call.function, signal)
+            raise _Restart from None
+        self._may_not_end |= any(phase.may_not_end for phase in program.phases)
+        return self._number(Place(Frame(call, program, caller), program.entry, state))
+
+    def _number(self, place: Place) -> int:
+        frame, step, state, *_ = place
+        if not step.action and (caller := frame.caller):
+            answer = frame.call.function.__code__, None, state[0]
+            place = caller._replace(answers=(*caller.answers, answer))
+        if place not in self._numbers:
+            self._numbers[place] = len(self.places)
+            self.places.append(place)
+        return self._numbers[place]
+
+    def _row(self, place: Place) -> Row | None:
+        frame, step, state, answers, pause = place
+        if pause:
+            self._decisions.add(len(self.rows))
+            taken = [(*answers, (CHOOSE, None, at)) for at in range(len(pause.options))]
+            targets = [self._number(Place(frame, step, state, answers)) for answers in taken]
+            return Row(targets, [1] * len(targets), len(targets))
+        if not step.action:
+            return None
+        moves = self._machine[step]
+        outcomes, weights, total = self._walked(frame, step, moves.read(state), answers)
+        targets = []
+        for outcome in outcomes:
+            if type(outcome) is not Pause:
+                target, pick = moves.onward[outcome[0]]
+                targets.append(self._number(Place(frame, target, pick(state + outcome))))
+            elif outcome.call:
+                targets.append(self._enter(outcome.call, Place(frame, step, state, outcome.answers)))
+            else:
+                targets.append(self._number(Place(frame, step, state, outcome.answers, outcome)))
+        return Row(targets, weights, total)
+
+    def _walked(self, frame: Frame, step: Step, reads: State, answers: Answers) -> Branches:
+        def until_a_pause() -> Any:
+            try:
+                return run()
+            except Pause as pause:
+                return pause.with_traceback(None)
+
+        if (step, reads, answers) not in self._outcomes:
+            run = self._machine.step_run(step, reads)
+            try:
+                self._outcomes[step, reads, answers] = self._dice.walk(until_a_pause, after=answers)
+            except (Replan, Unmergeable) as signal:
+                self._machine.revise(frame.call.function, signal)
+                raise _Restart from None
+        return self._outcomes[step, reads, answers]
+
+    def _choices(self, worths: Worths, policy: Policy) -> list[Choice]:
+        """The best option in each situation, told by what differs between them."""
+        asked: dict[Any, list[tuple[dict[str, Any], int]]] = defaultdict(list)
+        for number in sorted(self._decisions):
+            place = self.places[number]
+            asked[place.step, place.pause.label].append((_known(place), number))
+        choices = []
+        for (_, label), cases in asked.items():
+            names = list(dict.fromkeys(name for known, _ in cases for name in known))
+            names = [name for name in names if any(known.get(name) != cases[0][0].get(name) for known, _ in cases)]
+            for known, number in sorted(cases, key=lambda case: [order(case[0].get(name)) for name in names]):
+                options, row = self.places[number].pause.options, self.rows[number]
+                assert row
+                each = {option: self._aim.sign * worths[to] for option, to in zip(options, row.targets, strict=True)}
+                choices.append(Choice(label, {name: known.get(name) for name in names}, options[policy[number]], each))
+        return choices
+
+
+def _known(place: Place | None) -> dict[str, Any]:
+    if place is None:
+        return {}
+    known = _known(place.frame.caller)
+    for name, value in variables(place.step, place.state).items():
+        if name.startswith(".rest") and hasattr(value, "__len__"):
+            known[f"turns left{' inside' * sum(key.startswith('turns left') for key in known)}"] = len(value)
+        elif not name.startswith("."):
+            known[name] = value
+    if so_far := [released(answer) for request, _, answer in place.answers if type(answer) is not Raised]:
+        known["so far"] = (*known.get("so far", ()), *so_far)
+    return known

@@ -1,0 +1,165 @@
+"""The states that chance can reach in one phase of a program, each met and solved only once."""
+
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+from typing import Any, Protocol
+
+from hearthrule.budget import Budget
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.program.steps import Phase, Step
+from hearthrule.engine.solve.flow import Row
+from hearthrule.engine.solve.values import Held
+from hearthrule.engine.tail import Tail
+
+State = tuple[Any, ...]
+Place = tuple[Step, State]
+Picker = Callable[[State], State]
+
+# A graph this deep or this large may have no end, as when its state counts the rounds.
+FIRST_DEPTH = 512
+FIRST_SIZE = 30_000
+_MOST_HOPS = 12
+
+
+class Moves(Protocol):
+    """What a step does. An outcome is the number of an exit, and then the values that it gives."""
+
+    read: Picker
+    """From a state, the values that the step reads."""
+    onward: Sequence[tuple[Step, Picker]]
+    """For each exit: its target, and that target's state from the old state followed by the outcome."""
+
+    def __getitem__(self, reads: State) -> Branches: ...
+
+
+class NotWhole(Exception):
+    """A variable that is only added to does not hold a whole number, so states must keep it."""
+
+
+class Growing:
+    """A graph that is explored a layer at a time. States past the end of `rows` are yet to be explored."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.places: list[Any] = []
+        self.rows: list[Row | None] = []
+
+    @property
+    def padded(self) -> list[Row | None]:
+        return self.rows + [None] * (len(self.places) - len(self.rows))
+
+    def explore(self, depth: int, size: float) -> bool:
+        """Says whether no state is left."""
+        places, rows, budget, row_of = self.places, self.rows, self.budget, self._row
+        for _ in range(depth):
+            if len(rows) == len(places) or len(rows) > size:
+                break
+            for place in places[len(rows) :]:
+                row = row_of(place)
+                rows.append(row)
+                budget.hold(600 + 40 * len(row.targets) if row else 400)
+        return len(rows) == len(places)
+
+    def frontier_looks_remote(self, source: Row) -> bool:
+        """A cheap guess, by random walks, that only decides whether an exact look is worth its cost."""
+        random, rows = Random(0), self.rows
+        for _ in range(200):
+            row: Row | None = source
+            for _ in range(FIRST_SIZE):
+                if not row or not row.targets:
+                    break
+                self.budget.check()
+                [number] = random.choices(row.targets, [(weight << 53) // row.total + 1 for weight in row.weights])
+                if number >= len(rows):
+                    return False
+                row = rows[number]
+            else:
+                return True
+        return True
+
+    def _row(self, place: Any) -> Row | None:
+        raise NotImplementedError
+
+
+class _Arrivals(dict[State, int]):
+    """The number of each state at one step."""
+
+    def __init__(self, graph: "Graph", step: Step) -> None:
+        self._graph = graph
+        self.step = step
+        self.moves = graph.moves[step] if step.phase is graph.phase else None
+        self.summed = [(at, step.slots.index(name)) for at, name in enumerate(graph.sums) if name in step.slots]
+        self._onward: list[tuple[_Arrivals, Picker]] = []
+
+    @property
+    def onward(self) -> "list[tuple[_Arrivals, Picker]]":
+        if self.moves is not None and not self._onward:
+            self._onward = [(self._graph.at(target), pick) for target, pick in self.moves.onward]
+        return self._onward
+
+    def __missing__(self, state: State) -> int:
+        graph, moves = self._graph, self.moves
+        place: Any = self, state
+        if self.summed and any(state[slot] != 0 for _, slot in self.summed):
+            place = self._relay(state)
+        elif moves is not None and not self.step.draws and graph.hops < _MOST_HOPS:
+            # A step that draws nothing needs no state of its own.
+            outcomes, weights, total = moves[moves.read(state)]
+            if total == 1 and weights:
+                arrivals, pick = self.onward[outcomes[0][0]]
+                graph.hops += 1
+                number = self[state] = arrivals[pick(state + outcomes[0])]
+                graph.hops -= 1
+                return number
+        number = self[state] = len(graph.places)
+        graph.places.append(place)
+        return number
+
+    def _relay(self, state: State) -> tuple[None, tuple[int, list[Any]]]:
+        """What has been added is set aside, in a state whose only move is to the same one without it."""
+        bare, gains = list(state), [0] * len(self._graph.sums)
+        for at, slot in self.summed:
+            gain, bare[slot] = state[slot], 0
+            if type(gain) is not int and not (type(gain) is Held and type(gain.value) is Tail):
+                raise NotWhole
+            gains[at] = gain if type(gain) is int else gain.value
+        return None, (self[tuple(bare)], gains)
+
+
+class Graph(Growing):
+    def __init__(self, moves: Mapping[Step, Moves], phase: Phase, sums: Sequence[str], budget: Budget) -> None:
+        super().__init__(budget)
+        self.moves = moves
+        self.phase = phase
+        self.sums = sums
+        self.gains: dict[int, list[Any]] = {}
+        """What passing through a state adds to each sum: a whole number or a `Tail`."""
+        self.hops = 0
+        self._arrivals: dict[Step, _Arrivals] = {}
+
+    def at(self, step: Step) -> _Arrivals:
+        if step not in self._arrivals:
+            self._arrivals[step] = _Arrivals(self, step)
+        return self._arrivals[step]
+
+    def place(self, number: int) -> Place:
+        arrivals, state = self.places[number]
+        return (arrivals.step, state) if arrivals is not None else self.place(state[0])
+
+    def busiest(self) -> tuple[Step, int]:
+        step = max(self._arrivals, key=lambda step: len(self._arrivals[step]))
+        return step, len(self._arrivals[step])
+
+    def _row(self, place: Any) -> Row | None:
+        arrivals, state = place
+        if arrivals is None:
+            self.gains[len(self.rows)] = state[1]
+            return Row(state[:1], (1,), 1)
+        if (moves := arrivals.moves) is None:
+            return None
+        outcomes, weights, total = moves[moves.read(state)]
+        onward, targets = arrivals.onward, []
+        for outcome in outcomes:
+            later, pick = onward[outcome[0]]
+            targets.append(later[pick(state + outcome)])
+        return Row(targets, weights, total)

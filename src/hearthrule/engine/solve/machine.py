@@ -1,0 +1,215 @@
+"""Solves one call of a function: as a program if it can be lifted, and otherwise path by path."""
+
+import inspect
+from collections.abc import Callable
+from copy import deepcopy
+from types import CodeType, FunctionType
+from typing import Any, NamedTuple
+
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.program.lifting import lift, parameter_names
+from hearthrule.engine.program.steps import JOINED, RESULT, UNSET, Exit, Phase, Plan, Program, Replan, Step, Unmergeable
+from hearthrule.engine.rule.guard import Guard
+from hearthrule.engine.rule.reading import closed_over, reading
+from hearthrule.engine.solve.anatomy import ATOMS
+from hearthrule.engine.solve.draws import Draws
+from hearthrule.engine.solve.graph import State
+from hearthrule.engine.solve.moves import RAISES, StepMoves
+from hearthrule.engine.solve.phases import Phases
+from hearthrule.engine.solve.proof import Proof
+from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values, released
+from hearthrule.engine.solve.walker import TooMany, Unexpected
+from hearthrule.engine.tail import Cut, Tail
+from hearthrule.errors import RuleError
+
+# Walking this many paths takes about as long as lifting a function.
+_FEW_PATHS = 250
+_NEVER = Branches((), (), 1)
+
+
+class Call(NamedTuple):
+    function: FunctionType
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+    is_copied: bool = False
+    """Whether each path gets its own copy of the arguments after the dice."""
+
+    def values(self) -> tuple[tuple[Any, ...], dict[str, Any]]:
+        if not self.is_copied:
+            return self.arguments, self.keywords
+        arguments, keywords = deepcopy((self.arguments[1:], self.keywords))
+        return (self.arguments[0], *arguments), keywords
+
+
+class Machine(dict[Step, StepMoves]):
+    """What it remembers of each step holds only while the globals that steps read stay as they are."""
+
+    def __init__(self, dice: Draws, values: Values, guard: Guard, doubt: Callable[[], None]) -> None:
+        self._dice = dice
+        self._values = values
+        self._guard = guard
+        self.phases = Phases(self, values, dice.budget, dice.tail, doubt)
+        self.reader: Any = None
+        self.proofs: list[Proof] = []
+        """Those of the calls under way that have something to watch."""
+        self.catches = False
+        """Whether an error is just one more way for a call to end, since its caller might catch it."""
+        self.may_hang = False
+        self.obstacle: Unmergeable | None = None
+        """The first thing that kept paths from merging."""
+        self._plans: dict[CodeType, Plan | None] = {}
+        self._long: set[CodeType] = set()
+
+    def __missing__(self, step: Step) -> StepMoves:
+        self[step] = moves = StepMoves(step, self._work_out, self._values)
+        return moves
+
+    def solve(self, call: Call) -> Branches:
+        """Each outcome is 0 and the result, or `RAISES` and the error."""
+        code = call.function.__code__
+        if code not in self._long and not self.may_hang and not reading(code).has_loops:
+            try:
+                return self._dice.walk(self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS)
+            except TooMany:
+                self._long.add(code)
+        while True:
+            try:
+                if not (started := self.start(call, deciding=False)):
+                    break
+                return self.phases.run(*started)
+            except (Replan, Unmergeable) as signal:
+                self.revise(call.function, signal)
+        self.mind_loops()
+        return self._dice.walk(self.whole_run(call))
+
+    def start(self, call: Call, deciding: bool) -> tuple[Program, State] | None:
+        """The function's program and its first state, or `None` if it must be walked."""
+        function = call.function
+        if (plan := self._plans.get(function.__code__, Plan())) is None:
+            return None
+        arguments, keywords = call.values()
+        names = parameter_names(function)
+        if keywords or not len(arguments) == len(names) == function.__code__.co_argcount:
+            bound = inspect.signature(function, follow_wrapped=False).bind(*arguments, **keywords)
+            bound.apply_defaults()
+            given = dict(bound.arguments)
+        else:
+            given = dict(zip(names, arguments, strict=True))
+        given |= closed_over(function)
+        dice = frozenset(
+            name
+            for name, value in given.items()
+            if value is self._dice or (type(value) is tuple and value and value[0] is self._dice)
+        )
+        program = lift(function, dice, plan._replace(deciding=deciding))
+        if program.walked:
+            self.note(program.walked, function)
+            self.mind_loops()
+        entry = program.entry
+        given[JOINED] = tuple(given.get(name, UNSET) for name in sorted(entry.names & plan.joined))
+        try:
+            return program, self._values.hold_all([given.get(slot, UNSET) for slot in entry.slots])
+        except Shared as shared:
+            raise shared.named(entry.slots) from None
+
+    def whole(self, call: Call) -> Program:
+        """The function as a program of one step."""
+        ending, phase = Step(frozenset(), (RESULT,)), Phase(may_not_end=True)
+        entry = Step(frozenset(), (), call.function.__code__.co_firstlineno, _action(call), draws=True, phase=phase)
+        entry.exits.append(Exit(ending, (RESULT,)))
+        self.mind_loops()
+        return Program(entry, [phase], {ending: 0})
+
+    def revise(self, function: FunctionType, signal: Replan | Unmergeable) -> None:
+        code = function.__code__
+        plan = self._plans.get(code, Plan())
+        if plan is None:
+            raise signal
+        if isinstance(signal, Unmergeable):
+            self.note(signal, function)
+            self._plans[code] = None
+        else:
+            revised = plan._replace(joined=plan.joined | signal.shared, cautious=plan.cautious or not signal.shared)
+            self._plans[code] = None if revised == plan else revised
+
+    def walk_always(self, function: FunctionType) -> None:
+        self._plans[function.__code__] = None
+
+    def note(self, obstacle: Unmergeable, function: Any) -> None:
+        code = function.__code__
+        if not (self.obstacle or function.__globals__.get("__name__", "").startswith("hearthrule.")):
+            line, file = obstacle.line or code.co_firstlineno, obstacle.file or code.co_filename
+            self.obstacle = Unmergeable(obstacle.reason, line, file)
+
+    def mind_loops(self) -> None:
+        """Code is about to run as it was written, where nothing counts the turns of its loops."""
+        if self.may_hang:
+            self._guard.start()
+
+    def whole_run(self, call: Call) -> Callable[[], State]:
+        return self._run(_action(call), (), None)
+
+    def step_run(self, step: Step, reads: State) -> Callable[[], State]:
+        assert callable(step.action)
+        return self._run(step.action, reads, step)
+
+    def _work_out(self, step: Step, reads: State) -> Branches:
+        self._dice.budget.hold(350)
+        if type(step.action) is Program:
+            return self.phases.run(step.action, reads)
+        run = self.step_run(step, reads)
+        if not step.draws:
+            try:
+                return Branches((self._dice.without_dice(run),), (1,), 1)
+            except Cut:
+                return _NEVER
+            except Unexpected:
+                pass
+        return self._dice.walk(run)
+
+    def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:
+        """One path of a step. Whatever can change is built afresh for it, and held again after."""
+        reader, hold_all, proofs, are_atoms = self.reader, self._values.hold_all, self.proofs, ATOMS.issuperset
+        values, can_change = reads, False
+        if not are_atoms(map(type, reads)):
+            can_change = any(type(held) is Held and held.shape for held in reads)
+            values = () if can_change else tuple(map(released, reads))
+
+        def run() -> State:
+            try:
+                outcome = action(reader, *(map(released, reads) if can_change else values))
+                return outcome if are_atoms(map(type, outcome)) else hold_all(outcome)
+            except Shared as shared:
+                assert step
+                raise shared.named(("", *step.exits[outcome[0]].gives)) from None
+            except Unmergeable as obstacle:
+                obstacle.line = obstacle.line or (step.line if step else 0)
+                raise
+            except Exception as error:
+                return self._raised(error, reads)
+            finally:
+                for proof in proofs:
+                    proof.look()
+
+        return run
+
+    def _raised(self, error: Exception, reads: State) -> State:
+        for value in (*reads, *(answer for _, _, answer in self._dice.answers())):
+            if type(value) is Tail or (type(value) is Held and value.marks & TAIL):
+                raise Cut from None
+        if not self.catches or isinstance(error, RecursionError | RuleError):
+            raise error
+        alike = self._values.hold((type(error), error.args, tuple(vars(error).items()), str(error)))
+        if alike.shape or alike.marks & BORROWED:
+            raise Unmergeable("it raises an error that holds something that can change") from None
+        return RAISES, self._values.error(alike, error)
+
+
+def _action(call: Call) -> Callable[[Any], State]:
+    function, arguments, keywords, is_copied = call
+
+    def on_copies(_: Any) -> State:
+        arguments, keywords = call.values()
+        return 0, function(*arguments, **keywords)
+
+    return on_copies if is_copied else lambda _: (0, function(*arguments, **keywords))

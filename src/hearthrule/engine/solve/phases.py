@@ -1,0 +1,177 @@
+"""Carries the chance of each state through a program, a phase at a time."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from typing import Any
+
+from hearthrule.budget import Budget, OverBudget
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.program.steps import JOINED, Phase, Program, Step
+from hearthrule.engine.rule.guard import Fault, never_ends
+from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Graph, Moves, NotWhole, Place, State
+from hearthrule.engine.solve.moves import RAISES
+from hearthrule.engine.solve.sums import Gains, power, summed
+from hearthrule.engine.solve.values import Held, Values, released
+from hearthrule.engine.tail import Tail
+from hearthrule.errors import quote
+
+Mass = tuple[dict[Place, int], int]
+"""The weight of each place, and the total that they are out of."""
+
+
+class Phases:
+    def __init__(
+        self, moves: Mapping[Step, Moves], values: Values, budget: Budget, tail: Fraction, doubt: Callable[[], None]
+    ) -> None:
+        """`doubt` is called when a loop looks as if it may never end."""
+        self._moves = moves
+        self._values = values
+        self._budget = budget
+        self._tail = tail
+        self._doubt = doubt
+        self.crowded: tuple[Step, int] | None = None
+        """When the budget ran out, the step that had the most states, and how many."""
+
+    def run(self, program: Program, state: State) -> Branches:
+        """Each outcome is the number of an exit, and then its values."""
+        mass: Mass = {(program.entry, state): 1}, 1
+        for phase in program.phases:
+            if any(step.phase is phase for step, _ in mass[0]):
+                mass = (phase.head and self._like_turns(phase, mass)) or self._settled(phase, mass)
+        outcomes: dict[State, int] = defaultdict(int)
+        for (step, state), weight in mass[0].items():
+            outcomes[program.endings.get(step, RAISES), *state] += weight
+        return Branches.of(outcomes, mass[1])
+
+    def _settled(self, phase: Phase, mass: Mass) -> Mass:
+        try:
+            return self._through(Graph(self._moves, phase, phase.sums, self._budget), mass)
+        except NotWhole:
+            return self._through(Graph(self._moves, phase, (), self._budget), mass)
+
+    def _through(self, graph: Graph, mass: Mass) -> Mass:
+        held = self._budget.held
+        try:
+            source = Row([graph.at(step)[state] for step, state in mass[0]], list(mass[0].values()), mass[1])
+            flow = self._explored(graph, source)
+            if graph.gains:
+                return self._with_sums(graph, source)
+            flow = flow or Flow(graph.rows, self._budget).run(source)
+        except StuckError as stuck:
+            raise Fault(never_ends(f"{situation(*graph.place(stuck.args[0]))}, no roll can end its loop")) from None
+        except OverBudget:
+            if not self.crowded or graph.busiest()[1] > self.crowded[1]:
+                self.crowded = graph.busiest()
+            raise
+        self._budget.held = max(held, self._budget.held - 600 * len(graph.rows))
+        ends = {graph.place(number): weight for number, weight in flow.mass.items() if number < len(graph.rows)}
+        return ends, flow.total
+
+    def _explored(self, graph: Graph, source: Row) -> Flow | None:
+        """Explore all of it, or until what lies beyond is rarer than the tail, which takes a flow to show."""
+        depth, size = FIRST_DEPTH, FIRST_SIZE
+        while not graph.explore(depth, size):
+            if graph.phase.may_not_end:
+                if graph.frontier_looks_remote(source):
+                    flow = Flow(graph.padded, self._budget).run(source)
+                    beyond = sum(weight for number, weight in flow.mass.items() if number >= len(graph.rows))
+                    if beyond * self._tail.denominator <= flow.total * self._tail.numerator:
+                        return flow
+                self._doubt()
+            depth, size = depth * 2, len(graph.places) * 2
+        return None
+
+    def _with_sums(self, graph: Graph, source: Row) -> Mass:
+        found, total = summed(graph.padded, graph.gains, source, len(graph.sums), self._tail, self._budget)
+        ends: dict[Place, int] = defaultdict(int)
+        for number, totals in found.items():
+            if number < len(graph.rows):
+                self._put(ends, *graph.place(number), graph.phase, totals, 1)
+        return ends, total
+
+    def _put(
+        self, ends: dict[Place, int], step: Step, state: State, phase: Phase, totals: list[tuple[Gains, int]], scale: int
+    ) -> None:
+        """Add each set of totals to the state."""
+        slots = [(at, step.slots.index(name)) for at, name in enumerate(phase.sums) if name in step.slots]
+        filled = list(state)
+        self._budget.hold(len(totals) * 200)
+        for gains, weight in totals:
+            if slots and type(gains[0]) is Tail and not self._values.keeps_tails:
+                continue
+            for at, slot in slots:
+                total = gains[at] + state[slot]
+                filled[slot] = total if type(total) is int else self._values.hold(total)
+            ends[step, tuple(filled)] += weight * scale
+
+    def _like_turns(self, phase: Phase, mass: Mass) -> Mass | None:
+        """If every turn of a `for` loop is the same, their sum is a power of one."""
+        head = phase.head
+        assert head
+        counts, summed_at = head.slots.index(head.counts), [head.slots.index(name) for name in phase.sums]
+        parts = []
+        for (step, state), weight in mass[0].items():
+            totals: tuple[list[tuple[Gains, int]], int] | None = [([0] * len(summed_at), 1)], 1
+            if step is head:
+                items = released(state[counts])
+                if type(items) not in (range, tuple, str) or any(type(state[at]) is not int for at in summed_at):
+                    return None
+                if items:
+                    totals = self._power(head, state, counts, summed_at, len(items))
+                done = (*state[:counts], self._values.hold(()), *state[counts + 1 :])
+                step, state = self._only_move(head, done)
+            elif step.phase is phase or not all(type(state[step.slots.index(name)]) is int for name in set(phase.sums) & set(step.slots)):
+                return None
+            if totals is None:
+                return None
+            parts.append((step, state, weight, *totals))
+        common = math.lcm(*(total for *_, total in parts))
+        ends: dict[Place, int] = defaultdict(int)
+        for step, state, weight, listed, total in parts:
+            self._put(ends, step, state, phase, listed, weight * (common // total))
+        return ends, mass[1] * common
+
+    def _power(self, head: Step, state: State, counts: int, summed_at: list[int], count: int) -> Any:
+        bare = tuple(0 if at in summed_at else value for at, value in enumerate(state))
+        step, state = self._only_move(head, bare)
+        moves = self._moves[step]
+        outcomes, weights, total = moves[moves.read(state)]
+        turns = []
+        for outcome, weight in zip(outcomes, weights, strict=True):
+            target, pick = moves.onward[outcome[0]]
+            after = pick(state + outcome)
+            if target is not head:
+                return None
+            gains = [after[at].value if type(after[at]) is Held else after[at] for at in summed_at]
+            changed = {at for at, value in enumerate(after) if value != bare[at]}
+            if not changed <= {counts, *summed_at} or not {int, Tail}.issuperset(map(type, gains)):
+                return None
+            turns.append((gains, weight))
+        if all(Tail in map(type, gains) for gains, _ in turns):
+            return None
+        return power(turns, total, count, self._tail, self._budget)
+
+    def _only_move(self, step: Step, state: State) -> Place:
+        moves = self._moves[step]
+        [outcome] = moves[moves.read(state)].values
+        target, pick = moves.onward[outcome[0]]
+        return target, pick(state + outcome)
+
+
+def variables(step: Step, state: State) -> dict[str, Any]:
+    """The values of the author's own variables."""
+    values = dict(zip(step.slots, map(released, state), strict=True))
+    values.update(zip(sorted(step.names - set(step.slots)), values.pop(JOINED, ()), strict=True))
+    return {name: value for name, value in values.items() if value is not ... and not callable(value)}
+
+
+def situation(step: Step, state: State) -> str:
+    shown = [
+        f"{name} {quote(value)}"
+        for name, value in variables(step, state).items()
+        if name[0] != "." and not hasattr(type(value), "roll")
+    ]
+    return f"at line {step.line}" + (f", with {', '.join(shown)}" if shown else "")

@@ -1,0 +1,210 @@
+"""What a lifted function's steps call on: for loops, for hands of dice, and to call other functions."""
+
+import itertools
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from types import FunctionType, MethodType
+from typing import Any, Protocol
+
+from hearthrule.engine.branches import Branches
+from hearthrule.engine.program.steps import UNSET, Replan, Unmergeable
+from hearthrule.engine.rule.guard import Guard
+from hearthrule.engine.rule.reading import closed_over
+from hearthrule.engine.solve.draws import Draws
+from hearthrule.engine.solve.hands import Asked, Kind, faces_of
+from hearthrule.engine.solve.sums import power
+from hearthrule.engine.solve.values import Held, Values
+from hearthrule.engine.solve.walker import Unexpected
+from hearthrule.engine.tail import Cut, Tail
+
+IN_PLACE = Held(None)
+"""What a call gives when it cannot be solved apart, so that its draws must be taken as the caller's own."""
+RUN_IN_PLACE = Branches.certain(IN_PLACE)
+
+_MAPPINGS = (dict, Counter, defaultdict, OrderedDict)
+_VIEWS = tuple(type(view()) for view in ({}.keys, {}.values, {}.items))
+_ITERATORS = (zip, enumerate, reversed, type(reversed([])), type(reversed(range(0))))
+_COLLECTIONS = (list, set, frozenset, deque, *_MAPPINGS, *_VIEWS)
+_LINES_A_TURN = 4
+
+Questions = Sequence[tuple[str, Any]]
+
+
+class Calls(Protocol):
+    def through(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None) -> Any: ...
+
+    def outcomes(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches: ...
+
+    def release(self, held: Any) -> Any: ...
+
+
+class Reader:
+    def __init__(self, dice: Draws, calls: Calls, values: Values, guard: Guard) -> None:
+        self._dice = dice
+        self._calls = calls
+        self._values = values
+        self._guard = guard
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        if type(function) is MethodType and function.__self__ is not self._dice:
+            function, arguments = function.__func__, (function.__self__, *arguments)
+        if type(function) is not FunctionType or "rule" in function.__dict__:
+            return function(*arguments, **keywords)
+        return self._calls.through(function, arguments, keywords)
+
+    def over(self, loop: FunctionType, items: Any) -> Any:
+        """A comprehension, as a function of what it runs over."""
+        if type(items) not in (*_ITERATORS, *_VIEWS):
+            return self.call(loop, items)
+        if type(items) in _ITERATORS:
+            self._values.hold(items)
+        found = self._calls.through(loop, (tuple(items),), {}, spare=IN_PLACE)
+        if found is IN_PLACE:
+            raise Replan
+        return found
+
+    def total(self, one: Callable[[], Any], items: Iterable[Any]) -> Any:
+        """The sum of like rolls."""
+
+        def totals() -> Branches:
+            rolls = self._calls.outcomes(one, (), {})
+            turns = [((self._plain(value),), weight) for value, weight in zip(*rolls[:2], strict=True)]
+            kinds = {type(gain) for (gain,), _ in turns}
+            if not (kinds <= {int, bool, Tail} and kinds - {Tail}):
+                return RUN_IN_PLACE
+            dice = self._dice
+            found, total = power([((gain + 0,), weight) for (gain,), weight in turns], rolls.total, count, dice.tail, dice.budget)
+            return Branches([self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total)
+
+        count = len(items) if isinstance(items, Sized) else 0
+        found = self._dice.draw("total", totals) if count else IN_PLACE
+        if found is IN_PLACE:
+            return sum(self.call(one) for _ in items)
+        return self._calls.release(found)
+
+    def several(self, one: Callable[[], Any], items: Iterable[Any], questions: Questions) -> list[Any]:
+        """A list of like rolls, whose order makes no difference."""
+
+        def hands() -> Branches:
+            rolls = self._calls.outcomes(one, (), {})
+            faces = [(self._plain(value), weight) for value, weight in zip(*rolls[:2], strict=True)]
+            faces = [(face, weight) for face, weight in faces if type(face) is not Tail]
+            if {type(face) for face, _ in faces} not in ({int}, {bool}, {str}):
+                return RUN_IN_PLACE
+            kinds = (Kind(count, tuple(faces), rolls.total),)
+            asked = self._asked(kinds, questions)
+            return RUN_IN_PLACE if asked is None else self._dice.hands(kinds, asked)
+
+        count = len(items) if isinstance(items, Sized) else 0
+        found = self._dice.draw("several", hands) if count else IN_PLACE
+        return [self.call(one) for _ in items] if found is IN_PLACE else list(found)
+
+    def hand(self, questions: Questions, verb: Any, /, *arguments: Any, **keywords: Any) -> Any:
+        """`dice.pool` or `dice.deal`, told what will be asked of it."""
+        if getattr(verb, "__self__", None) is self._dice:
+            self._dice.ask = lambda kinds: self._asked(kinds, questions)
+        return verb(*arguments, **keywords)
+
+    def _plain(self, held: Any) -> Any:
+        return held.value if type(held) is Held and type(held.value) in (bool, Tail) else held
+
+    def _asked(self, kinds: Sequence[Kind], questions: Questions) -> Asked | None:
+        """It is `None` if the answers cannot be had ahead."""
+        faces, everything = faces_of(kinds), list(range(sum(kind.count for kind in kinds)))
+        scores, ranks, totals, sets = [], set(), [], ""
+        try:
+            for kind, detail in questions:
+                if detail and not all(map(self._is_settled, closed_over(detail).values())):
+                    return None
+                if kind == "score":
+                    scores.append(self._dice.without_dice(list, map(detail, faces)))
+                elif kind in ("ranks", "total"):
+                    found = detail(everything)
+                    if kind == "total" and type(faces[0]) is int:
+                        totals.append(frozenset(found))
+                    else:
+                        ranks.update(found if type(found) is list else [found])
+                elif kind == "faces" or (detail and not all(face in detail(None) for face in faces)):
+                    ranks.update(everything)
+                elif sets != "sets":
+                    sets = kind
+        except (Exception, Unexpected, Cut):
+            return None
+        if not {int, bool}.issuperset(type(score) for some in scores for score in some):
+            return None
+        if len(ranks) == len(everything):
+            return Asked(ranks=frozenset(ranks))
+        return Asked(tuple(zip(*scores, strict=True)), frozenset(ranks), tuple(totals), sets)
+
+    def _is_settled(self, value: Any) -> bool:
+        return self._values.is_fixed(value) and type(value) is not FunctionType
+
+    def begin(self, items: Any, view: str, exposed: tuple[Any, ...], named: tuple[Any, ...]) -> Any:
+        """What is left for a `for` loop to run over. `exposed` is what a turn could change it through."""
+        owner, items = items, getattr(items, view)() if view else items
+        kind = type(items)
+        if kind in (range, tuple, str):
+            return items
+        if any(isinstance(value, Iterator) for value in named):
+            return iter(items)
+        if kind is itertools.count and type(first := next(items)) is int:
+            step = next(items) - first
+            if type(step) is int and step:
+                return range(first, step << 60, step)
+        if kind is itertools.count:
+            raise Unmergeable("it counts in steps that are not whole")
+        if all(map(self._values.is_fixed, exposed)) and (kind in _COLLECTIONS or kind in _ITERATORS):
+            if kind in _ITERATORS:
+                self._values.hold(items)
+            return tuple(items)
+        return [owner, view or "keys", 0, len(owner)] if type(owner) in _MAPPINGS else iter(items)
+
+    def advance(self, rest: Any) -> tuple[Any, Any] | None:
+        """The next item, and what is then left."""
+        if type(rest) in (range, tuple, str):
+            return (rest[0], rest[1:]) if rest else None
+        if type(rest) is list:
+            mapping, view, place, size = rest
+            if len(mapping) != size:
+                raise RuntimeError("dictionary changed size during iteration")
+            following = list(getattr(mapping, view)())[place : place + 1]
+            return (following[0], [mapping, view, place + 1, size]) if following else None
+        return next(((item, rest) for item in rest), None)
+
+    def tick(self) -> None:
+        self._guard.tick(_LINES_A_TURN)
+
+    def ticking(self, items: Any) -> Any:
+        is_long = items[10_000:] if type(items) is range else type(items).__module__ == "itertools"
+        return (item for item in items if not self.tick()) if is_long else items  # type: ignore[func-returns-value]
+
+    def early(self, work_out: Callable[[None], Any], *reads: Any) -> Any:
+        """A test that is made sooner than the rule makes it, which is right only if it cannot fail or change."""
+        try:
+            if all(type(value) in (int, bool) for value in reads) or all(map(self._values.is_fixed, reads)):
+                return work_out(None)
+        except Exception:
+            pass
+        raise Replan
+
+    def whole(self, total: Any) -> Any:
+        """Python's `sum` rounds floats more carefully than `+` does."""
+        if type(total) is float:
+            raise Replan
+        return total
+
+    def value_of(self, read: Callable[[None], Any]) -> Any:
+        try:
+            return read(None)
+        except NameError:
+            return UNSET
+
+    def bag(self, items: Any) -> Any:
+        """A list whose order makes no difference is kept sorted, so that more states merge."""
+        return sorted(items) if type(items) is list and set(map(type, items)) in ({int}, {str}) else items
+
+    def as_set(self, items: list[Any]) -> set[Any]:
+        return set(items)
+
+    def as_dict(self, pairs: list[tuple[Any, Any]]) -> dict[Any, Any]:
+        return dict(pairs)
