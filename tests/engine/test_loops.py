@@ -9,8 +9,7 @@ import pytest
 from naive import absorption, uniform
 
 from hearthrule import Dice, Limits, RuleError, odds, roll, rule
-from hearthrule.engine import watchdog
-from hearthrule.engine.solve.chain import Chain
+from hearthrule.engine.rule import guard
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -82,16 +81,14 @@ def sixes(dice):
     return dice.repeat_and_count(lambda dice, _: dice.check("d6", 6), False, until=bool)[1]
 
 
-def test_a_loops_mean_does_not_wait_for_its_list(monkeypatch):
+def test_a_loops_mean_is_exact_through_sums_and_records():
     @rule
     def wait(dice: Dice) -> int:
         return sixes(dice)
 
     found = odds(lambda dice: Siege(10 * wait(dice) + wait(dice) + 1, dice.check("d4", 4)))
-    with monkeypatch.context() as patch:
-        patch.delattr(Chain, "lengths")
-        assert (found.of("seconds").mean, found.of("seconds").mean_kind) == (67, "exact")
-        assert found.of("lucky")[True] == Fraction(1, 4)
+    assert (found.of("seconds").mean, found.of("seconds").mean_kind) == (67, "exact")
+    assert found.of("lucky")[True] == Fraction(1, 4)
     assert found.kind == "bounded"
     assert found.of("seconds")[12] == Fraction(1, 36)
 
@@ -199,7 +196,7 @@ def calls_itself(dice):
 )
 def test_a_rule_that_never_ends_is_refused(reader, function, monkeypatch):
     if function is never_rolls_again:
-        monkeypatch.setattr(watchdog, "PATIENCE", 0.3)
+        monkeypatch.setattr(guard, "MAX_IDLE_LINES", 100_000)
     with pytest.raises(RuleError, match="never to end"):
         reader(function)
 

@@ -9,7 +9,6 @@ from hearthrule import (
     Variant,
     compare,
     odds,
-    only_through,
     rule,
     solve,
     study,
@@ -56,14 +55,17 @@ def test_shared_work_changes_no_cell(seed):
             assert values(alone) == [row["value"]]
 
 
-def test_a_false_claim_that_cells_are_alike_is_caught():
+def test_a_sweep_notices_a_second_attack():
     @rule
-    @only_through(lambda a, b: a + b)
-    def lopsided(dice, a: int, b: int):
-        return dice.check("d20", 2 * a + b)
+    def attacks(dice, bonus: int, ac: int):
+        hits = dice.roll("d20") + bonus >= ac
+        return hits + (dice.roll("d20") + bonus >= ac if bonus >= 6 else 0)
 
-    with pytest.raises(InputError, match="only_through is wrong"):
-        sweep(lopsided, over={"a": "1..3", "b": "1..3"})
+    rows = sweep(attacks, over={"bonus": "0..10", "ac": "10..20"})
+    assert len(rows) == 121
+    for row in rows:
+        hits = Fraction(min(20, 21 + row["bonus"] - row["ac"]), 20)
+        assert row["value"] == hits * (1 + (row["bonus"] >= 6))
 
 
 def test_several_measures_each_keep_their_kind():

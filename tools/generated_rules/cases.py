@@ -4,7 +4,6 @@ import importlib.util
 import linecache
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
@@ -91,17 +90,18 @@ def difference(found: Odds | Exception, answer: Answer) -> str:
         return f"No path fails, but odds raised {found!r}."
     if found.kind != "exact":
         return f"The odds are {found.kind}. {found.advice}"
-    # Odds are a mapping, so of outcomes that are equal but unlike, any one stands for all.
-    right: dict[Any, Fraction] = defaultdict(Fraction)
-    for shown, chance in answer.chances.items():
-        right[answer.outcomes[shown]] += chance
-    for outcome, chance in found.items():
-        shown = picture(outcome)
-        if shown not in answer.outcomes:
+    right = dict(answer.chances)
+    for outcome, weight in found.tally.distinct():
+        shown, chance = picture(outcome), Fraction(weight, found.tally.total)
+        if shown not in right:
             return f"No path gives {shown}, but its odds are {chance}."
-        if chance != (wanted := right.pop(answer.outcomes[shown], 0)):
-            return f"The chance of {shown} is {wanted}, but odds gave {chance}."
-    return f"The odds leave out {picture(next(iter(right)))}." if right else ""
+        right[shown] -= chance
+    wrong = next((shown for shown, chance in right.items() if chance), None)
+    return (
+        f"The chance of {wrong} is {answer.chances[wrong]}, but odds miss it by {right[wrong]}."
+        if wrong
+        else ""
+    )
 
 
 def report(case: Case, verdict: Verdict) -> str:

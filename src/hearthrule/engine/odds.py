@@ -146,7 +146,9 @@ class Odds(Mapping[Any, Fraction]):
             else:
                 listed.append((value, weight))
         values, weights = zip(*listed, strict=True)
-        return Odds(Tally.of(Branches(values, weights, self.tally.total), self.advice), unlisted, play=self.play)
+        return Odds(
+            Tally.of(Branches(values, weights, self.tally.total), self.advice), unlisted, play=self.play
+        )
 
     def map(self, function: Callable[[Any], Any]) -> "Odds":
         """The odds of a function of the outcome."""
@@ -154,7 +156,9 @@ class Odds(Mapping[Any, Fraction]):
 
     def chance(self, test: Callable[[Any], object]) -> Fraction:
         """The chance that the outcome passes a test."""
-        return Fraction(sum(weight for outcome, weight in self.tally.distinct() if test(outcome)), self.tally.total)
+        return Fraction(
+            sum(weight for outcome, weight in self.tally.distinct() if test(outcome)), self.tally.total
+        )
 
     def at_least(self, number: float | Fraction) -> Fraction:
         return self._numbers.chance(lambda outcome: outcome >= number)
@@ -203,7 +207,9 @@ class Odds(Mapping[Any, Fraction]):
             listed = self._numbers.tally.weights
             if set(map(type, listed)) == {bool}:
                 return mean, mean + float(self._numbers.remainder)
-            return mean if min(listed) >= 0 else -math.inf, mean if min(listed) < 0 >= max(listed) else math.inf
+            return mean if min(listed) >= 0 else -math.inf, mean if min(listed) < 0 >= max(
+                listed
+            ) else math.inf
         if self.mean_kind == "estimated" and (trials := self.trials) and (spread := self.spread):
             # Few trials call for Student's t, and a lopsided spread for more again: both to first order.
             counts = self._numbers.tally.weights.items()

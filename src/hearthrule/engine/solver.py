@@ -85,7 +85,9 @@ class Solver(Exact):
             if self._roller.aimed:
                 raise RuleError(f"The best play for an aim cannot be estimated. {advice}")
             if self._roller.decided:
-                remarks[f"With no aim to play for, these odds take the first option: {self._roller.decided[0]}."] = None
+                remarks[
+                    f"With no aim to play for, these odds take the first option: {self._roller.decided[0]}."
+                ] = None
             try:
                 counts[outcome, type(outcome)] += 1
             except TypeError:

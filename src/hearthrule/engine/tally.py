@@ -63,7 +63,9 @@ class _Apart(Mapping[Any, int]):
         if entry := self._entries.get(_likeness(outcome)):
             return int(entry[1])
         is_record = fields_of(outcome) or not isinstance(outcome, tuple)
-        if is_record or not (weight := sum(weight for value, weight in self._entries.values() if value == outcome)):
+        if is_record or not (
+            weight := sum(weight for value, weight in self._entries.values() if value == outcome)
+        ):
             raise KeyError(outcome)
         return int(weight)
 

@@ -70,11 +70,7 @@ class Measure:
             return Reading(Fraction(weighted, total), "exact")
         field = self._field_among(odds.fields)
         part = odds.of(field) if odds.fields or field.isdecimal() else odds
-        if (
-            self.comparison
-            or not part.is_numeric
-            or type(next(iter(part.tally.weights))) is bool
-        ):
+        if self.comparison or not part.is_numeric or type(next(iter(part.tally.weights))) is bool:
             part = part.map(self._score_value)
         if self.summary != "mean":
             number = part.median if self.summary == "median" else part.spread

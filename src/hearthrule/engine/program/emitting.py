@@ -39,7 +39,9 @@ class Emitter:
             body.append(make.assign(make.unpacked(map(make.stored, together)), make.name(JOINED)))
             names.update(together)
         for name in sorted(names & self.unsure):
-            body.append(make.when(make.comparison(make.name(name), ast.Is(), make.constant(UNSET)), make.forget(name)))
+            body.append(
+                make.when(make.comparison(make.name(name), ast.Is(), make.constant(UNSET)), make.forget(name))
+            )
         # Each of the function's variables must be the step's own, even one that only a helper sets.
         for name in sorted(usage.touches - names):
             body.append(ast.AnnAssign(make.stored(name), make.constant(None), None, 1, **make.at))
@@ -84,7 +86,9 @@ class Emitter:
             if slot == RESULT:
                 values.append(result or make.constant(None))
             elif slot == JOINED:
-                values.append(make.tuple(self._value(name, make) for name in sorted(target.names & self._joined)))
+                values.append(
+                    make.tuple(self._value(name, make) for name in sorted(target.names & self._joined))
+                )
             else:
                 values.append(self._value(slot, make))
         return make.give(make.tuple(values))

@@ -17,7 +17,9 @@ class Hoister:
         self._usages = usages
         self._variables = variables
 
-    def hoist(self, statements: Sequence[ast.stmt], changing: set[str], alive: frozenset[str]) -> list[ast.stmt]:
+    def hoist(
+        self, statements: Sequence[ast.stmt], changing: set[str], alive: frozenset[str]
+    ) -> list[ast.stmt]:
         """Takes tests, `min` and `max` of variables that are `changing` out of the statements, to go before."""
         usage = self._usages.of_all(statements)
         self._found: list[tuple[ast.AST, ast.expr]] = []
@@ -33,7 +35,9 @@ class Hoister:
                 make, name = Nodes(found), f".asked{len(self._variables)}"
                 self._variables.add(name)
                 values = map(make.name, sorted(names_in(found) & self._variables))
-                before.append(make.assign(name, make.support("early", make.function_of(".none", found), *values)))
+                before.append(
+                    make.assign(name, make.support("early", make.function_of(".none", found), *values))
+                )
                 replace(holder, found, make.name(name))
         if before:
             self._usages.forget(self._seen)

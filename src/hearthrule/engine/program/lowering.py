@@ -20,7 +20,9 @@ _LAST = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 class Lowering:
     """Works from the last statement to the first, so that each step knows where it leads and what is alive."""
 
-    def __init__(self, outline: Outline, usages: Usages, emitter: Emitter, variables: set[str], plan: Plan) -> None:
+    def __init__(
+        self, outline: Outline, usages: Usages, emitter: Emitter, variables: set[str], plan: Plan
+    ) -> None:
         self._outline = outline
         self._usages = usages
         self._emitter = emitter
@@ -132,7 +134,9 @@ class Lowering:
             return True
         usage = self._usages.of(first)
         if type(first) is not ast.If:
-            return not self._usages.of_all([getattr(first, "test", first.body[0]), *first.body, *first.orelse]).draws
+            return not self._usages.of_all(
+                [getattr(first, "test", first.body[0]), *first.body, *first.orelse]
+            ).draws
         if self._plan.deciding:
             return not usage.draws
         return usage.draws <= 1 or (usage.draws == 2 and not usage.reads & self._changing)
@@ -230,7 +234,9 @@ class Lowering:
         self._phases, self._endings, self._loops, self._branches = outer
         return step
 
-    def _described(self, statements: Sequence[Any], targets: Targets, step: Step | None) -> tuple[Step, list[Jump]]:
+    def _described(
+        self, statements: Sequence[Any], targets: Targets, step: Step | None
+    ) -> tuple[Step, list[Jump]]:
         usage, joined = self._usages.of_all(statements), self._plan.joined
         jumps = [jump for jump in targets if jump in usage.jumps]
         if not isinstance(statements[-1], _LAST):

@@ -45,7 +45,9 @@ class Questions:
         settled = []
         for question in asked:
             changes = [store for name in question.names for store in outline.stores.get(name, ())]
-            if question.names & outline.shared or any(start(statement) <= start(at) < reach for at in changes):
+            if question.names & outline.shared or any(
+                start(statement) <= start(at) < reach for at in changes
+            ):
                 settled += FACES if question.is_safe else ORDER
             else:
                 settled.append(question)
@@ -97,7 +99,9 @@ class Questions:
                 return self._of_comprehension(outline.parents[use])
             case ast.For(iter=items) if items is node:
                 return self._of_loop(use)
-            case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test) if test is node:
+            case ast.If(test) | ast.While(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test) if (
+                test is node
+            ):
                 return []
             case ast.BinOp(op=ast.Add()) | ast.Starred() | ast.List():
                 holder = use if type(use) is not ast.Starred else outline.parents[use]
@@ -133,7 +137,11 @@ class Questions:
             return [Question("ranks", make.function_of(".ranks", make.item(make.name(".ranks"), ends)))]
         if outline.is_builtin(call, "sorted") and options.keys() <= {"reverse"}:
             falls = options.get("reverse", make.constant(False))
-            asked = self._asked(call, FALLING if falls.value else RISING) if type(falls) is ast.Constant else ORDER
+            asked = (
+                self._asked(call, FALLING if falls.value else RISING)
+                if type(falls) is ast.Constant
+                else ORDER
+            )
             return asked if is_blind(asked) else FACES
         if options:
             return ORDER
@@ -176,7 +184,9 @@ class Questions:
         if not (isinstance(listed, _LISTS) and outline.is_builtin(most, "max") and not most.keywords):
             return []
         match listed.elt, listed.generators, most.args, hand:
-            case ast.Call(_, [ast.Name(one)]), [ast.comprehension(ast.Name(face), among, [])], [_], ast.Name(name):
+            case ast.Call(_, [ast.Name(one)]), [ast.comprehension(ast.Name(face), among, [])], [_], ast.Name(
+                name
+            ):
                 faces: Any = among.args[0] if outline.is_builtin(among, "set") and among.args else among  # type: ignore[attr-defined]
                 if listed.elt is count and one == face != name:
                     if type(faces) is ast.Name and faces.id == name:
@@ -225,7 +235,9 @@ class Questions:
                 score = make.either(test, score, make.constant(0))
             names = frozenset(names_in(*parts) - {target.id})
             return [Question("score", make.function_of(target.id, score), names, consumer, is_safe)]
-        is_made_of_dice = is_whole or all(type(part) is not ast.Name for part in _values_of(listed.elt, target.id))
+        is_made_of_dice = is_whole or all(
+            type(part) is not ast.Name for part in _values_of(listed.elt, target.id)
+        )
         is_used_at_once = type(listed) is ast.ListComp or type(consumer) is ast.Call
         is_at_once = is_used_at_once and not outline.is_builtin(consumer, "enumerate", "zip", "map", "iter")
         return FACES if is_safe and is_made_of_dice and is_at_once and self.ignores_order(listed) else ORDER
@@ -290,7 +302,9 @@ class Questions:
             case ast.Constant(value):
                 return type(value) is not float
             case ast.BinOp(op=operator) if not isinstance(operator, _SAFE_OPERATORS):
-                is_division = isinstance(operator, ast.FloorDiv | ast.Mod) and face not in names_in(node.right)
+                is_division = isinstance(operator, ast.FloorDiv | ast.Mod) and face not in names_in(
+                    node.right
+                )
                 return is_division and self._is_safe(node.left, face)
             case ast.Call(ast.Attribute(ast.Name(), "count"), [one], []):
                 return self._is_safe(one, face)

@@ -10,7 +10,17 @@ from hearthrule.engine.program.steps import Plan, Unmergeable
 
 _EAGER = ("list", "tuple", "sorted", "set", "frozenset", "dict", "max", "min", "sum")
 """Functions that read a generator to its end before they do anything else."""
-_LABEL_PLACES = {"roll": 1, "pool": 1, "pick": 1, "table": 1, "check": 2, "band": 2, "contest": 2, "note": 0, "heading": 0}
+_LABEL_PLACES = {
+    "roll": 1,
+    "pool": 1,
+    "pick": 1,
+    "table": 1,
+    "check": 2,
+    "band": 2,
+    "contest": 2,
+    "note": 0,
+    "heading": 0,
+}
 _WORDING = (ast.JoinedStr, ast.Name, ast.Constant, ast.IfExp, ast.Compare, ast.BoolOp, ast.UnaryOp)
 
 
@@ -66,7 +76,12 @@ class Rewriter:
         for statement in outline.statements:
             if type(statement) is ast.FunctionDef and self._is_helper(statement):
                 self.helpers[statement.name] = statement
-        lists = (store.id for stores in outline.stores.values() for store in stores[:1] if _holds_list(outline, store))
+        lists = (
+            store.id
+            for stores in outline.stores.values()
+            for store in stores[:1]
+            if _holds_list(outline, store)
+        )
         self.bags.update(filter(self._questions.is_bag, list(lists)))
         self._look(outline.function)
         self._drop_words()
@@ -149,13 +164,17 @@ class Rewriter:
         is_lazy = type(listed) is ast.GeneratorExp and not way and not self._is_read_at_once(listed)
         if is_lazy or _sets_a_name(listed) or (way and any(name.arg == "key" for name in consumer.keywords)):
             if type(listed) is ast.GeneratorExp or _sets_a_name(listed):
-                self.walked = Unmergeable("its dice are rolled only as something else asks for them", listed.lineno)
+                self.walked = Unmergeable(
+                    "its dice are rolled only as something else asks for them", listed.lineno
+                )
                 return
             way = ""
         is_list = isinstance(listed, ast.ListComp | ast.GeneratorExp)
         if not is_list or (way == "sum" and (self._plan.cautious or consumer.keywords)):
             way = ""
-        is_alike = is_list and len(listed.generators) == 1 and not self._plan.deciding and not self._plan.cautious
+        is_alike = (
+            is_list and len(listed.generators) == 1 and not self._plan.deciding and not self._plan.cautious
+        )
         is_alike = is_alike and type(first.target) is ast.Name and first.target.id not in names_in(*inner)
         if is_alike and way == "sum":
             self._changes.append((consumer, lambda: self._total(listed), outline.parents[consumer]))
@@ -216,7 +235,11 @@ class Rewriter:
             item = listed.elt
         if way in ("any", "all"):
             before: Any = make.constant(way == "all")
-            turn = [make.when(item if way == "any" else make.negation(item), make.give(make.constant(way == "any")))]
+            turn = [
+                make.when(
+                    item if way == "any" else make.negation(item), make.give(make.constant(way == "any"))
+                )
+            ]
         elif way == "sum":
             before, turn = make.constant(0), [make.add(".kept", item)]
         else:
@@ -229,7 +252,13 @@ class Rewriter:
             turn = [make.each(loop.target, loop.iter if place else make.name(".items"), *turn)]
         name = self._define(listed, [".items"], [make.assign(".kept", before), *turn, make.give(kept)])
         self.helpers[name.id].bags = {".kept"} if way == "bag" else set()  # type: ignore[attr-defined]
-        call = self._counted(make.support("call" if way in ("any", "all") or self._plan.cautious else "over", name, listed.generators[0].iter))
+        call = self._counted(
+            make.support(
+                "call" if way in ("any", "all") or self._plan.cautious else "over",
+                name,
+                listed.generators[0].iter,
+            )
+        )
         if way == "sum":
             return make.support("whole", call)
         if isinstance(listed, ast.SetComp | ast.DictComp):
@@ -248,6 +277,8 @@ def _holds_list(outline: Outline, store: ast.AST) -> bool:
 def _is_wording(node: ast.AST) -> bool:
     """Whether the text is sure to be made without an error or a change."""
     match node:
-        case ast.FormattedValue(value, _, None) | ast.BinOp(value, ast.Add() | ast.Sub(), ast.Constant(int())):
+        case ast.FormattedValue(value, _, None) | ast.BinOp(
+            value, ast.Add() | ast.Sub(), ast.Constant(int())
+        ):
             return _is_wording(value)
     return isinstance(node, _WORDING) and all(map(_is_wording, children(node)))

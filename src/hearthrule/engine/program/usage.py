@@ -50,7 +50,11 @@ class Usage:
 
 class Usages:
     def __init__(
-        self, variables: set[str], helpers: Mapping[str, ast.FunctionDef], draws: set[ast.AST], far: set[ast.AST]
+        self,
+        variables: set[str],
+        helpers: Mapping[str, ast.FunctionDef],
+        draws: set[ast.AST],
+        far: set[ast.AST],
     ) -> None:
         """`far` are the jumps that go to a step of their own."""
         self._variables = variables
@@ -87,7 +91,9 @@ class Usages:
     def at_head(self, loop: Any, beyond: Alive) -> frozenset[str]:
         """The same where a loop decides whether to take another turn."""
         leaving = frozenset() if is_endless(loop) else self.alive(loop.orelse, beyond)
-        turn = self.alive(loop.body, {**beyond, "next": leaving, "continue": leaving, "break": beyond["next"]})
+        turn = self.alive(
+            loop.body, {**beyond, "next": leaving, "continue": leaving, "break": beyond["next"]}
+        )
         if type(loop) is ast.For:
             turn = turn - _stored(loop.target) | self.of(loop.target).reads
             return leaving | turn

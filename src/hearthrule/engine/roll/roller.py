@@ -108,7 +108,9 @@ class Roller(Dice):
             cards.remove(card)
             hand.append(Thrown("card", card, card, entered=self.tray.was_entered(len(self.tray.faces) - 1)))
         words = plural(count, "card")
-        self._tell(Step("roll", label, expression=words, terms=(Term(words, "", tuple(hand), (0, len(words))),)))
+        self._tell(
+            Step("roll", label, expression=words, terms=(Term(words, "", tuple(hand), (0, len(words))),))
+        )
         return tuple(sorted(card.face for card in hand))
 
     def choose(self, options: Sequence[T], label: str = "") -> T:
@@ -158,9 +160,13 @@ class Roller(Dice):
     ) -> State:
         return self.repeat_and_count(step, start, until, label)[0]
 
-    def fold(self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = "") -> State:
+    def fold(
+        self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = ""
+    ) -> State:
         queue = list(items)[::-1]
-        return self.repeat(lambda dice, state: step(dice, state, queue.pop()), lambda _: start, lambda _: not queue, label)
+        return self.repeat(
+            lambda dice, state: step(dice, state, queue.pop()), lambda _: start, lambda _: not queue, label
+        )
 
     def heading(self, text: str) -> None:
         self._depth = self._margin

@@ -69,14 +69,20 @@ class Aim:
         parsed = expression(measure)
         try:
             return [
-                parsed.given({name: _value(outcome, name) for name in parsed.names}).roll(EnteredTray((), strict=True))
+                parsed.given({name: _value(outcome, name) for name in parsed.names}).roll(
+                    EnteredTray((), strict=True)
+                )
                 for outcome in outcomes
             ]
         except FaceError:
             raise InputError("It must not roll dice.") from None
 
     def _tested(self, words: list[str], word: str, wanted: bool) -> list[bool]:
-        word = {"true": "yes", "false": "no"}.get(slug(word), slug(word)) if "yes" in words or "no" in words else slug(word)
+        word = (
+            {"true": "yes", "false": "no"}.get(slug(word), slug(word))
+            if "yes" in words or "no" in words
+            else slug(word)
+        )
         self._is_unmet = word not in words
         if self._is_unmet and (close := nearest(word, words, 0.75)):
             raise InputError(f"The result is never {quote(word)}. Did you mean {close}?")
@@ -85,7 +91,11 @@ class Aim:
 
 def _has(outcome: Any, name: str) -> bool:
     name = name.lower().replace(" ", "_")
-    return name in _WHOLE or name in fields_of(outcome) or isinstance(getattr(type(outcome), name, None), property)
+    return (
+        name in _WHOLE
+        or name in fields_of(outcome)
+        or isinstance(getattr(type(outcome), name, None), property)
+    )
 
 
 def _value(outcome: Any, name: str) -> Any:

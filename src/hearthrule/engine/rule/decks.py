@@ -19,10 +19,18 @@ Deck: TypeAlias = str | Sequence[int]
 def cards_left(count: int, deck: Deck, copies: int, without: Iterable[int]) -> Counter[int]:
     """How many there are of each card, once it is sure that `count` can be dealt."""
     if type(count) is not int or type(copies) is not int or count < 0 or copies < 1:
-        raise RuleError(f"deal needs a count of 0 or more and 1 or more copies, not {quote(count)} and {quote(copies)}.")
+        raise RuleError(
+            f"deal needs a count of 0 or more and 1 or more copies, not {quote(count)} and {quote(copies)}."
+        )
     faces = _faces(deck) if isinstance(deck, str) else deck
-    if not isinstance(faces, list | tuple | range) or not faces or any(type(face) is not int for face in faces[:MAX_CARDS]):
-        raise RuleError(f'A deck is one plain die, such as "d13", or a list of whole numbers, not {quote(deck)}.')
+    if (
+        not isinstance(faces, list | tuple | range)
+        or not faces
+        or any(type(face) is not int for face in faces[:MAX_CARDS])
+    ):
+        raise RuleError(
+            f'A deck is one plain die, such as "d13", or a list of whole numbers, not {quote(deck)}.'
+        )
     if len(faces) * copies > MAX_CARDS:
         raise RuleError(f"That deck is past the limit of {MAX_CARDS:,} cards.")
     cards = Counter(sorted(faces) * copies)
@@ -37,7 +45,11 @@ def cards_left(count: int, deck: Deck, copies: int, without: Iterable[int]) -> C
 
 def _faces(deck: str) -> Sequence[int] | None:
     parsed = prepared(deck)
-    if isinstance(parsed.root, Pool) and not parsed.root.modifiers and (numbers := literal_numbers(parsed.root)):
+    if (
+        isinstance(parsed.root, Pool)
+        and not parsed.root.modifiers
+        and (numbers := literal_numbers(parsed.root))
+    ):
         size, die, _ = resolve(parsed.text, parsed.root, numbers)
         return die.faces if size == 1 else None
     return None

@@ -50,7 +50,9 @@ def reading(code: CodeType) -> Reading:
             seen.add(kind)
             line = (item.positions and item.positions.lineno) or code.co_firstlineno
             was_chained, chained = chained and not item.is_jump_target, False
-            if kind in ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME") or (kind == "LOAD_DEREF" and name in shared):
+            if kind in ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME") or (
+                kind == "LOAD_DEREF" and name in shared
+            ):
                 origin = {"LOAD_DEREF": "shared", "IMPORT_NAME": "import"}.get(kind, "global")
                 mentions.append(Mention((name,), line, origin))
                 chained = True

@@ -113,12 +113,16 @@ def anatomy(kind: Any) -> Anatomy | None:
         from msgspec.structs import astuple
 
         is_rebuilt_alike = kind.__module__.startswith(OURS) or not hasattr(kind, "__post_init__")
-        return Anatomy(astuple, _struct, not settings.frozen) if is_rebuilt_alike and not settings.dict else None
+        return (
+            Anatomy(astuple, _struct, not settings.frozen) if is_rebuilt_alike and not settings.dict else None
+        )
     if issubclass(kind, _CONSTANTS) or kind.__module__.startswith("hearthrule."):
         return None
     if all(base.__flags__ & _HEAP_TYPE and _has_only_slots(base) for base in kind.__mro__[:-1]):
         settings = vars(kind).get("__dataclass_params__")
-        return Anatomy(_attributes, _instance, not (settings and settings.frozen) or kind.__eq__ is object.__eq__)
+        return Anatomy(
+            _attributes, _instance, not (settings and settings.frozen) or kind.__eq__ is object.__eq__
+        )
     return None
 
 

@@ -25,7 +25,9 @@ CHOOSE = "choose"
 class Pause(BaseException):
     """A path has come to a decision, or to a call that makes one. It goes on once that has an answer."""
 
-    def __init__(self, answers: Answers, label: str = "", options: tuple[str, ...] = (), call: Call | None = None):
+    def __init__(
+        self, answers: Answers, label: str = "", options: tuple[str, ...] = (), call: Call | None = None
+    ):
         self.answers = answers
         self.label = label
         self.options = options
@@ -103,7 +105,11 @@ class Decisions(Growing):
         for number in flow.mass.keys() & results.keys():
             outcomes[0, results[number]] += flow.mass[number]
         is_whole = all(sum(row.weights) == row.total for row in self.rows if row)
-        return Played(Branches.of(outcomes, flow.total), self._choices(worths, policy), is_whole and explored == len(rows))
+        return Played(
+            Branches.of(outcomes, flow.total),
+            self._choices(worths, policy),
+            is_whole and explored == len(rows),
+        )
 
     def _is_frontier_remote(self) -> bool:
         """Whether even the play that tried hardest would hardly ever get past what has been explored."""
@@ -177,12 +183,19 @@ class Decisions(Growing):
         choices = []
         for (_, label), cases in asked.items():
             names = list(dict.fromkeys(name for known, _ in cases for name in known))
-            names = [name for name in names if any(known.get(name) != cases[0][0].get(name) for known, _ in cases)]
+            names = [
+                name for name in names if any(known.get(name) != cases[0][0].get(name) for known, _ in cases)
+            ]
             for known, number in sorted(cases, key=lambda case: [order(case[0].get(name)) for name in names]):
                 options, row = self.places[number].pause.options, self.rows[number]
                 assert row
-                each = {option: self._aim.sign * worths[to] for option, to in zip(options, row.targets, strict=True)}
-                choices.append(Choice(label, {name: known.get(name) for name in names}, options[policy[number]], each))
+                each = {
+                    option: self._aim.sign * worths[to]
+                    for option, to in zip(options, row.targets, strict=True)
+                }
+                choices.append(
+                    Choice(label, {name: known.get(name) for name in names}, options[policy[number]], each)
+                )
         return choices
 
 

@@ -16,7 +16,17 @@ from hearthrule.dice.sums import add
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.rule.decks import Deck, cards_left
 from hearthrule.engine.rule.guard import Fault
-from hearthrule.engine.rule.verbs import Dice, Names, Plus, Throw, Totals, added, as_throws, check_label, rising
+from hearthrule.engine.rule.verbs import (
+    Dice,
+    Names,
+    Plus,
+    Throw,
+    Totals,
+    added,
+    as_throws,
+    check_label,
+    rising,
+)
 from hearthrule.engine.solve.hands import Asked, Kind, dealt
 from hearthrule.engine.solve.spread import Known, Spread
 from hearthrule.engine.solve.values import Values
@@ -88,7 +98,7 @@ class Draws(Walker, Dice):
         if fork is None:
             if type(label) is not str:
                 check_label(label)
-            shift = added(plus)
+            shift, cuts = added(plus), list(cuts)
             key = expression, tuple([cut - shift for cut in cuts])
             branches = None if names else self._draws.get(key)
             if branches is None:

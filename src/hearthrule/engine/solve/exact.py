@@ -73,7 +73,9 @@ class Exact:
                     cutting = True
                 else:
                     tally = found.tally
-                    if found.kind == "exact" or not (tighter := _tighter(tail, sum(tally.weights.values()), tally.total)):
+                    if found.kind == "exact" or not (
+                        tighter := _tighter(tail, sum(tally.weights.values()), tally.total)
+                    ):
                         return found
                     tail = tighter
             except OverBudget as over:
@@ -117,7 +119,11 @@ def _as_odds(rule: Rule, found: Branches, explorer: Explorer) -> Odds:
             held = held.value
         values.append(held)
         weights.append(weight)
-    play = Play(" ".join(explorer.remarks), explorer.choices, explorer.is_proved_best) if explorer.remarks else None
+    play = (
+        Play(" ".join(explorer.remarks), explorer.choices, explorer.is_proved_best)
+        if explorer.remarks
+        else None
+    )
     return Odds(Tally.of(Branches(values, weights, found.total)), unlisted, play=play)
 
 
@@ -127,9 +133,9 @@ def _is_fit(outcome: Any) -> bool:
     except TypeError:
         return False
     parts = outcome if isinstance(outcome, tuple) else ()
-    return (type(outcome).__eq__ is not object.__eq__ or not hasattr(outcome, "__dict__") or callable(outcome)) and all(
-        _is_fit(part) for part in parts if type(part).__hash__ is object.__hash__
-    )
+    return (
+        type(outcome).__eq__ is not object.__eq__ or not hasattr(outcome, "__dict__") or callable(outcome)
+    ) and all(_is_fit(part) for part in parts if type(part).__hash__ is object.__hash__)
 
 
 def _cause(explorer: Explorer) -> str:

@@ -44,7 +44,12 @@ class Explorer(Draws):
     """A cache key is a picture of all that a call can reach, so no change to a list or a global is missed."""
 
     def __init__(
-        self, house: House, budget: Budget, tail: Fraction, doubt: Callable[[], None], advise: Callable[..., Odds]
+        self,
+        house: House,
+        budget: Budget,
+        tail: Fraction,
+        doubt: Callable[[], None],
+        advise: Callable[..., Odds],
     ) -> None:
         """`doubt` is called when a loop looks as if it may never end, and `advise` does `dice.odds`."""
         super().__init__(budget, tail, Values(budget))
@@ -88,7 +93,11 @@ class Explorer(Draws):
             arguments, keywords = call.values()
             return self.values.outcome(call.function(*arguments, **keywords))
 
-        self.machine.may_hang, self.machine.catches, self.values.keeps_tails = not rule.is_shipped, True, False
+        self.machine.may_hang, self.machine.catches, self.values.keeps_tails = (
+            not rule.is_shipped,
+            True,
+            False,
+        )
         self.machine.mind_loops()
         if not rule.aim:
             return self.walk(run, verify=not rule.is_shipped)
@@ -109,7 +118,9 @@ class Explorer(Draws):
         if fork.value is not IN_PLACE:
             return fork.value if type(fork.value) in ATOMS else self.release(fork.value)
         if rule.aim:
-            raise Fault(RuleError(f"{rule.name} has an aim of its own, and cannot be solved apart from its caller."))
+            raise Fault(
+                RuleError(f"{rule.name} has an aim of its own, and cannot be solved apart from its caller.")
+            )
         self.machine.mind_loops()
         function, arguments, keywords = rule.applied(self, rule.bind(arguments, keywords, self.house))
         return function(*arguments, **keywords)
@@ -126,7 +137,9 @@ class Explorer(Draws):
             self._solved[key] = found
         return found
 
-    def through(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None) -> Any:
+    def through(
+        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None
+    ) -> Any:
         """Call a function that uses the dice. If it cannot be solved apart, give any `spare` instead."""
         fork = next(self._replay, None)
         if fork is None:
@@ -167,16 +180,24 @@ class Explorer(Draws):
                 raise Unmergeable("it reaches a value that is nested too deeply") from None
             proof.seal()
             if outer is None:
-                self._begin_world(proof, (code, given) if proof.size > reached else code if reached else None, is_first)
+                self._begin_world(
+                    proof, (code, given) if proof.size > reached else code if reached else None, is_first
+                )
             self._proof = proof
             if proof.watched:
                 machine.proofs.append(proof)
             if is_first:
                 return _results(self._solve(call._replace(is_copied=proof.size > reached), aim))
-            found = self._remembered((self._world, self._has_aim, aim, code, given, *call.keywords), call, aim)
+            found = self._remembered(
+                (self._world, self._has_aim, aim, code, given, *call.keywords), call, aim
+            )
             if found is _DECIDES:
                 return self._deciding(call, proof)
-            return found if outer or all(_is_like_any_copy(held, proof) for held in found.values) else RUN_IN_PLACE
+            return (
+                found
+                if outer or all(_is_like_any_copy(held, proof) for held in found.values)
+                else RUN_IN_PLACE
+            )
         except Unmergeable as obstacle:
             machine.note(obstacle, call.function)
             return RUN_IN_PLACE
@@ -184,7 +205,9 @@ class Explorer(Draws):
             if change.proof is not proof:
                 raise
             proof.restore()
-            machine.note(Unmergeable(f"it changes a {change.kind.__name__} that is outside it"), call.function)
+            machine.note(
+                Unmergeable(f"it changes a {change.kind.__name__} that is outside it"), call.function
+            )
             return RUN_IN_PLACE
         finally:
             self._proof = outer
@@ -266,7 +289,9 @@ class Explorer(Draws):
         if not self._has_aim:
             if len(options) > 1 and len(self.remarks) < 5:
                 asked = f" at {label!r}" if label else ""
-                self.remarks[f"With no aim to play for, these odds take the first option{asked}: {spoken(first)}."] = None
+                self.remarks[
+                    f"With no aim to play for, these odds take the first option{asked}: {spoken(first)}."
+                ] = None
             return first
         if not self._can_pause:
             raise _Decides
@@ -297,7 +322,9 @@ class Explorer(Draws):
         ending: tuple[State, int] = self.through(loops.repeat_and_count, (self, step, start, until), {})
         return ending
 
-    def fold(self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = "") -> State:
+    def fold(
+        self, step: Callable[[Dice, State, T], State], start: State, items: Iterable[T], label: str = ""
+    ) -> State:
         state: State = self.through(loops.fold, (self, step, start, tuple(items)), {})
         return state
 
@@ -326,4 +353,9 @@ def _is_like_any_copy(held: Any, proof: Proof) -> bool:
         return True
     if type(value) is tuple:
         return not held.shape and _KEYS.issuperset(map(type, value)) and value not in proof.tuples
-    return type(value) is bool or isinstance(value, Enum) or type(value).__module__.startswith(OURS) or held is IN_PLACE
+    return (
+        type(value) is bool
+        or isinstance(value, Enum)
+        or type(value).__module__.startswith(OURS)
+        or held is IN_PLACE
+    )

@@ -69,7 +69,9 @@ class Flow:
         if len(rows) == 1 and component[0] not in rows[0].targets:
             units, divisor = [held[component[0]]], rows[0].total
         else:
-            units, divisor = solve_cycle(component, rows, [held[number] for number in component], self._budget)
+            units, divisor = solve_cycle(
+                component, rows, [held[number] for number in component], self._budget
+            )
         if divisor > 1:
             missing = divisor // gcd(divisor, *[unit % divisor for unit in units])
             growth = self._grow(missing) if missing > 1 else 1
@@ -110,7 +112,9 @@ def solve_cycle(
         leak += total
         for target, weight in zip(targets, weights):  # noqa: B905 (a hot loop)
             if target in places:
-                entries.append((column, places[target], -weight) if backward else (places[target], column, -weight))
+                entries.append(
+                    (column, places[target], -weight) if backward else (places[target], column, -weight)
+                )
                 leak -= weight
     if not leak:
         raise StuckError(component[0])
@@ -140,11 +144,15 @@ def _inverse(size: int, entries: tuple[tuple[int, int, int], ...]) -> tuple[list
         pivot = matrix[place]
         for other, line in enumerate(matrix):
             if other != place and line[place]:
-                line[:] = [cell * pivot[place] - line[place] * by for cell, by in zip(line, pivot, strict=True)]
+                line[:] = [
+                    cell * pivot[place] - line[place] * by for cell, by in zip(line, pivot, strict=True)
+                ]
                 common = gcd(*line)
                 line[:] = [cell // common for cell in line]
     divisor = lcm(*(line[place] for place, line in enumerate(matrix)))
-    return [[cell * (divisor // line[place]) for cell in line[size:]] for place, line in enumerate(matrix)], divisor
+    return [
+        [cell * (divisor // line[place]) for cell in line[size:]] for place, line in enumerate(matrix)
+    ], divisor
 
 
 def components(starts: Iterable[int], rows: Rows, budget: Budget) -> list[list[int]]:

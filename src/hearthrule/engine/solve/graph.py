@@ -69,7 +69,9 @@ class Growing:
                 if not row or not row.targets:
                     break
                 self.budget.check()
-                [number] = random.choices(row.targets, [(weight << 53) // row.total + 1 for weight in row.weights])
+                [number] = random.choices(
+                    row.targets, [(weight << 53) // row.total + 1 for weight in row.weights]
+                )
                 if number >= len(rows):
                     return False
                 row = rows[number]
@@ -88,7 +90,9 @@ class _Arrivals(dict[State, int]):
         self._graph = graph
         self.step = step
         self.moves = graph.moves[step] if step.phase is graph.phase else None
-        self.summed = [(at, step.slots.index(name)) for at, name in enumerate(graph.sums) if name in step.slots]
+        self.summed = [
+            (at, step.slots.index(name)) for at, name in enumerate(graph.sums) if name in step.slots
+        ]
         self._onward: list[tuple[_Arrivals, Picker]] = []
 
     @property
@@ -127,7 +131,9 @@ class _Arrivals(dict[State, int]):
 
 
 class Graph(Growing):
-    def __init__(self, moves: Mapping[Step, Moves], phase: Phase, sums: Sequence[str], budget: Budget) -> None:
+    def __init__(
+        self, moves: Mapping[Step, Moves], phase: Phase, sums: Sequence[str], budget: Budget
+    ) -> None:
         super().__init__(budget)
         self.moves = moves
         self.phase = phase

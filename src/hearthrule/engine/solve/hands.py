@@ -53,13 +53,21 @@ def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
         settled = size
     piles = _piles(kinds, faces if is_rising else faces[::-1], scores, alike=not (wanted or asked.sets))
     states: dict[Any, list[Any]] = {
-        (tuple(kind.count for kind in kinds), 0, (), (0,) * len(totals), 0 if asked.sets != "sets" else ()): [1, ()]
+        (tuple(kind.count for kind in kinds), 0, (), (0,) * len(totals), 0 if asked.sets != "sets" else ()): [
+            1,
+            (),
+        ]
     }
     finished: dict[Any, list[Any]] = {}
     for place, (face, which, weight) in enumerate(piles):
         kind, score = kinds[which], scores[face]
-        after = [sum(more for _, owner, more in piles[place + 1 :] if owner == one) for one in range(len(kinds))]
-        spare = [next((late for late, owner, _ in piles[place + 1 :] if owner == one), None) for one in range(len(kinds))]
+        after = [
+            sum(more for _, owner, more in piles[place + 1 :] if owner == one) for one in range(len(kinds))
+        ]
+        spare = [
+            next((late for late, owner, _ in piles[place + 1 :] if owner == one), None)
+            for one in range(len(kinds))
+        ]
         later: dict[Any, list[Any]] = {}
         budget.afford(len(states) * kind.count * 4e-7, len(states) * (400 + 16 * size))
         for (left, scored, picked, sums, sets), (mass, hand) in states.items():
@@ -73,10 +81,18 @@ def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
                 key = (
                     scored + score * count,
                     picked + (face,) * (shown[reached] - shown[done]),
-                    sums and tuple(
-                        [old + face * (now - then) for old, now, then in zip(sums, shares[reached], shares[done])]  # noqa: B905
+                    sums
+                    and tuple(
+                        [
+                            old + face * (now - then)
+                            for old, now, then in zip(sums, shares[reached], shares[done])
+                        ]  # noqa: B905
                     ),
-                    sets if not (count and asked.sets) else max(sets, count) if asked.sets == "widest" else _with(sets, count),
+                    sets
+                    if not (count and asked.sets)
+                    else max(sets, count)
+                    if asked.sets == "widest"
+                    else _with(sets, count),
                 )
                 grown, into = hand + (face,) * count, later
                 if reached >= settled:
@@ -93,12 +109,16 @@ def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
                 elif ways:
                     into[key] = [mass * ways, grown]
         states = later
-    total = math.prod(math.comb(kind.total, kind.count) if kind.is_deck else kind.total**kind.count for kind in kinds)
+    total = math.prod(
+        math.comb(kind.total, kind.count) if kind.is_deck else kind.total**kind.count for kind in kinds
+    )
     hands = [tuple(sorted(hand)) for _, hand in finished.values()]
     return Branches.lowest_terms(hands, [mass for mass, _ in finished.values()], total)
 
 
-def _piles(kinds: Sequence[Kind], faces: list[Any], scores: dict[Any, int], alike: bool) -> list[tuple[Any, int, int]]:
+def _piles(
+    kinds: Sequence[Kind], faces: list[Any], scores: dict[Any, int], alike: bool
+) -> list[tuple[Any, int, int]]:
     """Each face with a kind that has it and its weight there. If only scores matter, like faces are one."""
     weights: dict[tuple[Any, int], int] = defaultdict(int)
     first: dict[int, Any] = {}

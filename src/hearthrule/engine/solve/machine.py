@@ -8,7 +8,18 @@ from typing import Any, NamedTuple
 
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.program.lifting import lift, parameter_names
-from hearthrule.engine.program.steps import JOINED, RESULT, UNSET, Exit, Phase, Plan, Program, Replan, Step, Unmergeable
+from hearthrule.engine.program.steps import (
+    JOINED,
+    RESULT,
+    UNSET,
+    Exit,
+    Phase,
+    Plan,
+    Program,
+    Replan,
+    Step,
+    Unmergeable,
+)
 from hearthrule.engine.rule.guard import Guard
 from hearthrule.engine.rule.reading import closed_over, reading
 from hearthrule.engine.solve.anatomy import ATOMS
@@ -69,7 +80,9 @@ class Machine(dict[Step, StepMoves]):
         code = call.function.__code__
         if code not in self._long and not self.may_hang and not reading(code).has_loops:
             try:
-                return self._dice.walk(self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS)
+                return self._dice.walk(
+                    self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS
+                )
             except TooMany:
                 self._long.add(code)
         while True:
@@ -115,7 +128,9 @@ class Machine(dict[Step, StepMoves]):
     def whole(self, call: Call) -> Program:
         """The function as a program of one step."""
         ending, phase = Step(frozenset(), (RESULT,)), Phase(may_not_end=True)
-        entry = Step(frozenset(), (), call.function.__code__.co_firstlineno, _action(call), draws=True, phase=phase)
+        entry = Step(
+            frozenset(), (), call.function.__code__.co_firstlineno, _action(call), draws=True, phase=phase
+        )
         entry.exits.append(Exit(ending, (RESULT,)))
         self.mind_loops()
         return Program(entry, [phase], {ending: 0})
@@ -129,7 +144,9 @@ class Machine(dict[Step, StepMoves]):
             self.note(signal, function)
             self._plans[code] = None
         else:
-            revised = plan._replace(joined=plan.joined | signal.shared, cautious=plan.cautious or not signal.shared)
+            revised = plan._replace(
+                joined=plan.joined | signal.shared, cautious=plan.cautious or not signal.shared
+            )
             self._plans[code] = None if revised == plan else revised
 
     def walk_always(self, function: FunctionType) -> None:
@@ -169,7 +186,12 @@ class Machine(dict[Step, StepMoves]):
 
     def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:
         """One path of a step. Whatever can change is built afresh for it, and held again after."""
-        reader, hold_all, proofs, are_atoms = self.reader, self._values.hold_all, self.proofs, ATOMS.issuperset
+        reader, hold_all, proofs, are_atoms = (
+            self.reader,
+            self._values.hold_all,
+            self.proofs,
+            ATOMS.issuperset,
+        )
         values, can_change = reads, False
         if not are_atoms(map(type, reads)):
             can_change = any(type(held) is Held and held.shape for held in reads)

@@ -26,7 +26,11 @@ class StepMoves(dict[State, Branches]):
         for target, gives in [*step.exits, (RAISED, (RESULT,))]:
             # An exit that no path can take may want a slot that nothing fills.
             places = [
-                past + 1 + gives.index(slot) if slot in gives else step.slots.index(slot) if slot in step.slots else past
+                past + 1 + gives.index(slot)
+                if slot in gives
+                else step.slots.index(slot)
+                if slot in step.slots
+                else past
                 for slot in target.slots
             ]
             self.onward.append((target, _picker(places)))

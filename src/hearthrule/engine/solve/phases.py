@@ -24,7 +24,12 @@ Mass = tuple[dict[Place, int], int]
 
 class Phases:
     def __init__(
-        self, moves: Mapping[Step, Moves], values: Values, budget: Budget, tail: Fraction, doubt: Callable[[], None]
+        self,
+        moves: Mapping[Step, Moves],
+        values: Values,
+        budget: Budget,
+        tail: Fraction,
+        doubt: Callable[[], None],
     ) -> None:
         """`doubt` is called when a loop looks as if it may never end."""
         self._moves = moves
@@ -61,13 +66,17 @@ class Phases:
                 return self._with_sums(graph, source)
             flow = flow or Flow(graph.rows, self._budget).run(source)
         except StuckError as stuck:
-            raise Fault(never_ends(f"{situation(*graph.place(stuck.args[0]))}, no roll can end its loop")) from None
+            raise Fault(
+                never_ends(f"{situation(*graph.place(stuck.args[0]))}, no roll can end its loop")
+            ) from None
         except OverBudget:
             if not self.crowded or graph.busiest()[1] > self.crowded[1]:
                 self.crowded = graph.busiest()
             raise
         self._budget.held = max(held, self._budget.held - 600 * len(graph.rows))
-        ends = {graph.place(number): weight for number, weight in flow.mass.items() if number < len(graph.rows)}
+        ends = {
+            graph.place(number): weight for number, weight in flow.mass.items() if number < len(graph.rows)
+        }
         return ends, flow.total
 
     def _explored(self, graph: Graph, source: Row) -> Flow | None:
@@ -93,7 +102,13 @@ class Phases:
         return ends, total
 
     def _put(
-        self, ends: dict[Place, int], step: Step, state: State, phase: Phase, totals: list[tuple[Gains, int]], scale: int
+        self,
+        ends: dict[Place, int],
+        step: Step,
+        state: State,
+        phase: Phase,
+        totals: list[tuple[Gains, int]],
+        scale: int,
     ) -> None:
         """Add each set of totals to the state."""
         slots = [(at, step.slots.index(name)) for at, name in enumerate(phase.sums) if name in step.slots]
@@ -117,13 +132,17 @@ class Phases:
             totals: tuple[list[tuple[Gains, int]], int] | None = [([0] * len(summed_at), 1)], 1
             if step is head:
                 items = released(state[counts])
-                if type(items) not in (range, tuple, str) or any(type(state[at]) is not int for at in summed_at):
+                if type(items) not in (range, tuple, str) or any(
+                    type(state[at]) is not int for at in summed_at
+                ):
                     return None
                 if items:
                     totals = self._power(head, state, counts, summed_at, len(items))
                 done = (*state[:counts], self._values.hold(()), *state[counts + 1 :])
                 step, state = self._only_move(head, done)
-            elif step.phase is phase or not all(type(state[step.slots.index(name)]) is int for name in set(phase.sums) & set(step.slots)):
+            elif step.phase is phase or not all(
+                type(state[step.slots.index(name)]) is int for name in set(phase.sums) & set(step.slots)
+            ):
                 return None
             if totals is None:
                 return None

@@ -14,7 +14,9 @@ Policy = dict[int, int]
 """The place, among its row's targets, of the option taken at each decision."""
 
 
-def best_play(rows: Rows, decisions: Collection[int], ends: Mapping[int, Fraction], budget: Budget) -> tuple[Worths, Policy]:
+def best_play(
+    rows: Rows, decisions: Collection[int], ends: Mapping[int, Fraction], budget: Budget
+) -> tuple[Worths, Policy]:
     """`ends` has the worth of each state at rest. Of equal options the first is taken, if play then ends."""
     worths, policy = dict(ends), {}
     for component in components([0], rows, budget):
@@ -52,15 +54,29 @@ def _average(row: Row, worths: Worths) -> Fraction:
 
 
 def _settle_cycle(
-    component: list[int], rows: Any, decisions: Collection[int], worths: Worths, policy: Policy, budget: Budget
+    component: list[int],
+    rows: Any,
+    decisions: Collection[int],
+    worths: Worths,
+    policy: Policy,
+    budget: Budget,
 ) -> None:
     """Policy iteration. It starts from play that ends, and a strictly better option never makes it endless."""
-    numbers = list(dict.fromkeys([*component, *(target for number in component for target in rows[number].targets)]))
+    numbers = list(
+        dict.fromkeys([*component, *(target for number in component for target in rows[number].targets)])
+    )
     places = {number: place for place, number in enumerate(numbers)}
-    own = [rows[number]._replace(targets=[places[target] for target in rows[number].targets]) for number in component]
+    own = [
+        rows[number]._replace(targets=[places[target] for target in rows[number].targets])
+        for number in component
+    ]
     local: list[Any] = own + [None] * (len(numbers) - len(own))
     worth = {place: worths[numbers[place]] for place in range(len(own), len(numbers))}
-    options = {place: list(range(len(own[place].targets))) for place in range(len(own)) if numbers[place] in decisions}
+    options = {
+        place: list(range(len(own[place].targets)))
+        for place in range(len(own))
+        if numbers[place] in decisions
+    }
     try:
         taken = _play_that_ends(local, options)
     except StuckError as stuck:
@@ -86,12 +102,23 @@ def _evaluate(rows: list[Any], size: int, worth: Worths, budget: Budget) -> None
             continue
         inside, own = set(component), [rows[place] for place in component]
         leaving = [
-            sum((weight * worth[target] for target, weight in zip(*row[:2], strict=True) if target not in inside), Fraction())
+            sum(
+                (
+                    weight * worth[target]
+                    for target, weight in zip(*row[:2], strict=True)
+                    if target not in inside
+                ),
+                Fraction(),
+            )
             for row in own
         ]
         scale = lcm(*(part.denominator for part in leaving))
-        found, divisor = solve_cycle(component, own, [int(part * scale) for part in leaving], budget, backward=True)
-        worth.update((place, Fraction(part, divisor * scale)) for place, part in zip(component, found, strict=True))
+        found, divisor = solve_cycle(
+            component, own, [int(part * scale) for part in leaving], budget, backward=True
+        )
+        worth.update(
+            (place, Fraction(part, divisor * scale)) for place, part in zip(component, found, strict=True)
+        )
 
 
 def _play_that_ends(rows: Rows, options: Mapping[int, Sequence[int]]) -> Policy:

@@ -101,7 +101,9 @@ class Proof:
         else:
             is_safe = is_constant(value) and (not callable(value) or _is_safe(value) or _is_ours(kind))
         if not is_safe:
-            raise Unmergeable(f"it uses {getattr(value, '__name__', 'a ' + kind.__name__)}, which cannot be seen into")
+            raise Unmergeable(
+                f"it uses {getattr(value, '__name__', 'a ' + kind.__name__)}, which cannot be seen into"
+            )
         self.inspects |= any(value is one for one in _INSPECTING)
         return self._values.hold(value)
 
@@ -148,7 +150,9 @@ class Proof:
         kind = type(value)
         identity = None
         if body.can_change:
-            container = value if isinstance(value, list | dict | set | deque) else getattr(value, "__dict__", None)
+            container = (
+                value if isinstance(value, list | dict | set | deque) else getattr(value, "__dict__", None)
+            )
             if container is None or hasattr(kind, "__slots__"):
                 raise Unmergeable(f"it uses a {kind.__name__} that could change unseen")
             self._borrow(value)
@@ -193,7 +197,11 @@ class Proof:
             self._namespaces.append(vars(value))
             value = getattr(value, attributes.pop(0), _NOT_THERE)
         if is_compared:
-            other = getattr(value, attributes[0], _NOT_THERE) if isinstance(value, EnumType) and attributes else value
+            other = (
+                getattr(value, attributes[0], _NOT_THERE)
+                if isinstance(value, EnumType) and attributes
+                else value
+            )
             if len(attributes) > (other is not value) or not isinstance(other, type | Enum | bool | None):
                 raise Unmergeable(IDENTITY, line, function.__code__.co_filename)
         return () if value is _NOT_THERE or origin == "shared" else self._at(line, function, value)
@@ -210,7 +218,9 @@ class Proof:
         self.inspects |= kind is type
         if kind in self._classes or _is_safe(kind) or _is_ours(kind) or kind.__module__ in _SAFE_BASES[1:]:
             return kind
-        if kind.__module__ == "builtins" or not (type(kind) in (type, ABCMeta) or _is_record_maker(type(kind))):
+        if kind.__module__ == "builtins" or not (
+            type(kind) in (type, ABCMeta) or _is_record_maker(type(kind))
+        ):
             if kind.__module__ == "builtins" and anatomy(kind):
                 return kind
             raise Unmergeable(f"it uses {kind.__name__}, which cannot be seen into")
@@ -240,7 +250,9 @@ class Proof:
                 yield from (member.fget, member.fset, member.fdel)
             elif type(member) is FunctionType:
                 code = getattr(member, "__wrapped__", member).__code__
-                is_made = code.co_filename == "<string>" and name.startswith("__") and _is_generated(kind, name)
+                is_made = (
+                    code.co_filename == "<string>" and name.startswith("__") and _is_generated(kind, name)
+                )
                 if not is_made and member.__globals__.get("__name__") not in _GENERATED:
                     yield member
             elif not (name.startswith("__") or _is_machinery(kind, name, member)):
@@ -288,8 +300,14 @@ def _is_record_maker(maker: type) -> bool:
 def _is_generated(kind: type, name: str) -> bool:
     """Whether a method with no file of its own came from `dataclass` or `namedtuple`."""
     written = vars(kind)[name]
-    code = getattr(getattr(written, "__func__", written), "__wrapped__", getattr(written, "__func__", written)).__code__
-    return code.co_name == "<lambda>" if hasattr(kind, "_fields") else code.co_qualname.startswith("__create_fn__")
+    code = getattr(
+        getattr(written, "__func__", written), "__wrapped__", getattr(written, "__func__", written)
+    ).__code__
+    return (
+        code.co_name == "<lambda>"
+        if hasattr(kind, "_fields")
+        else code.co_qualname.startswith("__create_fn__")
+    )
 
 
 def _is_machinery(kind: type, name: str, member: Any) -> bool:

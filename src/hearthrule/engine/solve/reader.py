@@ -31,7 +31,9 @@ Questions = Sequence[tuple[str, Any]]
 
 
 class Calls(Protocol):
-    def through(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None) -> Any: ...
+    def through(
+        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], spare: Any = None
+    ) -> Any: ...
 
     def outcomes(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches: ...
 
@@ -73,8 +75,16 @@ class Reader:
             if not (kinds <= {int, bool, Tail} and kinds - {Tail}):
                 return RUN_IN_PLACE
             dice = self._dice
-            found, total = power([((gain + 0,), weight) for (gain,), weight in turns], rolls.total, count, dice.tail, dice.budget)
-            return Branches([self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total)
+            found, total = power(
+                [((gain + 0,), weight) for (gain,), weight in turns],
+                rolls.total,
+                count,
+                dice.tail,
+                dice.budget,
+            )
+            return Branches(
+                [self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total
+            )
 
         count = len(items) if isinstance(items, Sized) else 0
         found = self._dice.draw("total", totals) if count else IN_PLACE

@@ -42,7 +42,9 @@ def summed(
     scale = math.lcm(*(_mean(gain).denominator for some in gains.values() for gain in some))
     flow = None
     if cycles or has_tails:
-        means = [{number: int(_mean(some[at]) * scale) for number, some in gains.items()} for at in range(width)]
+        means = [
+            {number: int(_mean(some[at]) * scale) for number, some in gains.items()} for at in range(width)
+        ]
         flow = Flow(rows, budget, means).run(source, order)
     listing = _Listing(rows, gains, order, width, budget)
     weights, total = listing.run(source, tail if cycles else Fraction(0))
@@ -100,7 +102,9 @@ def _unlisted(listed: list[tuple[Gains, int]], mass: int, moments: list[Fraction
     left = mass - sum(weight for _, weight in listed)
     if not left:
         return []
-    means = [moment - sum(gains[at] * weight for gains, weight in listed) for at, moment in enumerate(moments)]
+    means = [
+        moment - sum(gains[at] * weight for gains, weight in listed) for at, moment in enumerate(moments)
+    ]
     return [([Tail(mean / left) for mean in means], left)]
 
 
@@ -148,7 +152,12 @@ class _Listing:
         return moves
 
     def _stepped(
-        self, moves: dict[int, dict[int, int]], totals: dict[int, int], held: dict[int, int], total: int, tail: Fraction
+        self,
+        moves: dict[int, dict[int, int]],
+        totals: dict[int, int],
+        held: dict[int, int],
+        total: int,
+        tail: Fraction,
     ) -> tuple[list[tuple[int, int, int]], int]:
         """Each key at rest, with the steps that it took and its weight."""
         size, budget, common = self._size, self._budget, math.lcm(*set(totals.values()))
@@ -177,9 +186,13 @@ class _Listing:
                 held, total = later, total * common
         total = layers[-1][1] if layers else total
         scaled = ((resting, steps, total // then) for steps, (resting, then) in enumerate(layers) if resting)
-        return [(key, steps, weight * scale) for resting, steps, scale in scaled for key, weight in resting], total
+        return [
+            (key, steps, weight * scale) for resting, steps, scale in scaled for key, weight in resting
+        ], total
 
-    def _one_wait(self, moves: dict[int, dict[int, int]], totals: dict[int, int]) -> tuple[int, Fraction] | None:
+    def _one_wait(
+        self, moves: dict[int, dict[int, int]], totals: dict[int, int]
+    ) -> tuple[int, Fraction] | None:
         """If every state has the same chance of staying put, with the same gain, as in a fight with misses."""
         waits = set()
         for number, changes in moves.items():

@@ -74,7 +74,9 @@ class Walker:
         self._walk = _CLOSED
         self._replay: Iterator[Fork] = _NOTHING
 
-    def walk(self, run: Callable[[], Any], after: Answers = (), most: int = 0, verify: bool = False) -> Branches:
+    def walk(
+        self, run: Callable[[], Any], after: Answers = (), most: int = 0, verify: bool = False
+    ) -> Branches:
         """The weight of each value that `run` gives, once its first draws have had the answers in `after`.
 
         To `verify` is to replay some paths afterwards and compare.
