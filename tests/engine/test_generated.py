@@ -75,7 +75,7 @@ def test_the_enumerator_deals_without_putting_back():
         ('dice.roll("d3")', "d3", ""),
         ('dice.roll("d3")', "d{1,2,3,3}", "The chance of int 1"),
         ('dice.roll("d2") - 1', "d2 > 1", "No path gives bool False"),
-        ("dice.pick([0, 1, True, 0.0])", "d2 - 1", ""),
+        ("dice.pick([0, 1, True, 0.0])", "d2 - 1", "The chance of int 0"),
         ('dice.roll("d3")', "d3!", "bounded"),
         ('dice.roll("d3")', RuleError("refused"), "No path fails"),
         ('1 // dice.roll("d2-1")', "1", "ZeroDivisionError"),

@@ -119,7 +119,7 @@ def test_a_plain_while_is_bounded():
     found = odds(until_six)
     assert (found.kind, found[2]) == ("bounded", Fraction(5, 36))
     assert 0 < found.remainder <= 1e-12
-    assert (type(found.mean), found.mean) == (float, pytest.approx(6))
+    assert (type(found.mean), found.mean) == (Fraction, 6)
 
 
 def test_a_while_with_several_ways_to_go_on_is_bounded():
@@ -205,16 +205,23 @@ def test_a_rare_trap_is_named():
     def step(dice, state):
         return state if state == "pit" else dice.pick({"pit": 1, "out": 99_999})
 
-    with pytest.raises(RuleError, match="from the state 'pit'"):
+    with pytest.raises(RuleError, match="with state 'pit'"):
         odds(lambda dice: dice.repeat(step, "in", until=lambda state: state == "out"))
 
 
-def test_past_the_budget_comes_an_estimate():
-    found = odds(lambda dice: sum(dice.roll("d6") for _ in range(30)) > 105, limits=Limits(seconds=0.05))
+def test_past_the_budget_comes_an_estimate_with_the_line_and_the_reason():
+    def tallied(dice):
+        global TALLY
+        TALLY = 0
+        for _ in range(30):
+            TALLY += dice.roll("d6")
+        return TALLY > 105
+
+    found = odds(tallied, limits=Limits(seconds=0.05))
     low, high = found.interval(True)
     assert (found.kind, type(found.mean)) == ("estimated", float)
     assert found.trials >= 30
-    assert "repeat or fold" in found.advice
+    assert f"line {tallied.__code__.co_firstlineno + 2} of test_loops.py: it sets TALLY" in found.advice
     assert low - 0.02 < odds("30d6 > 105")[True] < high + 0.02
 
 

@@ -62,7 +62,7 @@ def test_state_that_outlives_a_roll_is_refused(reader, use):
         reader(counting(use))
 
 
-def test_a_step_must_keep_its_changes_in_the_state():
+def test_a_step_may_count_outside_its_state():
     def counts_outside(dice):
         rounds = 0
 
@@ -74,8 +74,7 @@ def test_a_step_must_keep_its_changes_in_the_state():
         dice.repeat(step, 9, until=lambda hp: hp <= 0)
         return rounds == 3
 
-    with pytest.raises(RuleError, match="changes rounds"):
-        odds(counts_outside)
+    assert odds(counts_outside)[True] == odds("3d4 >= 9")[True]
 
 
 def test_each_path_gets_its_own_copy_of_a_list():
@@ -140,10 +139,6 @@ class Plain:
         (lambda dice: [dice.roll("d6")], "cannot change"),
         (lambda dice: Plain(), "cannot change"),
         (lambda dice: dice.repeat(lambda dice, hero: hero, Hero(1), until=bool), "cannot change"),
-        (
-            lambda dice: dice.repeat(lambda dice, n: n, 0, until=lambda n: dice.check("d6", 6)),
-            "until must not",
-        ),
     ],
 )
 def test_what_odds_cannot_hold_is_named(function, words):
@@ -188,10 +183,6 @@ def test_an_exception_is_caught_only_on_the_paths_that_raise_it(walk):
     ("draw", "words"),
     [
         (lambda dice: dice.roll("6/(d3-1)"), "division by zero"),
-        (
-            lambda dice: dice.repeat(lambda dice, _: dice.roll("d2"), 3, until=lambda n: 1 / (n - 1) == 1),
-            "Zero",
-        ),
         (lambda dice: dice.repeat(lambda dice, n: n or dice.roll("d2"), 0, until=lambda n: n == 2), "never"),
     ],
 )
@@ -204,6 +195,16 @@ def test_an_error_that_cannot_be_split_by_path_is_not_swallowed(draw, words):
 
     with pytest.raises(InputError, match=words):
         odds(careless)
+
+
+def test_an_error_in_until_is_caught_on_the_paths_that_raise_it():
+    def careless(dice):
+        try:
+            return dice.repeat(lambda dice, _: dice.roll("d2"), 3, until=lambda n: 1 / (n - 1) == 1)
+        except ZeroDivisionError:
+            return 0
+
+    assert dict(odds(careless)) == {0: Fraction(1, 2), 2: Fraction(1, 2)}
 
 
 def test_a_bare_except_is_refused():
@@ -252,17 +253,17 @@ def makes_a_rule(dice):
 
 
 @pytest.mark.parametrize(
-    ("function", "words"),
+    ("function", "outcome", "chance"),
     [
-        (sets_a_variable, "changes fumbled"),
-        (sets_a_key, "changes last"),
-        (asks_an_earlier_group, "Ask first"),
-        (makes_a_rule, "drop its @rule"),
+        (sets_a_variable, True, Fraction(125, 1024)),
+        (sets_a_key, True, Fraction(125, 1024)),
+        (asks_an_earlier_group, 4, Fraction(1, 16)),
+        (makes_a_rule, 2, Fraction(1, 2)),
     ],
 )
-def test_what_merged_paths_would_lose_is_refused(function, words):
-    with pytest.raises(RuleError, match=words):
-        odds(function)
+def test_what_merged_paths_would_lose_is_kept(function, outcome, chance):
+    found = odds(function)
+    assert (found.kind, found[outcome]) == ("exact", chance)
 
 
 def test_a_step_may_read_a_list():

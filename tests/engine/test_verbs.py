@@ -92,17 +92,15 @@ def test_band_counts_the_cuts_reached():
     ]
 
 
-def test_a_called_rule_is_solved_once_for_each_set_of_arguments():
-    runs = []
-
+def test_a_called_rule_is_solved_once_for_each_set_of_arguments(capsys):
     @rule
     def wide(dice: Dice, sides: int) -> bool:
-        runs.append(sides)
+        print(sides)
         return dice.roll(f"d{sides}") > 50
 
     found = odds(lambda dice: sum(wide(dice, 100) for _ in range(8)))
     assert found[8] == Fraction(1, 256)
-    assert 100 <= len(runs) < 120
+    assert len(capsys.readouterr().out.split()) == 100
 
 
 def test_a_players_decision():

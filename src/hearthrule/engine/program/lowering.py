@@ -168,6 +168,7 @@ class Lowering:
         self._loops += 1
         inside = {**targets, "next": head, "continue": head, "break": targets["next"]}
         is_steady = not (turn.sets | turn.adds) & (alive - set(sums)) and turn.jumps <= {"continue"}
+        is_steady = is_steady and rest not in self._plan.joined
         if is_for and sums and is_steady and usages.alive(loop.body, _alive(inside)) <= head.names:
             self._phases[-1].head = head
             body = (self._flat if self._is_one_step(loop.body) else self._region)(loop.body, inside)
