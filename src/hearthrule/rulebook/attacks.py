@@ -89,29 +89,31 @@ def full_attack(
 
     Example: --bonuses +16/+11/+6 --ac 13 --faces 1,9,1,15
     """
-
-    def next_attack(dice: Dice, tally: tuple[int, int], bonus: int) -> tuple[int, int]:
+    hits = ones_missed = 0
+    for bonus in bonuses:
         hit, showed_one = swing(dice, bonus, ac, natural_one, penalty, shift_20)
-        return tally[0] + hit, tally[1] + (showed_one and not hit)
-
-    return FullAttack(*dice.fold(next_attack, (0, 0), bonuses))
+        if hit:
+            hits += 1
+        elif showed_one:
+            ones_missed += 1
+    return FullAttack(hits, ones_missed)
 
 
 def swing(
     dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str, shift_20: int
 ) -> tuple[bool, bool]:
     """Whether one attack hits, and whether its die showed a 1."""
-    shown = _d20(dice, "attack", {"bonus": bonus}, bonus, ac)
-    if shown == _TWENTY:
-        dice.note(
-            f"A natural 20 counts as {20 + shift_20}."
-            if natural_one == "shift"
-            else "A natural 20 always hits."
-        )
-        return natural_one != "shift" or 20 + shift_20 + bonus >= ac, False
-    if shown != _ONE:
-        return shown == _ENOUGH, False
-    if natural_one == "miss" or (natural_one == "confirm" and 1 + bonus < ac):
+    total = dice.roll("d20", f"attack on AC {ac}", {"bonus": bonus})
+    die = total - bonus
+    if die == 20 and natural_one == "shift":
+        dice.note(f"A natural 20 counts as {20 + shift_20}.")
+        return total + shift_20 >= ac, False
+    if die == 20:
+        dice.note("A natural 20 always hits.")
+        return True, False
+    if die > 1:
+        return total >= ac, False
+    if natural_one == "miss" or (natural_one == "confirm" and total < ac):
         dice.note("A natural 1 misses.")
         return False, True
     less = (
@@ -120,18 +122,10 @@ def swing(
         else dice.roll(penalty, "penalty", names={"bonus": bonus, "ac": ac})
     )
     if natural_one == "shift":
-        dice.note(f"A natural 1 counts as {1 - less}, for a total of {1 - less + bonus}.")
-        return 1 - less + bonus >= ac, True
-    stands = _d20(dice, "second roll", {"bonus": bonus, "penalty": -less}, bonus - less, ac) >= _ENOUGH
+        dice.note(f"A natural 1 counts as {1 - less}, for a total of {total - less}.")
+        return total - less >= ac, True
+    second = dice.roll("d20", f"second roll on AC {ac}", {"bonus": bonus, "penalty": -less})
+    die = second - bonus + less
+    stands = die == 20 or (die > 1 and second >= ac)
     dice.note("The second roll succeeds, so the 1 stands." if stands else "The second roll fails.")
     return stands, True
-
-
-_ONE, _SHORT, _ENOUGH, _TWENTY = range(4)
-
-
-def _d20(dice: Dice, label: str, plus: dict[str, int], added: int, ac: int) -> int:
-    two, twenty = 2 + added, 20 + added
-    return dice.band(
-        "d20", (two, two if ac < two else twenty if ac > twenty else ac, twenty), f"{label} on AC {ac}", plus
-    )

@@ -35,15 +35,14 @@ def initiative(
 
     Example: --faces 4,4,2,5
     """
-
-    def attempt(dice: Dice, _: int | None) -> int | None:
+    while True:
         lead = dice.contest(
             Throw(die, "party", {"bonus": party_bonus}), Throw(die, "foes", {"bonus": foes_bonus})
         )
-        return None if lead == 0 and ties == "reroll" else lead
-
-    lead = dice.repeat(attempt, None, until=lambda lead: lead is not None)
-    return Initiative("both" if not lead else "party" if lead > 0 else "foes")
+        if lead:
+            return Initiative("party" if lead > 0 else "foes")
+        if ties == "both":
+            return Initiative("both")
 
 
 class Morale(Record, frozen=True):
@@ -72,9 +71,8 @@ def morale(
     """
     if score in (2, 12):
         return Morale(score == 12)
-    return Morale(
-        dice.band("2d6", [score + modifier + 1], f"morale, holding on {score + modifier} or under") == 0
-    )
+    holding = score + modifier
+    return Morale(dice.roll("2d6", f"morale, holding on {holding} or under") <= holding)
 
 
 class Reaction(Record, frozen=True):

@@ -217,17 +217,19 @@ def staged_chase(
         dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour
     )
     prey = running_speed(dice, "prey", prey_speed, prey_mount, prey_barding, prey_armour)
-
-    def stage(dice: Dice, score: tuple[int, int]) -> tuple[int, int]:
-        at = sum(score)
+    caught = escaped = 0
+    while max(caught, escaped) <= stages // 2:
+        at = caught + escaped
+        dice.heading(f"Stage {at + 1}")
         # The speeds are final by now, so nothing that the house sets for a chase may slow them again.
         winner = chase(
             dice, predator, prey, hunting[at], fleeing[at], per_5ft, ties, *_UNBURDENED, base_speed=base_speed
         ).winner
         dice.note(f"The {winner} takes the stage.")
-        return score[0] + (winner == "predator"), score[1] + (winner == "prey")
-
-    caught, escaped = dice.repeat(stage, (0, 0), until=lambda score: max(score) > stages // 2, label="Stage")
+        if winner == "predator":
+            caught += 1
+        else:
+            escaped += 1
     return Chase("predator" if caught > escaped else "prey")
 
 
@@ -267,18 +269,14 @@ def running_speed(dice: Dice, side: str, speed: int, mount: str, barding: str, a
 
 def _opposed(dice: Dice, predator: dict[str, int], prey: dict[str, int], ties: str) -> Winner:
     edge = sum(predator.values()) - sum(prey.values())
-
-    def attempt(dice: Dice, _: Winner | None) -> Winner | None:
+    while True:
         margin = dice.contest(Throw("d20", "predator", predator), Throw("d20", "prey", prey))
-        if margin == 0 and ties == "modifier" and edge:
+        if margin:
+            return "predator" if margin > 0 else "prey"
+        if ties == "modifier" and edge:
             dice.note("A tie goes to the higher modifier.")
-            margin = edge
-        elif margin == 0 and ties in ("predator", "prey"):
+            return "predator" if edge > 0 else "prey"
+        if ties in ("predator", "prey"):
             dice.note(f"A tie goes to the {ties}.")
-            margin = 1 if ties == "predator" else -1
-        elif margin == 0:
-            dice.note("A tie: both roll again.")
-            return None
-        return "predator" if margin > 0 else "prey"
-
-    return dice.repeat(attempt, None, until=bool) or "prey"
+            return "predator" if ties == "predator" else "prey"
+        dice.note("A tie: both roll again.")

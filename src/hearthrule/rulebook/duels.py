@@ -109,28 +109,25 @@ def duel(
     )
     a_strikes = a.bonus, b_ac, a.damage, a.attacks, natural_one
     b_strikes = b.bonus, a_ac, b.damage, b.attacks, natural_one
+    a_left, b_left = _rolled_hp(dice, a, "A"), _rolled_hp(dice, b, "B")
+    while True:
+        for striker in _turn_order(dice, first):
+            if striker == "a":
+                dice.note("A strikes.")
+                b_left -= strike(dice, *a_strikes).damage
+                if b_left <= 0:
+                    return Duel("a")
+            else:
+                dice.note("B strikes.")
+                a_left -= strike(dice, *b_strikes).damage
+                if a_left <= 0:
+                    return Duel("b")
 
-    def begin(dice: Dice) -> tuple[int, int, str]:
-        return _rolled_hp(dice, a, "A"), _rolled_hp(dice, b, "B"), ""
 
-    def turn(dice: Dice, state: tuple[int, int, str]) -> tuple[int, int, str]:
-        """The state is both sides' hit points, and who is yet to strike in this round."""
-        a_left, b_left, striker = state
-        waiting = ""
-        if not striker:
-            striker = first
-            if first == "initiative":
-                striker = "a" if initiative(dice, 0, 0, "reroll").first == "party" else "b"
-            waiting = "b" if striker == "a" else "a"
-        if striker == "a":
-            dice.note("A strikes.")
-            b_left -= strike(dice, *a_strikes).damage
-            return (a_left, b_left, waiting) if b_left > 0 else (1, 0, "")
-        dice.note("B strikes.")
-        a_left -= strike(dice, *b_strikes).damage
-        return (a_left, b_left, waiting) if a_left > 0 else (0, 1, "")
-
-    return Duel("a" if dice.repeat(turn, begin, until=lambda state: 0 in state)[0] else "b")
+def _turn_order(dice: Dice, first: str) -> str:
+    if first == "initiative":
+        return "ab" if initiative(dice, 0, 0, "reroll").first == "party" else "ba"
+    return "ab" if first == "a" else "ba"
 
 
 def _duellist(

@@ -131,13 +131,11 @@ def strike(
     Example: --bonus 2 --ac 14 --damage "short sword" --faces 11,4
     """
     rolled, edge = weapon_dice(dice, damage)
-
-    def blow(dice: Dice, dealt: int, _: int) -> int:
+    dealt = 0
+    for _ in range(attacks):
         if attack(dice, bonus + edge, ac, natural_one).hit:
-            return dealt + max(1, dice.roll(rolled, "damage"))
-        return dealt
-
-    return Damage(dice.fold(blow, 0, range(attacks)))
+            dealt += max(1, dice.roll(rolled, "damage"))
+    return Damage(dealt)
 
 
 class Kill(Record, frozen=True):
@@ -181,17 +179,12 @@ def rounds_to_kill(
     stats = fighter(dice, level, style, strength, magic, weapon, blows)
     to_hit, attacks, damage = stats.to_hit, stats.attacks, stats.damage
     hp = foe_hp or f"{level}d8"
-
-    def one_round(dice: Dice, left: int) -> int:
+    left = max(1, dice.roll(hp, "foe's hit points"))
+    rounds = 0
+    while left > 0:
+        rounds += 1
+        dice.heading(f"Round {rounds}")
         left -= strike(dice, to_hit, foe_ac, damage, attacks, natural_one).damage
-        return left if left > 0 else 0
-
-    _, rounds = dice.repeat_and_count(
-        one_round,
-        lambda dice: max(1, dice.roll(hp, "foe's hit points")),
-        until=lambda left: left == 0,
-        label="Round",
-    )
     return Kill(rounds, _crude_rounds(dice, hp, to_hit, foe_ac, damage, attacks, natural_one))
 
 

@@ -171,16 +171,12 @@ def oil(
 
     Example: --faces 2,3,1
     """
-
-    def burning(dice: Dice, fire: tuple[int, int]) -> tuple[int, int]:
-        burnt, damage = fire
+    damage = 0
+    for burnt in range(rounds):
         if burnt and douse is not None and dice.check("d20", douse, "dousing"):
-            return rounds, damage
-        return burnt + 1, damage + max(
-            0, dice.roll(burn, f"fire, round {burnt + 1}" if rounds > 1 else "fire")
-        )
-
-    return Damage(dice.repeat(burning, (0, 0), until=lambda fire: fire[0] == rounds)[1])
+            break
+        damage += max(0, dice.roll(burn, f"fire, round {burnt + 1}" if rounds > 1 else "fire"))
+    return Damage(damage)
 
 
 class Poisoning(Record, frozen=True):

@@ -225,7 +225,7 @@ def evade(
     for name in ["forest"] * forest + [speed] * (speed != "even"):
         chance += EVASION_MODIFIERS(dice)[name].modifier
     chance = min(100, max(least, chance))
-    return Escape(dice.band("d%", [chance + 1], f"{party} evading {pursuers}, on {chance} or under") == 0)
+    return Escape(dice.roll("d%", f"{party} evading {pursuers}, on {chance} or under") <= chance)
 
 
 class Catch(Record, frozen=True):
@@ -259,9 +259,8 @@ def split_evade(
         raise InputError(
             f"groups lists {len(groups)} and bands {len(bands)}. Give a band, or 0, for each group."
         )
-
-    def follow(dice: Dice, caught: int, trail: tuple[int, int]) -> int:
-        group, band = trail
-        return caught + group if band and not evade(dice, group, band, forest, speed).escaped else caught
-
-    return Catch(dice.fold(follow, 0, zip(groups, bands, strict=True)))
+    caught = 0
+    for group, band in zip(groups, bands, strict=True):
+        if band and not evade(dice, group, band, forest, speed).escaped:
+            caught += group
+    return Catch(caught)

@@ -246,14 +246,14 @@ def stay_alert(
 
     Example: --bonus 1 --faces 12,9,5
     """
-
-    def watch(dice: Dice, so_far: tuple[int, int]) -> tuple[int, int]:
-        turn, alert = so_far
+    turn = alert = 0
+    while turn < turns:
         if dice.check("d20", dc, f"turn {turn + 1}" if turns > 1 else "staying alert", {"Wisdom": bonus}):
-            return turn + 1, alert + 1
-        return turn + lockout, alert
-
-    return Vigil(dice.repeat(watch, (0, 0), until=lambda so_far: so_far[0] >= turns)[1])
+            turn += 1
+            alert += 1
+        else:
+            turn += lockout
+    return Vigil(alert)
 
 
 def _looks(side: Sequence[Watcher], who: str) -> Sequence[Throw]:
