@@ -6,15 +6,18 @@ from collections import Counter
 from types import FunctionType
 from typing import Any
 
+from hearthrule.engine.program.countdowns import count_in_blows
 from hearthrule.engine.program.emitting import Emitter, mind_long_ranges
 from hearthrule.engine.program.lowering import Lowering
 from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.outline import COMPREHENSIONS, Outline, names_in
+from hearthrule.engine.program.rerolls import part_rerolls
 from hearthrule.engine.program.rewriting import Rewriter, join_idioms
 from hearthrule.engine.program.source import definition, nested
 from hearthrule.engine.program.steps import Plan, Program
 from hearthrule.engine.program.usage import Usages
 
+_RELIED_ON = {"sorted", "list", "len", "range"}
 _MOST_KEPT = 500
 _LIFTED: dict[Any, tuple[Program, Any]] = {}
 
@@ -43,9 +46,13 @@ def _lifted(function: FunctionType, dice: frozenset[str], plan: Plan) -> Program
         del tree.body[0]
     tree.body.append(ast.copy_location(make.give(make.constant(None)), (tree.body or [tree])[-1]))
     given = {*parameter_names(function), *code.co_freevars}
-    if not {"sorted", "list"} & {*given, *code.co_varnames, *code.co_cellvars, *function.__globals__}:
+    hides_builtins = _RELIED_ON & {*given, *code.co_varnames, *code.co_cellvars, *function.__globals__}
+    if not hides_builtins:
         join_idioms(tree.body)
     outline = Outline(tree, given, dice, function.__globals__)
+    for recast, is_wanted in (part_rerolls, not hides_builtins), (count_in_blows, plan.in_blows):
+        if is_wanted and not (plan.deciding or plan.cautious) and recast(outline):
+            outline = Outline(tree, given, dice, function.__globals__)
     far = _returns_of_sums(outline)
     variables = given | {name for name, stores in outline.stores.items() if _is_own(outline, stores)}
     rewriter = Rewriter(outline, plan)

@@ -14,6 +14,7 @@ from hearthrule.engine.program.usage import LOOPS, Jump, Usages, is_endless
 
 Targets = Mapping[Jump, Step]
 
+_MADE = (ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set)
 _LAST = (ast.Return, ast.Break, ast.Continue, ast.Raise)
 
 
@@ -34,6 +35,14 @@ class Lowering:
         self._endings: dict[Step, int] = {}
         self._changing: set[str] = set()
         """What differs from turn to turn of the loops around."""
+        self._items_seen: set[str] = set()
+        """The items of `for` loops that look at them. Little is saved by solving once for several of those."""
+        self._lists = {
+            name
+            for name, stores in outline.stores.items()
+            if any(type(getattr(outline.parents[store], "value", None)) in _MADE for store in stores)
+        }
+        """Variables that are likely to be changed in place."""
         self._loops = self._branches = 0
         self.walked: Unmergeable | None = None
 
@@ -77,8 +86,11 @@ class Lowering:
         if self._is_one_step(stage) or self._plan.deciding:
             return self._flat(stage, targets)
         alive = self._usages.alive(stage, _alive(targets))
-        before = [] if self._plan.cautious else self._hoister.hoist(stage, self._changing, alive)
-        if (self._changing & alive) - self._usages.of_all(stage).reads:
+        lasting = self._changing - self._items_seen
+        before = [] if self._plan.cautious else self._hoister.hoist(stage, lasting, alive)
+        reads = self._usages.of_all(stage).reads
+        # Solved apart, each value that is read leads to every result, with no merging on the way.
+        if any(not (name.startswith(".rest") and lasting & alive & reads) for name in lasting & alive - reads):
             step = self._region(stage, targets)
         else:
             step = self._flat(stage, targets)
@@ -114,7 +126,7 @@ class Lowering:
             usage = self._usages.of(statement)
             if groups and self._is_whole(groups[-1]):
                 so_far, first = self._usages.of_all(groups[-1]), groups[-1][0]
-                is_bare = type(first) is ast.Assign and first.value in self._outline.draws
+                is_bare = type(first) is ast.Assign and self._outline.verb(first.value)
                 most = 2 if is_bare and not self._plan.deciding else 1
                 reads_it = usage.reads & so_far.sets and so_far.draws and so_far.draws + usage.draws <= most
                 if reads_it or not (so_far.draws or usage.draws):
@@ -139,7 +151,8 @@ class Lowering:
             ).draws
         if self._plan.deciding:
             return not usage.draws
-        return usage.draws <= 1 or (usage.draws == 2 and not usage.reads & self._changing)
+        inside = self._usages.of_all([*first.body, *first.orelse])
+        return not usage.draws or (usage.draws <= 2 and not inside.reads & (self._changing | self._lists))
 
     def _branch(self, statement: ast.If, targets: Targets) -> Step:
         self._branches += 1
@@ -163,8 +176,11 @@ class Lowering:
         if sums:
             self._phases.append(Phase(sums))
         self._phases[-1].may_not_end |= not is_for or "count" in ast.dump(loop.iter)
+        self._phases[-1].has_loop = True
         outer = self._changing
         self._changing = outer | turn.sets | turn.adds | {rest}
+        if is_for and (items := usages.of(loop.target).sets) & usages.of_all(loop.body).reads:
+            self._items_seen |= items | {rest}
         self._loops += 1
         inside = {**targets, "next": head, "continue": head, "break": targets["next"]}
         is_steady = not (turn.sets | turn.adds) & (alive - set(sums)) and turn.jumps <= {"continue"}
@@ -192,7 +208,10 @@ class Lowering:
             self._phases.append(Phase())
         if not is_for:
             return head
-        return self._native([make.assign(rest, self._items(loop.iter, turn.touches))], {"next": head})
+        items = self._items(loop.iter, turn.touches)
+        if type(loop.target) is ast.Name and loop.target.id not in body.names:
+            items = make.support("uncounted", items)
+        return self._native([make.assign(rest, items)], {"next": head})
 
     def _items(self, items: ast.expr, touched: set[str]) -> ast.expr:
         """What a loop runs over can be listed at once, unless a turn might change it."""
@@ -217,6 +236,9 @@ class Lowering:
         if self._usages.of_all(statements).draws >= LOOPS and not self.walked:
             inside = "try" if type(statements[0]) is ast.Try else "one statement"
             self.walked = Unmergeable(f"a loop that rolls dice is inside {inside}", step.line)
+        match statements:
+            case [ast.Assign([ast.Name()], ast.Call(ast.Attribute(ast.Name(".run"), "call")))]:
+                step.only_calls = self._usages.of_all(statements).draws == 1
         self._emitter.add(step, statements, jumps)
         return step
 
@@ -254,6 +276,7 @@ class Lowering:
             step.exits.append(Exit(target, gives))
         step.adds = tuple(sorted(usage.only_adds & step.names - joined))
         step.draws, step.phase = bool(usage.draws), self._phases[-1]
+        self._phases[-1].steps.append(step)
         return step, jumps
 
     def _step(self, names: frozenset[str], line: int) -> Step:

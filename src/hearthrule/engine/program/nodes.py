@@ -14,8 +14,8 @@ class Nodes:
     """Each piece is placed where an existing one stands, so that an error in it names that line."""
 
     def __init__(self, beside: Any) -> None:
-        line = beside.lineno
-        self.at: dict[str, Any] = {"lineno": line, "col_offset": 0, "end_lineno": line, "end_col_offset": 0}
+        line, column = beside.lineno, beside.col_offset
+        self.at: dict[str, Any] = dict(lineno=line, col_offset=column, end_lineno=line, end_col_offset=column)  # noqa: C408
 
     def name(self, name: str) -> ast.Name:
         return ast.Name(name, _LOAD, **self.at)
@@ -52,6 +52,9 @@ class Nodes:
 
     def function_of(self, parameter: str, body: ast.expr) -> ast.Lambda:
         return ast.Lambda(self._parameters([parameter]), body, **self.at)
+
+    def gathered(self, item: ast.expr, target: ast.expr, items: ast.expr, *tests: ast.expr) -> ast.ListComp:
+        return ast.ListComp(item, [ast.comprehension(target, items, list(tests), 0)], **self.at)
 
     def stored(self, name: str) -> ast.Name:
         return ast.Name(name, _STORE, **self.at)

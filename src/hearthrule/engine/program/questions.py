@@ -10,15 +10,18 @@ from hearthrule.engine.program.outline import Outline, children, end, names_in, 
 RISING, FALLING, AS_ROLLED = 1, -1, 0
 
 _LISTS = (ast.ListComp, ast.GeneratorExp)
+_ADDING = ("score", "classes")
+"""Questions whose answer for a hand is the sum of those for its parts."""
 _SAFE_OPERATORS = (ast.Add, ast.Sub, ast.Mult)
 
 
 class Question(NamedTuple):
     kind: str
-    """`score`: a sum over the dice. `ranks`, `total`: the dice at some ranks, or their sum. `widest`: the
+    """`score`: a sum over the dice. `classes`: how many give each value of `detail`.
+    `ranks`, `total`: the dice at some ranks, or their sum. `widest`: the
     largest set. `sets`: the sizes of all. `faces`: which dice there are. `order`: that, and in what order."""
     detail: ast.expr | None = None
-    """A function of a face for `score`, of the list of ranks for `ranks` and `total`."""
+    """A function of a face for `score` and `classes`, of the list of ranks for `ranks` and `total`."""
     names: frozenset[str] = frozenset()
     """The variables that `detail` reads, ahead of the place where the function itself does."""
     use: ast.AST | None = None
@@ -106,7 +109,10 @@ class Questions:
             case ast.BinOp(op=ast.Add()) | ast.Starred() | ast.List():
                 holder = use if type(use) is not ast.Starred else outline.parents[use]
                 is_flat = type(use) is ast.BinOp or (type(use) is ast.Starred and type(holder) is ast.List)
-                return FACES if is_flat and self.ignores_order(holder) else ORDER
+                asked = self._asked(holder, AS_ROLLED) if is_flat else ORDER
+                if not is_blind(asked):
+                    return ORDER
+                return asked if all(one.kind in _ADDING and not one.names for one in asked) else FACES
         return ORDER
 
     def _of_variable(self, name: str, assignment: ast.AST | None, order: int) -> list[Question]:
@@ -123,7 +129,10 @@ class Questions:
         self._open.discard(name)
         if is_fixed:
             return asked
-        return FACES if is_blind(asked) else ORDER
+        if not is_blind(asked):
+            return ORDER
+        is_replaced = all(type(outline.parents[store]) is ast.Assign for store in outline.stores[name])
+        return asked if is_replaced and not any(question.names for question in asked) else FACES
 
     def _of_call(self, call: Any, order: int) -> list[Question]:
         outline, make = self._outline, Nodes(call)
@@ -240,7 +249,15 @@ class Questions:
         )
         is_used_at_once = type(listed) is ast.ListComp or type(consumer) is ast.Call
         is_at_once = is_used_at_once and not outline.is_builtin(consumer, "enumerate", "zip", "map", "iter")
-        return FACES if is_safe and is_made_of_dice and is_at_once and self.ignores_order(listed) else ORDER
+        if not (is_safe and is_made_of_dice and is_at_once and self.ignores_order(listed)):
+            return ORDER
+        if not all(map(self._is_harmless, parts)):
+            return FACES
+        value: ast.expr = make.tuple([listed.elt])
+        for test in reversed(tests):
+            value = make.either(test, value, make.tuple([]))
+        names = frozenset(names_in(*parts) - {target.id})
+        return [Question("classes", make.function_of(target.id, value), names, listed)]
 
     def _of_loop(self, loop: Any) -> list[Question]:
         """A loop that only adds to whole numbers asks for one score for each of its additions."""

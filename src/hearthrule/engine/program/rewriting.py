@@ -1,9 +1,10 @@
 """Rewrites a function's expressions so that the engine sees its calls, its hands and its comprehensions."""
 
 import ast
+from functools import partial
 from typing import Any
 
-from hearthrule.engine.program.nodes import Nodes
+from hearthrule.engine.program.nodes import RUN, Nodes
 from hearthrule.engine.program.outline import COMPREHENSIONS, Outline, children, names_in, replace
 from hearthrule.engine.program.questions import AS_ROLLED, RISING, Question, Questions
 from hearthrule.engine.program.steps import Plan, Unmergeable
@@ -117,8 +118,11 @@ class Rewriter:
                 if place is None or load in outline.enclosed:
                     continue
                 words = call.args[place : place + 1]
-                if words and type(words[0]) is ast.JoinedStr and _is_wording(words[0]):
-                    call.args[place] = Nodes(call).constant("")
+                if not (words and _is_text(words[0])):
+                    continue
+                call.args[place] = Nodes(call).constant("")
+                if not place and len(call.args) == 1 and type(said := outline.parents[call]) is ast.Expr:
+                    replace(outline.parents[said], said, ast.Pass(**Nodes(said).at))
 
     def _look(self, node: Any) -> None:
         """Note the changes below a node, the innermost first."""
@@ -142,7 +146,7 @@ class Rewriter:
         if verb in ("pool", "deal"):
             asked = self._as_nodes(self._questions.about(call, RISING) or [], make)
             call.args[:0], call.func = [asked, call.func], make.member(".run", "hand")
-        elif not verb:
+        elif not verb and not (type(call.func) is ast.Attribute and RUN in names_in(call.func)):
             call.args[:0], call.func = [call.func], make.member(".run", "call")
 
     def _look_at_comprehension(self, listed: Any) -> None:
@@ -172,10 +176,9 @@ class Rewriter:
         is_list = isinstance(listed, ast.ListComp | ast.GeneratorExp)
         if not is_list or (way == "sum" and (self._plan.cautious or consumer.keywords)):
             way = ""
-        is_alike = (
-            is_list and len(listed.generators) == 1 and not self._plan.deciding and not self._plan.cautious
-        )
-        is_alike = is_alike and type(first.target) is ast.Name and first.target.id not in names_in(*inner)
+        is_single = len(listed.generators) == 1 and type(first.target) is ast.Name
+        is_single = is_single and not (self._plan.deciding or self._plan.cautious)
+        is_alike = is_list and is_single and first.target.id not in names_in(*inner)
         if is_alike and way == "sum":
             self._changes.append((consumer, lambda: self._total(listed), outline.parents[consumer]))
         elif is_alike and not first.ifs and way not in ("any", "all") and (asked := self._asked(listed)):
@@ -185,7 +188,9 @@ class Rewriter:
         else:
             is_bag = is_list and self._questions.ignores_order(listed)
             keep = way if way in ("max", "min") else "bag" if is_bag else "list"
-            self._changes.append((listed, lambda: self._loop(listed, keep), consumer))
+            is_mapped = is_list and keep == "list" and is_single and not first.ifs
+            write = self._mapped if is_mapped else partial(self._loop, way=keep)
+            self._changes.append((listed, partial(write, listed), consumer))
 
     def _is_read_at_once(self, generator: ast.AST) -> bool:
         match self._outline.parents[generator]:
@@ -223,6 +228,12 @@ class Rewriter:
         make = Nodes(listed)
         one = self._define(listed, [], [make.give(listed.elt)])
         return self._counted(make.support("several", one, listed.generators[0].iter, asked))
+
+    def _mapped(self, listed: Any) -> ast.expr:
+        """If the order matters, no two lists can merge, but the paths to each item can."""
+        first = listed.generators[0]
+        one = self._define(listed, [first.target.id], [Nodes(listed).give(listed.elt)])
+        return self._counted(Nodes(listed).support("mapped", one, first.iter))
 
     def _loop(self, listed: Any, way: str) -> ast.expr:
         """The comprehension as a function with a loop, which is then lifted as any other."""
@@ -272,6 +283,10 @@ def _holds_list(outline: Outline, store: ast.AST) -> bool:
         ast.ListComp,
         ast.Call,
     )
+
+
+def _is_text(node: Any) -> bool:
+    return type(node.value) is str if type(node) is ast.Constant else type(node) is ast.JoinedStr and _is_wording(node)
 
 
 def _is_wording(node: ast.AST) -> bool:

@@ -28,13 +28,19 @@ class Plan(NamedTuple):
     joined: frozenset[str] = frozenset()
     cautious: bool = False
     """Work nothing out earlier, or in another order, than Python would."""
+    in_blows: bool = True
+    """Count what a loop wears down in blows."""
 
 
 class Replan(BaseException):
-    """These variables share something that can change. With none, the plan must be cautious."""
+    """A hope has failed: variables are `shared`, or the plan needs other `changes`."""
 
-    def __init__(self, shared: frozenset[str] = frozenset()) -> None:
-        self.shared = shared
+    def __init__(self, shared: frozenset[str] = frozenset(), **changes: bool) -> None:
+        self._shared = shared
+        self._changes: dict[str, Any] = changes
+
+    def revised(self, plan: Plan) -> Plan:
+        return plan._replace(joined=plan.joined | self._shared, **self._changes)
 
 
 @dataclass(eq=False, slots=True)
@@ -44,6 +50,9 @@ class Phase:
     sums: tuple[str, ...] = ()
     """Variables that are only added to here, so that states need not hold them."""
     may_not_end: bool = False
+    has_loop: bool = False
+    steps: "list[Step]" = field(default_factory=list)
+    """If it has no loop, each step leads only to those before it in this list."""
     head: "Step | None" = None
     """If the phase is a `for` loop whose turns may all be alike, the step that takes the next item."""
 
@@ -69,6 +78,8 @@ class Step:
     """Those of `reads` that it only adds to."""
     exits: list[Exit] = field(default_factory=list)
     draws: bool = False
+    only_calls: bool = False
+    """Whether all that it does is to call a function and keep the result."""
     phase: Phase | None = None
     counts: str = ""
     """At the head of a `for` loop, the slot that holds the items still to come."""

@@ -106,8 +106,8 @@ class _Arrivals(dict[State, int]):
         place: Any = self, state
         if self.summed and any(state[slot] != 0 for _, slot in self.summed):
             place = self._relay(state)
-        elif moves is not None and not self.step.draws and graph.hops < _MOST_HOPS:
-            # A step that draws nothing needs no state of its own.
+        elif moves is not None and graph.hops < _MOST_HOPS:
+            # A step that leaves nothing to chance needs no state of its own.
             outcomes, weights, total = moves[moves.read(state)]
             if total == 1 and weights:
                 arrivals, pick = self.onward[outcomes[0][0]]

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Budget
@@ -31,6 +32,10 @@ class Asked(NamedTuple):
     """`widest` for the size of the largest set of equal dice, or `sets` for the sizes of all."""
 
 
+Partial = tuple[dict[int, int], dict[int, tuple[Any, ...]]]
+"""For each set of answers so far: its weight, and some dice that give it."""
+
+
 def faces_of(kinds: Sequence[Kind]) -> list[Any]:
     return sorted({face for kind in kinds for face, _ in kind.weights})
 
@@ -38,111 +43,101 @@ def faces_of(kinds: Sequence[Kind]) -> list[Any]:
 def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
     """Each hand, from low to high, stands for all that give the same answers."""
     size, faces = sum(kind.count for kind in kinds), faces_of(kinds)
-    scores = dict(zip(faces, _packed(asked.scores, size) or [0] * len(faces), strict=True))
-    ranks, totals = asked.ranks, asked.totals
     if asked.sets and len(kinds) > 1:
-        ranks = frozenset(range(size))
-    wanted = ranks.union(*totals)
-    is_rising = bool(wanted) and max(wanted) + 1 < size - min(wanted)
-    order = range(size) if is_rising else range(size - 1, -1, -1)
-    # For each place in the order of dealing: how many dice before it are shown, and how many are in each total.
-    shown = _running(order, ranks)
-    shares = list(zip(*(_running(order, total) for total in totals), strict=True))
-    settled = max((place + 1 for place, rank in enumerate(order) if rank in wanted), default=0)
-    if asked.sets or any(scores.values()):
-        settled = size
-    piles = _piles(kinds, faces if is_rising else faces[::-1], scores, alike=not (wanted or asked.sets))
-    states: dict[Any, list[Any]] = {
-        (tuple(kind.count for kind in kinds), 0, (), (0,) * len(totals), 0 if asked.sets != "sets" else ()): [
-            1,
-            (),
-        ]
-    }
-    finished: dict[Any, list[Any]] = {}
+        asked = Asked(ranks=frozenset(range(size)))
+    answers = _Answers(asked, faces, size)
+    piles = _piles(kinds, faces if answers.is_rising else faces[::-1], answers)
+    states: dict[Any, Partial] = {(tuple(kind.count for kind in kinds), 0): ({0: 1}, {0: ()})}
+    finished: dict[Any, Partial] = {}
     for place, (face, which, weight) in enumerate(piles):
-        kind, score = kinds[which], scores[face]
-        after = [
-            sum(more for _, owner, more in piles[place + 1 :] if owner == one) for one in range(len(kinds))
-        ]
-        spare = [
-            next((late for late, owner, _ in piles[place + 1 :] if owner == one), None)
-            for one in range(len(kinds))
-        ]
-        later: dict[Any, list[Any]] = {}
-        budget.afford(len(states) * kind.count * 4e-7, len(states) * (400 + 16 * size))
-        for (left, scored, picked, sums, sets), (mass, hand) in states.items():
-            budget.check()
-            done, mine = len(hand), left[which]
+        later: dict[Any, Partial] = {}
+        beyond = [[pile for pile in piles[place + 1 :] if pile[1] == one] for one in range(len(kinds))]
+        after = [sum(more for _, _, more in some) for some in beyond]
+        held = sum(len(weights) for weights, _ in states.values())
+        budget.afford(held * kinds[which].count * 1e-7, held * (400 + 16 * size))
+        for (left, widest), partial in states.items():
+            done, mine = size - sum(left), left[which]
+            moves: dict[Any, list[Any]] = {}
             for count in range(0 if after[which] else mine, mine + 1):
-                ways = math.comb(weight, count) if kind.is_deck else math.comb(mine, count) * weight**count
-                if not ways:
-                    break
-                reached, rest = done + count, (*left[:which], mine - count, *left[which + 1 :])
-                key = (
-                    scored + score * count,
-                    picked + (face,) * (shown[reached] - shown[done]),
-                    sums
-                    and tuple(
-                        [
-                            old + face * (now - then)
-                            for old, now, then in zip(sums, shares[reached], shares[done])
-                        ]  # noqa: B905
-                    ),
-                    sets
-                    if not (count and asked.sets)
-                    else max(sets, count)
-                    if asked.sets == "widest"
-                    else _with(sets, count),
-                )
-                grown, into = hand + (face,) * count, later
-                if reached >= settled:
+                ways = math.comb(weight, count) if kinds[which].is_deck else math.comb(mine, count) * weight**count
+                rest: Any = (*left[:which], mine - count, *left[which + 1 :])
+                grown = (face,) * count
+                if done + count >= answers.settled:
                     # Nothing more is asked, so the dice that are left may fall on any later faces.
-                    into = finished
-                    for one, waiting, beyond, stand_in in zip(kinds, rest, after, spare):  # noqa: B905
-                        if waiting:
-                            ways *= math.comb(beyond, waiting) if one.is_deck else beyond**waiting
-                            grown += (stand_in,) * waiting
-                else:
-                    key = (rest, *key)  # type: ignore[assignment]
-                if key in into:
-                    into[key][0] += mass * ways
-                elif ways:
-                    into[key] = [mass * ways, grown]
+                    for kind, waiting, spare, some in zip(kinds, rest, after, beyond, strict=True):
+                        ways *= math.comb(spare, waiting) if kind.is_deck else spare**waiting
+                        grown += tuple(pile[0] for pile in some[:1]) * waiting
+                    rest = None
+                most = max(widest, count) if asked.sets == "widest" else 0
+                if ways:
+                    moves.setdefault((rest, most, answers.change(face, done, count)), [0, grown])[0] += ways
+            for (rest, most, change), (ways, grown) in moves.items():
+                budget.check()
+                into = (later if rest else finished).setdefault((rest, most), ({}, {}))
+                _extend(partial, change, ways, grown, into)
         states = later
     total = math.prod(
         math.comb(kind.total, kind.count) if kind.is_deck else kind.total**kind.count for kind in kinds
     )
-    hands = [tuple(sorted(hand)) for _, hand in finished.values()]
-    return Branches.lowest_terms(hands, [mass for mass, _ in finished.values()], total)
+    hands = [tuple(sorted(hand)) for _, some in finished.values() for hand in some.values()]
+    return Branches.lowest_terms(hands, [mass for some, _ in finished.values() for mass in some.values()], total)
 
 
-def _piles(
-    kinds: Sequence[Kind], faces: list[Any], scores: dict[Any, int], alike: bool
-) -> list[tuple[Any, int, int]]:
+def _extend(partial: Partial, change: int, ways: int, grown: tuple[Any, ...], into: Partial) -> None:
+    weights, hands = into
+    for key, mass in partial[0].items():
+        if (changed := key + change) in weights:
+            weights[changed] += mass * ways
+        else:
+            weights[changed], hands[changed] = mass * ways, partial[1][key] + grown
+
+
+class _Answers:
+    """Every answer but the widest set is a sum over the dice, so they travel as the digits of one number."""
+
+    def __init__(self, asked: Asked, faces: list[Any], size: int) -> None:
+        wanted = asked.ranks.union(*asked.totals)
+        self.is_rising = bool(wanted) and max(wanted) + 1 < size - min(wanted)
+        order = range(size) if self.is_rising else range(size - 1, -1, -1)
+        self.settled = max((place + 1 for place, rank in enumerate(order) if rank in wanted), default=0)
+        """How many dice must be dealt before every answer is known."""
+        if asked.sets or any(map(any, asked.scores)):
+            self.settled = size
+        self.needs_faces = bool(wanted or asked.sets)
+        self._unit = 1
+        columns = [self._digits(column, size) for column in zip(*asked.scores, strict=True)]
+        self.scores = dict(zip(faces, map(sum, zip([0] * len(faces), *columns, strict=True)), strict=True))
+        parts = [(total, self._digits(faces, size)) for total in asked.totals]
+        parts += [(frozenset([rank]), self._digits(range(len(faces)), 1)) for rank in asked.ranks]
+        self._running: dict[Any, list[int]] = {}
+        for at, face in enumerate(faces):
+            by_rank: dict[int, int] = defaultdict(int)
+            for ranks, digits in parts:
+                for rank in ranks:
+                    by_rank[rank] += digits[at]
+            self._running[face] = list(accumulate(map(by_rank.__getitem__, order), initial=0))
+        self._sets = [0, *(self._digits([1], size)[0] if asked.sets == "sets" else 0 for _ in range(size))]
+
+    def change(self, face: Any, done: int, count: int) -> int:
+        """What `count` dice of one face add, after `done` others."""
+        running = self._running[face]
+        return self.scores[face] * count + running[done + count] - running[done] + self._sets[count]
+
+    def _digits(self, values: Sequence[int], most: int) -> list[int]:
+        """The values in a new digit, which is wide enough for the sum of `most` of them."""
+        unit = self._unit
+        self._unit *= 2 * most * max(map(abs, values)) + 1
+        return [value * unit for value in values]
+
+
+def _piles(kinds: Sequence[Kind], faces: list[Any], answers: _Answers) -> list[tuple[Any, int, int]]:
     """Each face with a kind that has it and its weight there. If only scores matter, like faces are one."""
     weights: dict[tuple[Any, int], int] = defaultdict(int)
     first: dict[int, Any] = {}
     tables = [dict(kind.weights) for kind in kinds]
     for face in faces:
-        stand_in = first.setdefault(scores[face], face) if alike else face
+        stand_in = face if answers.needs_faces else first.setdefault(answers.scores[face], face)
         for which, table in enumerate(tables):
             if face in table:
                 weights[stand_in, which] += table[face]
     return [(face, which, weight) for (face, which), weight in weights.items()]
-
-
-def _packed(scores: Sequence[Sequence[int]], size: int) -> list[int]:
-    """Several scores as the digits of one number."""
-    radix = 2 * size * max((abs(score) for some in scores for score in some), default=0) + 1
-    return [sum(score * radix**at for at, score in enumerate(some)) for some in scores]
-
-
-def _running(order: Sequence[int], ranks: frozenset[int]) -> list[int]:
-    counts = [0]
-    for rank in order:
-        counts.append(counts[-1] + (rank in ranks))
-    return counts
-
-
-def _with(sets: tuple[int, ...], count: int) -> tuple[int, ...]:
-    return tuple(sorted((*sets, count)))

@@ -52,6 +52,14 @@ class Call(NamedTuple):
         return (self.arguments[0], *arguments), keywords
 
 
+class Spy:
+    """Stands for the reader, and then for the result of the call that it was asked to make."""
+
+    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> "Spy":
+        self.called = function, arguments, keywords
+        return self
+
+
 class Machine(dict[Step, StepMoves]):
     """What it remembers of each step holds only while the globals that steps read stay as they are."""
 
@@ -78,7 +86,8 @@ class Machine(dict[Step, StepMoves]):
     def solve(self, call: Call) -> Branches:
         """Each outcome is 0 and the result, or `RAISES` and the error."""
         code = call.function.__code__
-        if code not in self._long and not self.may_hang and not reading(code).has_loops:
+        may_hang = self.may_hang and not self._stands_alone(call)
+        if code not in self._long and not may_hang and not reading(code).has_loops:
             try:
                 return self._dice.walk(
                     self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS
@@ -94,6 +103,20 @@ class Machine(dict[Step, StepMoves]):
                 self.revise(call.function, signal)
         self.mind_loops()
         return self._dice.walk(self.whole_run(call))
+
+    def _stands_alone(self, call: Call) -> bool:
+        """Whether a call can run no code but its own, except through the dice."""
+        function = call.function
+        named = [
+            function.__globals__.get(mention.path[0]) if mention.origin == "global" else mention
+            for mention in reading(function.__code__).mentions
+            if mention.origin != "shared"
+        ]
+        given = (*call.arguments, *call.keywords.values(), *(function.__defaults__ or ()))
+        return not function.__kwdefaults__ and all(
+            type(value) in ATOMS or type(value) is bool or value is self._dice
+            for value in (*named, *given, *closed_over(function).values())
+        )
 
     def start(self, call: Call, deciding: bool) -> tuple[Program, State] | None:
         """The function's program and its first state, or `None` if it must be walked."""
@@ -144,9 +167,7 @@ class Machine(dict[Step, StepMoves]):
             self.note(signal, function)
             self._plans[code] = None
         else:
-            revised = plan._replace(
-                joined=plan.joined | signal.shared, cautious=plan.cautious or not signal.shared
-            )
+            revised = signal.revised(plan)
             self._plans[code] = None if revised == plan else revised
 
     def walk_always(self, function: FunctionType) -> None:
@@ -174,6 +195,8 @@ class Machine(dict[Step, StepMoves]):
         self._dice.budget.hold(350)
         if type(step.action) is Program:
             return self.phases.run(step.action, reads)
+        if step.only_calls and (passed_on := self._passed_on(step, reads)):
+            return passed_on
         run = self.step_run(step, reads)
         if not step.draws:
             try:
@@ -184,14 +207,26 @@ class Machine(dict[Step, StepMoves]):
                 pass
         return self._dice.walk(run)
 
+    def _passed_on(self, step: Step, reads: State) -> Branches | None:
+        """The step need not be run for each result of its call: once shows where the result goes."""
+        assert callable(step.action)
+        if any(type(held) is Held and held.shape for held in reads):
+            return None
+        spy = Spy()
+        try:
+            outcome = self._dice.without_dice(step.action, spy, *map(released, reads))
+        except (Exception, Unexpected, Cut):
+            return None
+        places = [place for place, value in enumerate(outcome) if value is spy]
+        if not places or not (found := self.reader.results(*spy.called)):
+            return None
+        before, after = (self._values.hold_all(part) for part in (outcome[: places[0]], outcome[places[0] + 1 :]))
+        return found._replace(values=[(*before, result, *after) for result in found.values])
+
     def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:
         """One path of a step. Whatever can change is built afresh for it, and held again after."""
-        reader, hold_all, proofs, are_atoms = (
-            self.reader,
-            self._values.hold_all,
-            self.proofs,
-            ATOMS.issuperset,
-        )
+        reader, proofs, are_atoms = self.reader, self.proofs, ATOMS.issuperset
+        hold, hold_all = self._values.hold, self._values.hold_all
         values, can_change = reads, False
         if not are_atoms(map(type, reads)):
             can_change = any(type(held) is Held and held.shape for held in reads)
@@ -200,6 +235,8 @@ class Machine(dict[Step, StepMoves]):
         def run() -> State:
             try:
                 outcome = action(reader, *(map(released, reads) if can_change else values))
+                if len(outcome) == 2:
+                    return outcome if type(outcome[1]) in ATOMS else (outcome[0], hold(outcome[1]))
                 return outcome if are_atoms(map(type, outcome)) else hold_all(outcome)
             except Shared as shared:
                 assert step

@@ -38,18 +38,48 @@ class Phases:
         self._tail = tail
         self._doubt = doubt
         self.crowded: tuple[Step, int] | None = None
-        """When the budget ran out, the step that had the most states, and how many."""
+        """The step that has had the most states, and how many."""
 
     def run(self, program: Program, state: State) -> Branches:
         """Each outcome is the number of an exit, and then its values."""
         mass: Mass = {(program.entry, state): 1}, 1
         for phase in program.phases:
             if any(step.phase is phase for step, _ in mass[0]):
+                if not phase.has_loop:
+                    mass = self._straight(phase, mass)
+                    continue
                 mass = (phase.head and self._like_turns(phase, mass)) or self._settled(phase, mass)
         outcomes: dict[State, int] = defaultdict(int)
         for (step, state), weight in mass[0].items():
             outcomes[program.endings.get(step, RAISES), *state] += weight
         return Branches.of(outcomes, mass[1])
+
+    def _straight(self, phase: Phase, mass: Mass) -> Mass:
+        """With no loop there is no need of a graph: the steps are taken in turn."""
+        waiting: dict[Step, dict[State, int]] = defaultdict(lambda: defaultdict(int))
+        for (step, state), weight in mass[0].items():
+            waiting[step][state] = weight
+        total, budget = mass[1], self._budget
+        for step in reversed(phase.steps):
+            if not (states := waiting.pop(step, None)):
+                continue
+            moves = self._moves[step]
+            if len(states) > (self.crowded or (None, 1_000))[1]:
+                self.crowded = step, len(states)
+            found = [moves[reads] for reads in map(moves.read, states)]
+            if (common := math.lcm(*{branches.total for branches in found})) > 1:
+                total *= common
+                for others in waiting.values():
+                    for state in others:
+                        others[state] *= common
+            onward = [(waiting[target], pick) for target, pick in moves.onward]
+            for (state, weight), (outcomes, weights, out_of) in zip(states.items(), found, strict=True):
+                budget.check()
+                unit = weight * (common // out_of)
+                for outcome, share in zip(outcomes, weights):  # noqa: B905 (a hot loop)
+                    later, pick = onward[outcome[0]]
+                    later[pick(state + outcome)] += unit * share
+        return {(step, state): weight for step, states in waiting.items() for state, weight in states.items()}, total
 
     def _settled(self, phase: Phase, mass: Mass) -> Mass:
         try:

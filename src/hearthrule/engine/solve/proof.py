@@ -64,6 +64,7 @@ class Proof:
         self._serial = next(_SERIALS) if outer else 0
         self.functions: list[FunctionType] = []
         """The user's own."""
+        self.is_ours = False
         self.inspects = False
         """Whether any of the code could notice a stand-in for a number, or catch an error."""
         self.tuples: list[tuple[Any, ...]] = []
@@ -108,7 +109,10 @@ class Proof:
         return self._values.hold(value)
 
     def seal(self) -> None:
-        """Once all has been seen: if any code sets attributes, those of classes and functions are watched too."""
+        """Once all has been seen: our own code needs no watching, and code that sets attributes needs more."""
+        self.is_ours = not (self.functions or self._classes) and (not self.outer or self.outer.is_ours)
+        if self.is_ours:
+            self.watched = []
         if any(reading(function.__code__).sets_attributes for function in self.functions):
             self.watched += [(space, _contents(space)) for space in self._namespaces]
 

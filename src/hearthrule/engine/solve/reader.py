@@ -2,14 +2,16 @@
 
 import itertools
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.program.steps import UNSET, Replan, Unmergeable
-from hearthrule.engine.rule.guard import Guard
+from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.reading import closed_over
+from hearthrule.engine.solve.anatomy import ATOMS
+from hearthrule.engine.solve.blows import MAX_DISTANCE, Blows
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.hands import Asked, Kind, faces_of
 from hearthrule.engine.solve.sums import power
@@ -46,6 +48,7 @@ class Reader:
         self._calls = calls
         self._values = values
         self._guard = guard
+        self._blows: dict[Any, Blows] = {}
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if type(function) is MethodType and function.__self__ is not self._dice:
@@ -53,6 +56,16 @@ class Reader:
         if type(function) is not FunctionType or "rule" in function.__dict__:
             return function(*arguments, **keywords)
         return self._calls.through(function, arguments, keywords)
+
+    def results(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches | None:
+        """What `call` can give, if each result is a plain value that needs no further look."""
+        if type(function) is not FunctionType or "rule" in function.__dict__:
+            return None
+        found = self._calls.outcomes(function, arguments, keywords)
+        is_plain = found is not RUN_IN_PLACE and all(
+            type(held) in ATOMS or (type(held) is Held and not held.marks) for held in found.values
+        )
+        return found if is_plain else None
 
     def over(self, loop: FunctionType, items: Any) -> Any:
         """A comprehension, as a function of what it runs over."""
@@ -62,10 +75,14 @@ class Reader:
             self._values.hold(items)
         found = self._calls.through(loop, (tuple(items),), {}, spare=IN_PLACE)
         if found is IN_PLACE:
-            raise Replan
+            raise Replan(cautious=True)
         return found
 
-    def total(self, one: Callable[[], Any], items: Iterable[Any]) -> Any:
+    def mapped(self, one: FunctionType, items: Any) -> list[Any]:
+        through = self._calls.through
+        return [through(one, (item,), {}) for item in self.ticking(items)]
+
+    def total(self, one: Callable[[], Any], items: Any) -> Any:
         """The sum of like rolls."""
 
         def totals() -> Branches:
@@ -86,13 +103,13 @@ class Reader:
                 [self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total
             )
 
-        count = len(items) if isinstance(items, Sized) else 0
+        count = len(items) if hasattr(items, "__len__") else 0
         found = self._dice.draw("total", totals) if count else IN_PLACE
         if found is IN_PLACE:
             return sum(self.call(one) for _ in items)
         return self._calls.release(found)
 
-    def several(self, one: Callable[[], Any], items: Iterable[Any], questions: Questions) -> list[Any]:
+    def several(self, one: Callable[[], Any], items: Any, questions: Questions) -> list[Any]:
         """A list of like rolls, whose order makes no difference."""
 
         def hands() -> Branches:
@@ -105,9 +122,52 @@ class Reader:
             asked = self._asked(kinds, questions)
             return RUN_IN_PLACE if asked is None else self._dice.hands(kinds, asked)
 
-        count = len(items) if isinstance(items, Sized) else 0
+        count = len(items) if hasattr(items, "__len__") else 0
         found = self._dice.draw("several", hands) if count else IN_PLACE
         return [self.call(one) for _ in items] if found is IN_PLACE else list(found)
+
+    def in_blows(self, blow: FunctionType, sign: int, read: Callable[[None], Any]) -> int:
+        """A number that is as many steps from its edge as it will take blows to bring the one `read` there."""
+
+        def counted() -> Branches:
+            try:
+                value, tests = read(None)
+                if not all(map(self._is_settled, closed_over(blow).values())):
+                    return RUN_IN_PLACE
+                gains, weights, total = self._calls.outcomes(blow, (), {})
+            except (Exception, Fault):
+                return RUN_IN_PLACE
+            if set(map(type, (value, *gains, *(edge for edge, _ in tests)))) != {int} or sum(weights) < total:
+                return RUN_IN_PLACE
+            edge, *others = {edge + past - (sign < 0) for edge, past in tests}
+            sizes = tuple((gain * sign, weight) for gain, weight in zip(gains, weights, strict=True) if gain)
+            distance = (edge - value) * sign
+            if others or not sizes or min(sizes)[0] < 1 or distance > MAX_DISTANCE:
+                return RUN_IN_PLACE
+            if distance <= 0:
+                return Branches.certain(value)
+            if sizes not in self._blows:
+                self._blows[sizes] = Blows(dict(sizes), self._dice.budget)
+            needed = self._blows[sizes].needed(distance)
+            return needed._replace(values=[edge - sign * blows for blows in needed.values])
+
+        found: int = self._dice.draw("blows", counted)
+        if type(found) is not int:
+            raise Replan(in_blows=False)
+        return found
+
+    def lands(self, blow: FunctionType) -> int:
+        """1 if the blow does anything, and otherwise 0."""
+
+        def either() -> Branches:
+            gains, weights, total = self._calls.outcomes(blow, (), {})
+            missing = sum(weight for gain, weight in zip(gains, weights, strict=True) if not gain)
+            if gains is RUN_IN_PLACE.values:
+                raise Replan(in_blows=False)
+            return Branches.lowest_terms((0, 1), (missing, total - missing), total)
+
+        landed: int = self._dice.draw("lands", either)
+        return landed
 
     def hand(self, questions: Questions, verb: Any, /, *arguments: Any, **keywords: Any) -> Any:
         """`dice.pool` or `dice.deal`, told what will be asked of it."""
@@ -128,6 +188,9 @@ class Reader:
                     return None
                 if kind == "score":
                     scores.append(self._dice.without_dice(list, map(detail, faces)))
+                elif kind == "classes":
+                    values = list(map(self._values.hold, self._dice.without_dice(list, map(detail, faces))))
+                    scores += [[value is one for value in values] for one in list(dict.fromkeys(values))[1:]]
                 elif kind in ("ranks", "total"):
                     found = detail(everything)
                     if kind == "total" and type(faces[0]) is int:
@@ -138,7 +201,7 @@ class Reader:
                     ranks.update(everything)
                 elif sets != "sets":
                     sets = kind
-        except (Exception, Unexpected, Cut):
+        except (Exception, Unexpected, Unmergeable, Cut):
             return None
         if not {int, bool}.issuperset(type(score) for some in scores for score in some):
             return None
@@ -169,6 +232,10 @@ class Reader:
             return tuple(items)
         return [owner, view or "keys", 0, len(owner)] if type(owner) in _MAPPINGS else iter(items)
 
+    def uncounted(self, rest: Any) -> Any:
+        """If the items are not looked at, only the number that are left tells two loops apart."""
+        return range(-len(rest), 0) if type(rest) in (range, tuple, str) and not rest[1 << 50 :] else rest
+
     def advance(self, rest: Any) -> tuple[Any, Any] | None:
         """The next item, and what is then left."""
         if type(rest) in (range, tuple, str):
@@ -195,12 +262,12 @@ class Reader:
                 return work_out(None)
         except Exception:
             pass
-        raise Replan
+        raise Replan(cautious=True)
 
     def whole(self, total: Any) -> Any:
         """Python's `sum` rounds floats more carefully than `+` does."""
         if type(total) is float:
-            raise Replan
+            raise Replan(cautious=True)
         return total
 
     def value_of(self, read: Callable[[None], Any]) -> Any:

@@ -69,6 +69,9 @@ class Values:
             return value
         if known := self.by_identity.get(id(value)):
             return known
+        is_flat = type(value) is tuple and ATOMS.issuperset(map(type, value))
+        if is_flat and (known := self._alike.get((tuple, *value))):
+            return known
         self._marks, self._seen = 0, {}
         try:
             found = self._picture(value)
@@ -79,6 +82,10 @@ class Values:
         return self._alike.get(found) or self._add(found, Held(value, self._marks, found))
 
     def hold_all(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        known = self.by_identity.get
+        held = [value if type(value) in ATOMS else known(id(value), _AGAIN) for value in values]
+        if _AGAIN not in held:
+            return tuple(held)
         held = []
         owners: dict[int, int] = {}
         kept = []
