@@ -1,9 +1,12 @@
 """`python -m benchmarks [SECTION]... [--write]`. The exit status is 1 if any goal is missed."""
 
 import argparse
+import compileall
 import re
 from importlib import import_module
 from pathlib import Path
+
+import hearthrule
 
 SECTIONS = ("plain_odds", "exact_odds", "rolling", "rule_odds", "workbench", "campaign", "page")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
@@ -16,6 +19,8 @@ def main() -> int:
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"no section {', '.join(unknown)}")
+    # Installing compiles a package, as it did the peers. An editable install leaves that undone.
+    compileall.compile_dir(Path(hearthrule.__file__).parent, quiet=1)
     misses = 0
     for name in options.sections or SECTIONS:
         section = import_module(f"benchmarks.{name}")

@@ -1,6 +1,5 @@
 """Rolling beside d20 and oneroll."""
 
-import compileall
 import subprocess
 import sys
 import timeit
@@ -15,11 +14,7 @@ def run() -> Report:
     import d20
     import oneroll
 
-    import hearthrule
     from hearthrule import roll
-
-    # Installing compiles a package, as it did the peers. An editable install leaves that undone.
-    compileall.compile_dir(Path(hearthrule.__file__).parent, quiet=1)
 
     report = Report(
         "Workload", "Hearthrule", "d20", "oneroll", "Ratio to d20", "Ratio to oneroll", "Goal against d20"

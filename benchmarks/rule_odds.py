@@ -5,7 +5,7 @@ from typing import Any
 
 from benchmarks.fresh import measure
 from benchmarks.report import Report, figure
-from benchmarks.user_rules import plain_duel
+from benchmarks.user_rules import duel_with_repeat, plain_duel
 from benchmarks.workloads import Work
 from hearthrule import odds
 from hearthrule.rulebook import shipped_rules
@@ -34,6 +34,7 @@ _CASES: list[tuple[str, int, Any, dict[str, Any]]] = [
     ("duel, 25 hp, with initiative", 100, "duel", {"a_hp": 25, "b_hp": 25, "first": "initiative", **_DUEL}),
     ("duel, level 4 against 4 Hit Dice", 100, "duel", {"a_level": 4, "a_style": "scaling", "b_hit_dice": 4}),
     ("a user's plain duel, 60 hp", 1_000, plain_duel, {"hp": 60}),
+    ("the same, written with `repeat`", 1_000, duel_with_repeat, {"hp": 60}),
     ("duel, 120 hp", 2_000, "duel", {"a_hp": 120, "b_hp": 120, **_DUEL}),
     *(
         (

@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 import flint  # noqa: F401
-import psutil  # noqa: F401
 
 import hearthrule.engine.solver  # noqa: F401
 from benchmarks import workloads
+from benchmarks.plain_rules import plain_attack
 from benchmarks.user_rules import factored_duel, plain_duel
 from benchmarks.workloads import Work
 from hearthrule import Odds, odds, sweep
@@ -37,7 +37,7 @@ def _first_60() -> list[Any]:
 
 
 def _sweep() -> Any:
-    return sweep("attack", "hit", over={"bonus": workloads.BONUSES, "ac": workloads.ARMOUR_CLASSES})
+    return sweep(plain_attack, over={"bonus": workloads.BONUSES, "ac": workloads.ARMOUR_CLASSES})
 
 
 def _listed(found: Odds) -> Any:

@@ -2,8 +2,8 @@
 
 from benchmarks import workloads
 from benchmarks.fresh import measure
+from benchmarks.plain_rules import plain_attack
 from benchmarks.report import Report, figure
-from benchmarks.user_rules import plain_attack
 from benchmarks.workloads import Work
 from hearthrule import study, sweep
 from hearthrule.views.exhibits import sweep_exhibit
@@ -24,11 +24,7 @@ _CASES = {
         300,
     ),
     "1,000 cells of (n)d20": (lambda: sweep("(n)d20", over={"n": range(1000)}), None, 300),
-    "40 × 20 cells of a user's attack, with no `only_through`": (
-        lambda: sweep(plain_attack, over=_GRID),
-        None,
-        None,
-    ),
+    "40 × 20 cells of the shipped attack": (lambda: sweep("attack", over=_GRID), None, None),
     "a first heat map, as PNG": (
         lambda: export([sweep_exhibit(sweep("attack", over=_GRID))], "png"),
         None,

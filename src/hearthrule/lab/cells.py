@@ -1,13 +1,18 @@
-"""Takes the readings in one cell of a sweep."""
+"""Takes the readings in the cells of a sweep. Cells that are proved alike are solved once."""
 
 from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 from hearthrule.dice.expression import Expression
+from hearthrule.engine.program.shifts import DICE, is_unmoved
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.lab.axes import Axis
 from hearthrule.lab.measures import Measure, Reading
+
+# Fewer cells than this are solved sooner than the rule can be read.
+_FEW_CELLS = 40
 
 
 class Cells:
@@ -24,14 +29,30 @@ class Cells:
         self._measures = measures
         self._params = params
         self._solver = solver
+        self._together: tuple[int, int, int] | None = None
+        self._known: dict[Any, list[Reading]] = {}
         if isinstance(target, Expression):
             return
         # Each value was checked with its axis, and is not checked again in every cell.
         first = {axis.name: axis.values[0] for axis in axes}
         self._arguments = list(target.bind((), {**params, **first}, solver.house))
         self._places = list(enumerate(map(target.place_of, self._names)))
+        self._together = self._moving_together(target, axes)
 
     def read(self, values: tuple[Any, ...]) -> list[Reading]:
+        if not self._together:
+            return self._solved(values)
+        one, other, slope = self._together
+        key = values[other] - slope * values[one]
+        if len(values) > 2:
+            key = key, *(id(value) for at, value in enumerate(values) if at not in (one, other))
+        if not (readings := self._known.get(key)):
+            readings = self._solved(values)
+            if self._solver.was_proved:
+                self._known[key] = readings
+        return readings
+
+    def _solved(self, values: tuple[Any, ...]) -> list[Reading]:
         target = self._target
         if isinstance(target, Expression):
             odds = self._solver.odds(target, {**self._params, **dict(zip(self._names, values, strict=True))})
@@ -40,3 +61,17 @@ class Cells:
                 self._arguments[place] = values[axis]
             odds = self._solver.rule_odds(target, tuple(self._arguments))
         return [measure.read(odds) for measure in self._measures]
+
+    def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
+        """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
+        names = [parameter.name for parameter in rule.parameters]
+        still = {name: 0 if type(value) is int else None for name, value in zip(names, self._arguments, strict=True)}
+        whole = [axis for axis, _ in self._places if set(map(type, axes[axis].values)) == {int}]
+        still |= {names[place]: None for axis, place in self._places if axis not in whole}
+        still[rule.function.__code__.co_varnames[0]] = DICE
+        for one, other in combinations(whole, 2):
+            first, second = (names[self._places[axis][1]] for axis in (one, other))
+            for slope in (1, -1) if len(axes[one].values) * len(axes[other].values) >= _FEW_CELLS else ():
+                if is_unmoved(rule.function, still | {first: 1, second: slope}):
+                    return one, other, slope
+        return None

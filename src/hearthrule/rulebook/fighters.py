@@ -185,7 +185,8 @@ def rounds_to_kill(
         rounds += 1
         dice.heading(f"Round {rounds}")
         left -= strike(dice, to_hit, foe_ac, damage, attacks, natural_one).damage
-    return Kill(rounds, _crude_rounds(dice, hp, to_hit, foe_ac, damage, attacks, natural_one))
+    crude = _crude_rounds(dice, hp, to_hit, foe_ac, damage, attacks, natural_one)
+    return Kill(rounds, crude)
 
 
 @rule

@@ -126,9 +126,8 @@ def surprise(
     feet = TERRAINS(dice)[terrain].feet
     if all(one.state == "asleep" for one in party + foes):
         return Surprise("nobody", None, len(party), len(foes))
-    side, highest, party_ready, foes_ready = _meeting(
-        dice, _looks(party, "party"), _looks(foes, "foe"), margin, alone
-    )
+    meeting = _meeting(dice, _looks(party, "party"), _looks(foes, "foe"), margin, alone)
+    side, highest, party_ready, foes_ready = meeting
     return Surprise(side, _distance(highest, feet), len(party) - party_ready, len(foes) - foes_ready)
 
 

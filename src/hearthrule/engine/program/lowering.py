@@ -129,6 +129,7 @@ class Lowering:
                 is_bare = type(first) is ast.Assign and self._outline.verb(first.value)
                 most = 2 if is_bare and not self._plan.deciding else 1
                 reads_it = usage.reads & so_far.sets and so_far.draws and so_far.draws + usage.draws <= most
+                reads_it = reads_it and (is_bare or not _only_calls(groups[-1]))
                 if reads_it or not (so_far.draws or usage.draws):
                     groups[-1].append(statement)
                     continue
@@ -236,9 +237,7 @@ class Lowering:
         if self._usages.of_all(statements).draws >= LOOPS and not self.walked:
             inside = "try" if type(statements[0]) is ast.Try else "one statement"
             self.walked = Unmergeable(f"a loop that rolls dice is inside {inside}", step.line)
-        match statements:
-            case [ast.Assign([ast.Name()], ast.Call(ast.Attribute(ast.Name(".run"), "call")))]:
-                step.only_calls = self._usages.of_all(statements).draws == 1
+        step.only_calls = _only_calls(statements) and self._usages.of_all(statements).draws == 1
         self._emitter.add(step, statements, jumps)
         return step
 
@@ -288,6 +287,13 @@ class Lowering:
 
     def _names_in(self, slots: tuple[str, ...]) -> frozenset[str]:
         return frozenset(slots) | self._plan.joined if JOINED in slots else frozenset(slots)
+
+
+def _only_calls(statements: Sequence[ast.stmt]) -> bool:
+    match statements:
+        case [ast.Assign([ast.Name()], ast.Call(ast.Attribute(ast.Name(".run"), "call" | "in_blows")))]:
+            return True
+    return False
 
 
 def _alive(targets: Targets) -> dict[Jump, frozenset[str]]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 _NUMBERS = ("LOAD_CONST", "LOAD_SMALL_INT")
 _HARMLESS_DUNDERS = ("__init__", "__post_init__", "__name__", "__len__", "__contains__", "__getitem__")
+_LOOPING = frozenset(number for name, number in dis.opmap.items() if "BACKWARD" in name or name == "FOR_ITER")
 _GROWING = frozenset({"append", "extend", "insert", "itertools", "cycle", "iter"})
 
 
@@ -30,7 +31,6 @@ class Reading(NamedTuple):
     inspects: bool
     """Whether it catches errors or matches patterns, and so might notice a stand-in for a number."""
     sets_attributes: bool
-    has_loops: bool
     may_hang: bool
 
 
@@ -87,9 +87,14 @@ def reading(code: CodeType) -> Reading:
         bare,
         any(kind == "PUSH_EXC_INFO" or kind.startswith("MATCH_") for kind in seen),
         bool(seen & {"STORE_ATTR", "DELETE_ATTR"}),
-        has_while or "FOR_ITER" in seen,
         has_while or ("FOR_ITER" in seen and (has_range or bool(seen & _GROWING))),
     )
+
+
+@lru_cache(maxsize=1024)
+def has_loops(code: CodeType) -> bool:
+    """Far quicker than a whole reading, which a shipped rule does not need."""
+    return any(not _LOOPING.isdisjoint(one.co_code[::2]) for one, _ in _codes(code, set()))
 
 
 IDENTITY = "it tells equal values apart with is"

@@ -32,6 +32,8 @@ class Exact:
         self.budget = Budget(limits or Limits())
         self._explorer = self._new_explorer()
         self._adviser: Exact | None = None
+        self.was_proved = False
+        """Whether the last rule was proved to depend on nothing but its dice and what it names."""
 
     def odds(self, target: Rule | Expression, params: Mapping[str, Any]) -> Odds:
         if isinstance(target, Expression):
@@ -60,7 +62,7 @@ class Exact:
     def rule_odds(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
         """A rule that needs cuts gets an explorer of its own, so that they reach no later odds."""
         self._begin()
-        explorer = self._explorer
+        explorer, self.was_proved = self._explorer, False
         while True:
             tail, cutting = explorer.tail, explorer.cutting
             try:
@@ -72,7 +74,7 @@ class Exact:
                         raise OverBudget("The rule calls itself too deeply for exact odds.") from None
                     cutting = True
                 else:
-                    tally = found.tally
+                    tally, self.was_proved = found.tally, not explorer.machine.obstacle
                     if found.kind == "exact" or not (
                         tighter := _tighter(tail, sum(tally.weights.values()), tally.total)
                     ):

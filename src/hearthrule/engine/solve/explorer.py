@@ -112,7 +112,7 @@ class Explorer(Draws):
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         fork = next(self._replay, None)
         if fork is None:
-            fork = self._fork(rule.function.__code__, self._called(rule, arguments, keywords))
+            fork = self._fork(rule.function.__code__, self.called(rule, arguments, keywords))
         elif fork.request is not rule.function.__code__:
             raise self._strayed()
         if fork.value is not IN_PLACE:
@@ -125,7 +125,7 @@ class Explorer(Draws):
         function, arguments, keywords = rule.applied(self, rule.bind(arguments, keywords, self.house))
         return function(*arguments, **keywords)
 
-    def _called(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
+    def called(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
         given = (*arguments, *keywords.values())
         kinds = tuple(map(type, given))
         key = self._world, self._has_aim, rule, *keywords, kinds, given

@@ -21,7 +21,7 @@ from hearthrule.engine.program.steps import (
     Unmergeable,
 )
 from hearthrule.engine.rule.guard import Guard
-from hearthrule.engine.rule.reading import closed_over, reading
+from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.graph import State
@@ -53,10 +53,18 @@ class Call(NamedTuple):
 
 
 class Spy:
-    """Stands for the reader, and then for the result of the call that it was asked to make."""
+    """Stands for the reader, and then for all the results of the call that it was asked to make."""
+
+    def __init__(self, reader: Any) -> None:
+        self._reader = reader
+        self.results: Branches | None = None
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> "Spy":
-        self.called = function, arguments, keywords
+        self.results = self._reader.results(function, arguments, keywords)
+        return self
+
+    def in_blows(self, *arguments: Any) -> "Spy":
+        self.results = self._reader.counts_in_blows(*arguments)
         return self
 
 
@@ -87,7 +95,7 @@ class Machine(dict[Step, StepMoves]):
         """Each outcome is 0 and the result, or `RAISES` and the error."""
         code = call.function.__code__
         may_hang = self.may_hang and not self._stands_alone(call)
-        if code not in self._long and not may_hang and not reading(code).has_loops:
+        if code not in self._long and not may_hang and not has_loops(code):
             try:
                 return self._dice.walk(
                     self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS
@@ -185,7 +193,20 @@ class Machine(dict[Step, StepMoves]):
             self._guard.start()
 
     def whole_run(self, call: Call) -> Callable[[], State]:
-        return self._run(_action(call), (), None)
+        """As `step_run`, with nothing to read. Most of the time of a small rule is spent here."""
+        function, arguments, keywords, is_copied = call
+        if is_copied or self.proofs:
+            return self._run(_action(call), (), None)
+        hold, known = self._values.hold, self._values.by_identity.get
+
+        def run() -> State:
+            try:
+                value = function(*arguments, **keywords)
+            except Exception as error:
+                return self._raised(error, ())
+            return 0, value if type(value) in ATOMS else known(id(value)) or hold(value)
+
+        return run
 
     def step_run(self, step: Step, reads: State) -> Callable[[], State]:
         assert callable(step.action)
@@ -212,13 +233,13 @@ class Machine(dict[Step, StepMoves]):
         assert callable(step.action)
         if any(type(held) is Held and held.shape for held in reads):
             return None
-        spy = Spy()
+        spy = Spy(self.reader)
         try:
             outcome = self._dice.without_dice(step.action, spy, *map(released, reads))
         except (Exception, Unexpected, Cut):
             return None
         places = [place for place, value in enumerate(outcome) if value is spy]
-        if not places or not (found := self.reader.results(*spy.called)):
+        if not places or not (found := spy.results):
             return None
         before, after = (self._values.hold_all(part) for part in (outcome[: places[0]], outcome[places[0] + 1 :]))
         return found._replace(values=[(*before, result, *after) for result in found.values])

@@ -39,6 +39,8 @@ class Calls(Protocol):
 
     def outcomes(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches: ...
 
+    def called(self, rule: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches: ...
+
     def release(self, held: Any) -> Any: ...
 
 
@@ -59,9 +61,14 @@ class Reader:
 
     def results(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches | None:
         """What `call` can give, if each result is a plain value that needs no further look."""
-        if type(function) is not FunctionType or "rule" in function.__dict__:
+        if type(function) is not FunctionType:
             return None
-        found = self._calls.outcomes(function, arguments, keywords)
+        if not (rule := function.__dict__.get("rule")):
+            found = self._calls.outcomes(function, arguments, keywords)
+        elif arguments and arguments[0] is self._dice:
+            found = self._calls.called(rule, arguments[1:], keywords)
+        else:
+            return None
         is_plain = found is not RUN_IN_PLACE and all(
             type(held) in ATOMS or (type(held) is Held and not held.marks) for held in found.values
         )
@@ -128,33 +135,31 @@ class Reader:
 
     def in_blows(self, blow: FunctionType, sign: int, read: Callable[[None], Any]) -> int:
         """A number that is as many steps from its edge as it will take blows to bring the one `read` there."""
+        number: int = self._dice.draw("blows", lambda: self.counts_in_blows(blow, sign, read))
+        return number
 
-        def counted() -> Branches:
-            try:
-                value, tests = read(None)
-                if not all(map(self._is_settled, closed_over(blow).values())):
-                    return RUN_IN_PLACE
-                gains, weights, total = self._calls.outcomes(blow, (), {})
-            except (Exception, Fault):
-                return RUN_IN_PLACE
-            if set(map(type, (value, *gains, *(edge for edge, _ in tests)))) != {int} or sum(weights) < total:
-                return RUN_IN_PLACE
-            edge, *others = {edge + past - (sign < 0) for edge, past in tests}
-            sizes = tuple((gain * sign, weight) for gain, weight in zip(gains, weights, strict=True) if gain)
-            distance = (edge - value) * sign
-            if others or not sizes or min(sizes)[0] < 1 or distance > MAX_DISTANCE:
-                return RUN_IN_PLACE
-            if distance <= 0:
-                return Branches.certain(value)
-            if sizes not in self._blows:
-                self._blows[sizes] = Blows(dict(sizes), self._dice.budget)
-            needed = self._blows[sizes].needed(distance)
-            return needed._replace(values=[edge - sign * blows for blows in needed.values])
-
-        found: int = self._dice.draw("blows", counted)
-        if type(found) is not int:
-            raise Replan(in_blows=False)
-        return found
+    def counts_in_blows(self, blow: FunctionType, sign: int, read: Callable[[None], Any]) -> Branches:
+        unfit = Replan(in_blows=False)
+        try:
+            value, tests = read(None)
+            if not all(map(self._is_settled, closed_over(blow).values())):
+                raise unfit
+            gains, weights, total = self._calls.outcomes(blow, (), {})
+        except (Exception, Fault):
+            raise unfit from None
+        if set(map(type, (value, *gains, *(edge for edge, _ in tests)))) != {int} or sum(weights) < total:
+            raise unfit
+        edge, *others = {edge + past - (sign < 0) for edge, past in tests}
+        sizes = tuple((gain * sign, weight) for gain, weight in zip(gains, weights, strict=True) if gain)
+        distance = (edge - value) * sign
+        if others or not sizes or min(sizes)[0] < 1 or distance > MAX_DISTANCE:
+            raise unfit
+        if distance <= 0:
+            return Branches.certain(value)
+        if sizes not in self._blows:
+            self._blows[sizes] = Blows(dict(sizes), self._dice.budget)
+        needed = self._blows[sizes].needed(distance)
+        return needed._replace(values=[edge - sign * blows for blows in needed.values])
 
     def lands(self, blow: FunctionType) -> int:
         """1 if the blow does anything, and otherwise 0."""

@@ -1,6 +1,6 @@
 """Holds values so that two are one only if no code could tell them apart: 1 is not True, nor 1.0."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
@@ -14,6 +14,7 @@ BORROWED, TAIL, UNSEEN = 1, 2, 4
 """Marks on a value that is, or holds: something from outside the call; a `Tail`; what cannot be seen into."""
 
 _AGAIN = object()
+_FLAT = ATOMS | {bool}
 
 
 class Held:
@@ -56,6 +57,9 @@ class Values:
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
         self._alike: dict[Any, Held] = {}
+        self._parts_of: dict[type, Callable[[Any], Any]] = {}
+        self._flat: dict[Any, Held] = {}
+        """A short cut to records and tuples of the plainest values."""
         self.by_identity: dict[int, Held] = {}
         """Values that cannot change, and for the length of a call, what it has borrowed."""
         self.keeps_tails = False
@@ -69,9 +73,16 @@ class Values:
             return value
         if known := self.by_identity.get(id(value)):
             return known
-        is_flat = type(value) is tuple and ATOMS.issuperset(map(type, value))
-        if is_flat and (known := self._alike.get((tuple, *value))):
-            return known
+        if parts_of := self._parts_of.get(kind := type(value)):
+            parts = parts_of(value)
+            kinds = tuple(map(type, parts))
+            if _FLAT.issuperset(kinds):
+                if not (known := self._flat.get(key := (kind, kinds, parts))):
+                    known = self._flat[key] = self._looked_into(value)
+                return known
+        return self._looked_into(value)
+
+    def _looked_into(self, value: Any) -> Any:
         self._marks, self._seen = 0, {}
         try:
             found = self._picture(value)
@@ -149,6 +160,8 @@ class Values:
                     self._seen[id(value)] = len(self._seen), value
                     return shape
                 held = self._alike.get(shape) or self._add(shape, Held(value, marks))
+                if type(parts) is tuple:
+                    self._parts_of[kind] = body.parts
         self._marks |= held.marks
         return held
 

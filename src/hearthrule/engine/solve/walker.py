@@ -52,9 +52,10 @@ class Fork:
 
 
 class _Walk:
-    __slots__ = ("results", "total", "trail")
+    __slots__ = ("most", "results", "total", "trail")
 
-    def __init__(self, trail: list[Fork]) -> None:
+    def __init__(self, trail: list[Fork], most: int = 0) -> None:
+        self.most = most
         self.trail = trail
         self.results: dict[Any, int] = defaultdict(int)
         self.total = 1
@@ -82,7 +83,7 @@ class Walker:
         To `verify` is to replay some paths afterwards and compare.
         """
         outer = self._walk, self._replay
-        self._walk = walk = _Walk(_forks(after) if after else [])
+        self._walk = walk = _Walk(_forks(after) if after else [], most)
         trail, results = walk.trail, walk.results
         witnesses: list[tuple[Answers, Any]] = []
         countdown, paths, noted = 0 if verify else _LOOK_EVERY, 0, 0
@@ -154,6 +155,8 @@ class Walker:
         values, weights, total = branches
         if not weights:
             raise Cut
+        if len(weights) > walk.most > 0:
+            raise TooMany
         if mass % total:
             # One denominator serves the whole walk, and grows only when a draw does not divide it.
             growth = total // gcd(mass, total)
