@@ -1,5 +1,6 @@
 """Numbers for display. Rounding never makes a chance look impossible or certain when it is not."""
 
+import math
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -28,6 +29,16 @@ def decimal(number: Fraction | float, places: int = 2, trim: bool = True) -> str
         return f"{float(number):.2g}"
     text = f"{float(number):.{places}f}"
     return text.rstrip("0").rstrip(".") if trim else text
+
+
+def bound(interval: tuple[float, float], signs: tuple[str, str] = ("at least ", "at most ")) -> str:
+    """A mean whose interval has an open end. It is rounded away from that end, so that it stays true."""
+    low, high = interval
+    if math.isfinite(low):
+        return signs[0] + decimal(Fraction(math.floor(Fraction(low) * 100), 100))
+    if math.isfinite(high):
+        return signs[1] + decimal(Fraction(math.ceil(Fraction(high) * 100), 100))
+    return "not known"
 
 
 def points(gap: Fraction | float) -> str:

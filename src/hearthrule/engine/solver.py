@@ -21,7 +21,6 @@ from hearthrule.errors import RuleError, quote
 MAX_TRIALS = 100_000
 
 _FEWEST_TRIALS = 30
-_RAISE = "Allow more with --max-seconds and --max-memory (in Python, limits=Limits(...))"
 
 
 class Solver(Exact):
@@ -32,7 +31,7 @@ class Solver(Exact):
         try:
             return super().expression_odds(expression)
         except OverBudget as over:
-            advice = f"{over} {_RAISE}, or use fewer or smaller dice."
+            advice = f"{over} Fewer or smaller dice would be quicker."
         return self._estimate(lambda roller: expression.roll(roller.tray), advice)
 
     def rule_odds(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
@@ -40,7 +39,7 @@ class Solver(Exact):
         try:
             return super().rule_odds(rule, values)
         except OverBudget as over:
-            advice = f"{over} {_RAISE}, or use smaller numbers."
+            advice = f"{over} Smaller numbers would be quicker."
         self.budget.held = 0
         return self._rolling(rule, partial(self._estimate, partial(_sample, rule, values), advice))
 

@@ -29,6 +29,10 @@ class Reading(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
+def mean_of(odds: Odds) -> Reading:
+    return Reading(odds.mean, odds.mean_kind, None if odds.mean_kind == "exact" else odds.mean_interval)
+
+
 class Measure:
     """`hit`, `rounds`, `winner=predator`, `hits>=2`, `median(rounds)`. A plain outcome needs no field."""
 
@@ -44,7 +48,6 @@ class Measure:
             self.field, self.wanted = test[1].strip(), test[3].strip()
             self.comparison = _SPELLINGS.get(test[2], test[2])
         self.is_chance = bool(self.comparison)
-        self._scores: dict[Any, Any] = {}
         self._words_seen: set[str] = set()
         declared = getattr(returns, "__annotations__", {}).get(self.field.lower())
         self._is_checked = self.comparison in ("=", "!=") and get_origin(declared) is Literal
@@ -63,11 +66,8 @@ class Measure:
 
     def read(self, odds: Odds) -> Reading:
         if len(odds) < 50 and odds.kind == "exact" and self.summary == "mean":
-            weights, total, _ = odds.tally
-            scores, weighted = self._scores, 0
-            for outcome, weight in weights.items():
-                weighted += weight * (scores[outcome] if outcome in scores else self.score(outcome))
-            return Reading(Fraction(weighted, total), "exact")
+            weighted = sum([weight * self.score(outcome) for outcome, weight in odds.tally.weights.items()])
+            return Reading(Fraction(weighted, odds.tally.total), "exact")
         field = self._field_among(odds.fields)
         part = odds.of(field) if odds.fields or field.isdecimal() else odds
         if self.comparison or not part.is_numeric or type(next(iter(part.tally.weights))) is bool:
@@ -78,9 +78,9 @@ class Measure:
                 Fraction(number) if part.kind == "exact" and self.summary == "median" else float(number),
                 part.kind,
             )
-        if part.mean_kind != "estimated":
-            return Reading(part.mean, part.mean_kind)
-        return Reading(part.mean, "estimated", part.interval(1) if self.is_chance else part.mean_interval)
+        if self.is_chance:
+            return Reading(part.mean, part.mean_kind, part.interval(1) if part.trials else None)
+        return mean_of(part)
 
     def finish(self) -> None:
         """A word that no outcome ever took is more likely a slip than a chance of 0."""
@@ -107,10 +107,7 @@ class Measure:
     def score(self, outcome: Any) -> Any:
         fields = fields_of(outcome)
         field = self._field_among(fields)
-        score = self._score_value(field_value(outcome, field) if fields or field.isdecimal() else outcome)
-        if len(self._scores) < 10_000:
-            self._scores[outcome] = score
-        return score
+        return self._score_value(field_value(outcome, field) if fields or field.isdecimal() else outcome)
 
     def _score_value(self, value: Any) -> Any:
         if self.comparison:

@@ -25,7 +25,7 @@ Row: TypeAlias = dict[str, Any]
 class Sweep(list[Row]):
     """Rows of the swept names, `value` and `odds_kind`.
 
-    With several measures each has its own row, named under `measure`. An estimate has `interval`.
+    With several measures each has its own row, named under `measure`. An estimate or a bound has `interval`.
     """
 
     def __init__(

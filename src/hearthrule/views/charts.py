@@ -98,7 +98,7 @@ def plot(
         }
         if x.is_numeric:
             record["number"] = float(at[places[0]])
-        if reading.interval:
+        if reading.interval and reading.kind == "estimated":
             record["low"], record["high"] = reading.interval
         values.append(record)
     y = {

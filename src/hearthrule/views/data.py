@@ -85,8 +85,10 @@ def odds_data(odds: "Odds") -> dict[str, Any]:
         data |= {"mean": mean, "mean_kind": numbers.mean_kind, "spread": numbers.spread}
         if isinstance(mean, Fraction):
             data["mean_fraction"] = fraction(mean)
-        elif odds.trials:
+        else:
             data["mean_interval"] = numbers.mean_interval
+    if odds.play:
+        data |= {"play": odds.play.words, "choices": odds.choices}
     data["outcomes"] = [
         {"outcome": outcome, "probability": float(chance), "fraction": fraction(chance)}
         | ({"interval": odds.interval(outcome)} if odds.trials else {})

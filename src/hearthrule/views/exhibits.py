@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, product
+from math import inf
 from typing import Any
 
 from hearthrule.engine.figures import decimal, fraction, points
@@ -10,7 +11,7 @@ from hearthrule.engine.odds import Odds, check_listable
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
-from hearthrule.lab.measures import Reading
+from hearthrule.lab.measures import Reading, mean_of
 from hearthrule.lab.studies.bench import Finding
 from hearthrule.lab.sweeping import Row, Solution, Sweep
 from hearthrule.views import charts
@@ -180,7 +181,7 @@ def comparison_exhibit(found: Comparison) -> Exhibit:
     elif len(same) < len(found.lines):
         answer = "The estimates show no difference, but cannot prove that there is none."
     if found.odds and all(map(is_scale, found.odds)):
-        means = (Figure(Reading(odds.mean, odds.mean_kind), False) for odds in found.odds)
+        means = (Figure(mean_of(odds), False) for odds in found.odds)
         answer += (
             f" Means: {'; '.join(f'{name}: {mean}' for name, mean in zip(found.names, means, strict=True))}."
         )
@@ -260,19 +261,22 @@ def _records(rows: Sequence[Row], figures: Sequence[Figure]) -> Grid:
     ends = ["low", "high"] * any("interval" in row for row in rows)
     cells = [
         [figure if key == "value" else row[key] for key in keys]
-        + list(row.get("interval", ("", "")))[: len(ends)]
+        + [end if abs(end) < inf else "" for end in row.get("interval", (inf, inf))][: len(ends)]
         for row, figure in zip(rows, figures, strict=True)
     ]
     return Grid(keys + ends, cells)
 
 
 def _caption(params: Mapping[str, Any], readings: Iterable[Reading]) -> str:
+    readings = list(readings)
     kinds = {reading.kind for reading in readings}
     trusted = "Exact odds."
     if "estimated" in kinds:
         trusted = "Figures marked \u2248 are estimates, because exact odds would take too long."
     elif "bounded" in kinds:
         trusted = "Bounded odds: a chance of at most 1e-12 is left out."
+    if any(reading.kind == "bounded" and reading.interval for reading in readings):
+        trusted += " What is left out could move a mean, so that is given as a bound."
     return f"With {given_words(params)}. {trusted}" if params else trusted
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from hearthrule.engine.figures import decimal, percent
+from hearthrule.engine.figures import bound, decimal, percent
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.lab.measures import Reading
 
@@ -16,7 +16,9 @@ class Figure(NamedTuple):
     is_chance: bool
 
     def __str__(self) -> str:
-        value, kind, _ = self.reading
+        value, kind, interval = self.reading
+        if kind == "bounded" and interval:
+            return bound(interval, ("\u2265", "\u2264"))
         text = percent(value, kind) if self.is_chance else decimal(value, trim=False)
         return f"\u2248{text}" if kind == "estimated" else text
 

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from hearthrule.engine.figures import decimal, fraction, percent
+from hearthrule.engine.figures import bound, decimal, fraction, percent
 from hearthrule.engine.odds import Odds, Tally, check_listable
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, by_field, is_scale
+from hearthrule.views.choices_text import choice_tables
 from hearthrule.views.plain import aligned
 
 _MOST_ROWS = 40
@@ -19,15 +20,18 @@ _EIGHTHS = " \u258f\u258e\u258d\u258c\u258b\u258a\u2589"
 
 
 def trust(odds: Odds) -> str:
-    """A sentence on what kind of odds these are."""
+    """Sentences on what kind of odds these are, and on how any choices were made."""
+    kind = "Exact odds."
     if odds.kind == "estimated":
-        return f"Estimated from {odds.trials:,} trials. {odds.advice}"
-    if odds.kind == "bounded":
+        kind = f"Estimated from {odds.trials:,} trials. {odds.advice}"
+    elif odds.kind == "bounded":
         left = max(float(odds.remainder), 1e-300)
-        return (
-            f"Bounded odds: the rolling has no fixed end, and a chance of about {left:.0e} is left unlisted."
-        )
-    return "Exact odds."
+        kind = "Bounded odds: the rolling has no fixed end"
+        kind += f", and a chance of about {left:.0e} is left unlisted." if odds.remainder else "."
+    if not odds.play:
+        return kind
+    unproved = "" if odds.play.is_proved else " Play that goes on past what is listed was not weighed."
+    return f"{kind} {odds.play.words}{unproved}"
 
 
 def odds_text(
@@ -35,9 +39,11 @@ def odds_text(
 ) -> str:
     """`field` names odds that are of one field. A record's fields are each shown in turn."""
     parts = by_field(odds, field)
-    sections = [textwrap.fill(trust(odds), width, break_on_hyphens=False)]
+    words = trust(odds) + (" To allow more, use --max-seconds or --max-memory." if odds.trials else "")
+    sections = [textwrap.fill(words, width, break_on_hyphens=False)]
+    choices = choice_tables(odds.choices, None if every_row else _MOST_ROWS)
     if len(odds) == 1 and odds.kind == "exact":
-        return f"{sections[0]} There is one outcome.\n\n{spoken(odds.mode)}"
+        return "\n\n".join([f"{sections[0]} There is one outcome.", spoken(odds.mode), *choices])
     for name, part in parts.items():
         if len(part) == 1 and not odds.trials:
             sections.append(f"{name.replace('_', ' ').capitalize()}: {spoken(part.mode)}")
@@ -53,7 +59,7 @@ def odds_text(
         if part.kind == "exact" and not _has_short_fractions(rows):
             lines.append("The fractions are too long for this table. --json has them.")
         sections.append("\n".join(lines))
-    return "\n\n".join(sections)
+    return "\n\n".join(sections + choices)
 
 
 def _has_short_fractions(rows: Sequence[Bin]) -> bool:
@@ -91,13 +97,14 @@ def _bar(length: Fraction, blocks: bool) -> str:
 
 def summary(odds: Odds) -> list[str]:
     mean = odds.mean
+    percentiles = "   ".join(f"{share}%: {spoken(odds.percentile(share))}" for share in _PERCENTILES)
     if odds.mean_kind == "estimated":
         low, high = map(decimal, odds.mean_interval)
         words = f"about {decimal(mean)} (95% interval {low} to {high})"
     elif not isinstance(mean, Fraction):
-        words = f"about {decimal(mean)}"
+        words = f"{bound(odds.mean_interval)}, since what is unlisted could move it"
+        return [f"Mean {words}", f"Percentiles   {percentiles}"]
     else:
         short = 1 < mean.denominator < _LONGEST_FRACTION and abs(mean) < 10**15
         words = decimal(mean) + (f" (exactly {fraction(mean)})" if short else "")
-    percentiles = "   ".join(f"{share}%: {spoken(odds.percentile(share))}" for share in _PERCENTILES)
     return [f"Mean {words}, standard deviation {decimal(odds.spread)}", f"Percentiles   {percentiles}"]

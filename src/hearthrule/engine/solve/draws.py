@@ -1,5 +1,6 @@
 """The verbs of the dice, for odds: each forks on as few cases as it can tell apart."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
@@ -182,6 +183,8 @@ class Draws(Walker, Dice):
 
     def hands(self, kinds: tuple[Kind, ...], asked: Asked | None) -> Branches:
         """With nothing known of what is `asked`, every hand is listed."""
+        if not asked:
+            self.expect(math.prod(math.comb(kind.count + len(kind.weights) - 1, kind.count) for kind in kinds))
         asked = asked or Asked(ranks=frozenset(range(sum(kind.count for kind in kinds))))
         key = kinds, type(kinds[0].weights[0][0]), asked
         if key not in self._draws:

@@ -144,6 +144,10 @@ class Walker:
             raise self._strayed()
         return fork.value
 
+    def expect(self, paths: int) -> None:
+        if paths > self._walk.most > 0:
+            raise TooMany
+
     def _fork(self, request: Any, branches: Branches, detail: Any = None) -> Fork:
         walk = self._walk
         if walk is _CLOSED:
