@@ -23,7 +23,8 @@ def test_examples(page, run):
         if file := re.match(r"# (\S+\.\w+)\n", text):
             Path(file[1]).write_text(text[file.end() :], "utf-8")
         if language == "python":
-            exec(compile(text, page.name, "exec"), scope)  # noqa: S102
+            Path("example.py").write_text(text, "utf-8")
+            exec(compile(text, Path("example.py").resolve(), "exec"), scope)  # noqa: S102
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(text, scope, page.name, page.name, 0)
             assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0

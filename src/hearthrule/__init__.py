@@ -8,7 +8,8 @@ if TYPE_CHECKING:
     from hearthrule.budget import Limits
     from hearthrule.campaign.campaign import Campaign
     from hearthrule.engine.odds import Odds
-    from hearthrule.engine.roll.account import Roll, Step
+    from hearthrule.engine.roll.account import Step
+    from hearthrule.engine.roll.result import Roll
     from hearthrule.engine.rule.parameters import About, Notation
     from hearthrule.engine.rule.record import Record
     from hearthrule.engine.rule.rules import rule

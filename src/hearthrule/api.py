@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import EnteredTray, Face, Request, Tray
-from hearthrule.engine.roll.account import Roll
+from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.roll.rolled import roll_expression
 from hearthrule.errors import InputError, quote
 from hearthrule.targets import HouseRules, Target, find_house, find_target

@@ -84,7 +84,8 @@ def test_in_a_cycle_no_policy_does_better(seed):
     """Each option leads by a d3 to another place, or out with a score."""
     random = Random(seed)
     ways = tuple(
-        tuple((random.randint(0, 2), random.randint(0, 3), random.randint(3, 9)) for _ in "ab") for _ in range(3)
+        tuple((random.randint(0, 2), random.randint(0, 3), random.randint(3, 9)) for _ in "ab")
+        for _ in range(3)
     )
 
     def wander(dice, policy: tuple[int, ...] = ()):

@@ -23,7 +23,10 @@ def test_each_hand_stands_for_those_that_answer_alike(seed):
         faces, count = [face for face, weight in weights for _ in range(weight)], random.randint(1, 3)
         kinds.append(Kind(count, weights, len(faces), is_deck))
         parts.append(list(combinations(faces, count) if is_deck else product(faces, repeat=count)))
-    size, faces = sum(kind.count for kind in kinds), sorted({face for kind in kinds for face, _ in kind.weights})
+    size, faces = (
+        sum(kind.size for kind in kinds),
+        sorted({face for kind in kinds for face, _ in kind.weights}),
+    )
     width = random.randint(0, 2)
     scores = {face: tuple(random.randint(-2, 2) for _ in range(width)) for face in faces}
     ranks, total = (frozenset(random.sample(range(size), random.randint(0, size) // 2)) for _ in range(2))
@@ -51,7 +54,10 @@ def chances(die):
 @pytest.mark.parametrize(
     ("function", "answer"),
     [
-        (lambda dice: max(Counter(dice.pool("30d10")).values()), lambda: icepool.d10.pool(30).largest_count()),
+        (
+            lambda dice: max(Counter(dice.pool("30d10")).values()),
+            lambda: icepool.d10.pool(30).largest_count(),
+        ),
         (lambda dice: dice.pool("40d20")[-3], lambda: icepool.d20.pool(40)[-3]),
         (lambda dice: sum(die >= 8 for die in dice.pool("60d12")), lambda: 60 @ (icepool.d12 >= 8)),
         (

@@ -133,7 +133,9 @@ def test_exact_is_right(function, chance):
 
 
 def test_records_that_only_compare_equal_are_listed_apart():
-    assert [(type(outcome), chance) for outcome, chance in sorted(odds(effect).items(), key=lambda pair: pair[1])] == [
+    assert [
+        (type(outcome), chance) for outcome, chance in sorted(odds(effect).items(), key=lambda pair: pair[1])
+    ] == [
         (Heal, Fraction(1, 3)),
         (Damage, Fraction(2, 3)),
     ]

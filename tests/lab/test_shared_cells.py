@@ -62,4 +62,6 @@ def returned(dice, bonus, ac):
 )
 def test_cells_that_only_look_alike_are_solved_apart(function):
     rows = sweep(function, over={"bonus": range(7), "ac": range(7)})
-    assert [row["value"] for row in rows] == [odds(function, bonus=row["bonus"], ac=row["ac"]).mean for row in rows]
+    assert [row["value"] for row in rows] == [
+        odds(function, bonus=row["bonus"], ac=row["ac"]).mean for row in rows
+    ]

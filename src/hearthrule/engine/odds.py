@@ -8,8 +8,8 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from hearthrule.engine.rule.outcomes import field_value, fields_of, order, spoken
 from hearthrule.engine.branches import Branches
+from hearthrule.engine.rule.outcomes import field_value, fields_of, order, spoken
 from hearthrule.engine.tail import Cut, Tail
 from hearthrule.engine.tally import Tally
 from hearthrule.errors import InputError, listing, quote

@@ -11,11 +11,13 @@ from hearthrule.budget import OverBudget
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Odds, Play, Tally
+from hearthrule.engine.odds import Odds, Play
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.rules import Rule, blame
+from hearthrule.engine.rule.verbs import T
 from hearthrule.engine.solve.exact import Exact
+from hearthrule.engine.tally import Tally
 from hearthrule.errors import RuleError, quote
 
 MAX_TRIALS = 100_000
@@ -53,7 +55,7 @@ class Solver(Exact):
             except RuleError as error:
                 raise Fault(error) from None
 
-    def _rolling(self, rule: Rule, work: Callable[[], Any]) -> Any:
+    def _rolling(self, rule: Rule, work: Callable[[], T]) -> T:
         guard = Guard(lambda: self._roller and (self._roller, self._roller.draws))
         try:
             if not rule.is_shipped:

@@ -65,7 +65,10 @@ class Cells:
     def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
         """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
         names = [parameter.name for parameter in rule.parameters]
-        still = {name: 0 if type(value) is int else None for name, value in zip(names, self._arguments, strict=True)}
+        still = {
+            name: 0 if type(value) is int else None
+            for name, value in zip(names, self._arguments, strict=True)
+        }
         whole = [axis for axis, _ in self._places if set(map(type, axes[axis].values)) == {int}]
         still |= {names[place]: None for axis, place in self._places if axis not in whole}
         still[rule.function.__code__.co_varnames[0]] = DICE

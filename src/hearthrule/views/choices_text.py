@@ -21,11 +21,15 @@ def choice_tables(choices: Sequence[Choice], most_rows: int | None) -> list[str]
         shown = cases[:most_rows]
         options = list(dict.fromkeys(option for choice in shown for option in choice.worths))
         options = options if len(options) <= _MOST_OPTIONS else []
-        columns = [[heading(name), *(shorten(spoken(one.situation[name]), 30) for one in shown)] for name in names]
+        columns = [
+            [heading(name), *(shorten(spoken(one.situation[name]), 30) for one in shown)] for name in names
+        ]
         columns.append(["Best", *(choice.best for choice in shown)])
         for option in options:
             worths = (choice.worths.get(option) for choice in shown)
-            columns.append([f"If {option}", *("" if one is None else decimal(one, 4, trim=False) for one in worths)])
+            columns.append(
+                [f"If {option}", *("" if one is None else decimal(one, 4, trim=False) for one in worths)]
+            )
         lines = [f"Best play{f' at {label!r}' if label else ''}", *aligned(columns, left=(len(names),))]
         if len(shown) < len(cases):
             lines.append(f"These are {len(shown)} of {len(cases):,} situations. --every-row lists each.")

@@ -7,7 +7,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from hearthrule.engine.roll.account import Roll, Step
+from hearthrule.engine.roll.account import Step
+from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.outcomes import fields_of, order, spoken
 
 if TYPE_CHECKING:

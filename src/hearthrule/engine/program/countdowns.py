@@ -61,7 +61,9 @@ def _edges(outline: Outline, name: str, loop: ast.While) -> list[tuple[Any, int]
             continue
         match use := outline.parents[load]:
             case ast.Compare(left, [operator], [right]) if type(operator) in _PAST:
-                edge, past = (right, _PAST[type(operator)]) if left is load else (left, 1 - _PAST[type(operator)])
+                edge, past = (
+                    (right, _PAST[type(operator)]) if left is load else (left, 1 - _PAST[type(operator)])
+                )
                 if type(edge) is ast.Name:
                     changes = (start(store) >= start(loop) for store in outline.stores.get(edge.id, ()))
                     if any(changes) or edge.id in outline.shared:
@@ -148,6 +150,8 @@ def _rewrite(
         for edge, past in edges
     )
     sign = make.constant(1 if type(operator) is ast.Add else -1)
-    counted = make.support("in_blows", make.name(blow), sign, make.function_of(".none", make.tuple([make.name(name), tested])))
+    counted = make.support(
+        "in_blows", make.name(blow), sign, make.function_of(".none", make.tuple([make.name(name), tested]))
+    )
     place = outer.index(loop)
     outer[place:place] = [make.define(blow, [], body), make.assign(name, counted)]

@@ -90,7 +90,9 @@ class Lowering:
         before = [] if self._plan.cautious else self._hoister.hoist(stage, lasting, alive)
         reads = self._usages.of_all(stage).reads
         # Solved apart, each value that is read leads to every result, with no merging on the way.
-        if any(not (name.startswith(".rest") and lasting & alive & reads) for name in lasting & alive - reads):
+        if any(
+            not (name.startswith(".rest") and lasting & alive & reads) for name in lasting & alive - reads
+        ):
             step = self._region(stage, targets)
         else:
             step = self._flat(stage, targets)
@@ -129,8 +131,7 @@ class Lowering:
                 is_bare = type(first) is ast.Assign and self._outline.verb(first.value)
                 most = 2 if is_bare and not self._plan.deciding else 1
                 reads_it = usage.reads & so_far.sets and so_far.draws and so_far.draws + usage.draws <= most
-                reads_it = reads_it and (is_bare or not _only_calls(groups[-1]))
-                if reads_it or not (so_far.draws or usage.draws):
+                if (reads_it and not _only_calls(groups[-1])) or not (so_far.draws or usage.draws):
                     groups[-1].append(statement)
                     continue
             groups.append([statement])
@@ -180,8 +181,8 @@ class Lowering:
         self._phases[-1].has_loop = True
         outer = self._changing
         self._changing = outer | turn.sets | turn.adds | {rest}
-        if is_for and (items := usages.of(loop.target).sets) & usages.of_all(loop.body).reads:
-            self._items_seen |= items | {rest}
+        if is_for and (item := usages.of(loop.target).sets) & usages.of_all(loop.body).reads:
+            self._items_seen |= item | {rest}
         self._loops += 1
         inside = {**targets, "next": head, "continue": head, "break": targets["next"]}
         is_steady = not (turn.sets | turn.adds) & (alive - set(sums)) and turn.jumps <= {"continue"}

@@ -122,8 +122,10 @@ class Outline:
 
     def block_of(self, statement: ast.AST) -> list[Any]:
         parent = self.parents[statement]
-        blocks = (getattr(parent, field, ()) for field in ("body", "orelse", "finalbody"))
-        return next(block for block in blocks if statement in block)  # type: ignore[return-value]
+        blocks: Iterator[list[Any]] = (
+            getattr(parent, field, []) for field in ("body", "orelse", "finalbody")
+        )
+        return next(block for block in blocks if statement in block)
 
     def follows(self, node: ast.AST, statement: ast.AST) -> bool:
         """Whether the node can be reached only by way of the statement, in the same pass of its block."""

@@ -40,7 +40,9 @@ def _parts(outline: Outline, statement: ast.stmt) -> tuple[ast.expr, ast.expr, a
             if not is_simple or any(type(given) is not ast.Constant for given in rolled.args):  # type: ignore[attr-defined]
                 return None
             inside = [node for part in (test, kept) for node in ast.walk(part)]
-            if die in names_in(rolled) or any(node in outline.drawing or type(node) is ast.NamedExpr for node in inside):
+            if die in names_in(rolled) or any(
+                node in outline.drawing or type(node) is ast.NamedExpr for node in inside
+            ):
                 return None
             return test, kept, rolled
     return None

@@ -286,7 +286,11 @@ def _holds_list(outline: Outline, store: ast.AST) -> bool:
 
 
 def _is_text(node: Any) -> bool:
-    return type(node.value) is str if type(node) is ast.Constant else type(node) is ast.JoinedStr and _is_wording(node)
+    return (
+        type(node.value) is str
+        if type(node) is ast.Constant
+        else type(node) is ast.JoinedStr and _is_wording(node)
+    )
 
 
 def _is_wording(node: ast.AST) -> bool:

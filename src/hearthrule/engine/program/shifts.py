@@ -84,7 +84,9 @@ class _Slopes:
             case ast.IfExp(test, yes, no):
                 self._still(test)
                 return _shared(self._of(yes), self._of(no))
-            case ast.Call(ast.Attribute(ast.Name(owner), verb)) if self._slopes.get(owner) is DICE and verb in _VERBS:
+            case ast.Call(ast.Attribute(ast.Name(owner), verb)) if (
+                self._slopes.get(owner) is DICE and verb in _VERBS
+            ):
                 return self._of_verb(node, verb)
             case ast.Call(ast.Name(name), arguments, []) if name not in self._locals:
                 return self._of_call(name, list(map(self._of, arguments)), arguments)
@@ -99,7 +101,9 @@ class _Slopes:
     def _of_verb(self, call: ast.Call, verb: str) -> Slope:
         if any(type(one) is ast.Starred for one in call.args) or any(not one.arg for one in call.keywords):
             raise _MovesError
-        given = dict(zip(_VERBS[verb], call.args, strict=False)) | {one.arg: one.value for one in call.keywords}
+        given = dict(zip(_VERBS[verb], call.args, strict=False)) | {
+            one.arg: one.value for one in call.keywords
+        }
         total: Slope = 0
         for name, value in given.items():
             if name == "plus" and isinstance(value, ast.Dict):
@@ -111,7 +115,9 @@ class _Slopes:
             elif name == "label" and isinstance(value, ast.JoinedStr):
                 # The words move, but no odds depend on them.
                 for part in value.values:
-                    self._of(part.value if isinstance(part, ast.FormattedValue) and not part.format_spec else part)
+                    self._of(
+                        part.value if isinstance(part, ast.FormattedValue) and not part.format_spec else part
+                    )
             elif name != "target":
                 self._still(value)
         if verb == "roll":

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from hearthrule.engine.program.steps import Unmergeable
@@ -93,8 +94,8 @@ def _find(code: CodeType, tree: ast.AST) -> Definition | None:
             if lambdas == code.co_qualname.count("<lambda>") and _holds(node, code):
                 found.append(node)
         elif isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if [*node.decorator_list, node][0].lineno == code.co_firstlineno:
-                found.append(node)
+            first: Any = [*node.decorator_list, node][0]
+            found += [node] * (first.lineno == code.co_firstlineno)
         pending += [(child, lambdas) for child in ast.iter_child_nodes(node)]
     return found[0] if len(found) == 1 else None
 

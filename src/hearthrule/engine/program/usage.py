@@ -198,8 +198,11 @@ class Usages:
         own = {parameter.arg for parameter in ast.walk(function.args) if type(parameter) is ast.arg}
         shared: set[str] = set()
         for statement in body:
-            if type(statement) is ast.Assign or type(statement) is ast.For:
-                own |= _stored(*getattr(statement, "targets", None) or [statement.target])
+            match statement:
+                case ast.Assign([*targets]):
+                    own |= _stored(*targets)
+                case ast.For(target):
+                    own |= _stored(target)
             if isinstance(statement, ast.stmt):
                 shared.update(*(part.names for part in ast.walk(statement) if type(part) is ast.Nonlocal))
         outer = [function.args, *getattr(function, "decorator_list", ()), getattr(function, "returns", None)]

@@ -1,12 +1,10 @@
 """What happened in a roll, as data."""
 
-from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.rolling import Term, Thrown
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.verbs import Plus, added
 
 
@@ -50,39 +48,3 @@ def rolled_step(expression: Expression, tray: Tray, label: str, plus: Plus, tota
         modifiers=tuple(Bonus(*pair) for pair in (plus or {}).items()),
         total=total + added(plus) if plus else total,
     )
-
-
-class Roll:
-    """The outcome of one roll, the faces that replay it, and its account."""
-
-    __slots__ = ("_steps", "decisions", "faces", "outcome")
-
-    def __init__(
-        self,
-        outcome: Any,
-        faces: list[int],
-        steps: Sequence[Step] | Callable[[list[int]], Sequence[Step]],
-        decisions: Sequence[str] = (),
-    ) -> None:
-        self.outcome = outcome
-        self.faces = faces
-        self.decisions = decisions
-        self._steps = steps
-
-    @property
-    def steps(self) -> Sequence[Step]:
-        if callable(self._steps):
-            self._steps = self._steps(self.faces)
-        return self._steps
-
-    @property
-    def verdict(self) -> str:
-        return spoken(self.outcome)
-
-    def __repr__(self) -> str:
-        return f"Roll(outcome={self.outcome!r}, faces={self.faces!r})"
-
-    def __str__(self) -> str:
-        from hearthrule.engine.roll.telling import tell
-
-        return tell(self.steps, self.verdict)

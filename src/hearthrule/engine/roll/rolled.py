@@ -5,7 +5,8 @@ from functools import partial
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import EnteredTray, Tray
-from hearthrule.engine.roll.account import Roll, Step, rolled_step
+from hearthrule.engine.roll.account import Step, rolled_step
+from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.outcomes import spoken
 
 

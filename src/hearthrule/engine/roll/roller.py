@@ -8,7 +8,8 @@ from hearthrule.dice.die import Die
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.rolling import Term, Thrown
 from hearthrule.dice.tray import EnteredTray, Tray
-from hearthrule.engine.roll.account import Roll, Step, rolled_step
+from hearthrule.engine.roll.account import Step, rolled_step
+from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.decks import Deck, cards_left
 from hearthrule.engine.rule.guard import Fault, Guard, never_ends
 from hearthrule.engine.rule.house import House

@@ -205,7 +205,9 @@ def _known(place: Place | None) -> dict[str, Any]:
     known = _known(place.frame.caller)
     for name, value in variables(place.step, place.state).items():
         if name.startswith(".rest") and hasattr(value, "__len__"):
-            known[f"turns left{' inside' * sum(key.startswith('turns left') for key in known)}"] = len(value) + 1
+            known[f"turns left{' inside' * sum(key.startswith('turns left') for key in known)}"] = (
+                len(value) + 1
+            )
         elif not name.startswith("."):
             known[name] = value
     if so_far := [released(answer) for request, _, answer in place.answers if type(answer) is not Raised]:

@@ -184,8 +184,8 @@ class Draws(Walker, Dice):
     def hands(self, kinds: tuple[Kind, ...], asked: Asked | None) -> Branches:
         """With nothing known of what is `asked`, every hand is listed."""
         if not asked:
-            self.expect(math.prod(math.comb(kind.count + len(kind.weights) - 1, kind.count) for kind in kinds))
-        asked = asked or Asked(ranks=frozenset(range(sum(kind.count for kind in kinds))))
+            self.expect(math.prod(math.comb(kind.size + len(kind.weights) - 1, kind.size) for kind in kinds))
+        asked = asked or Asked(ranks=frozenset(range(sum(kind.size for kind in kinds))))
         key = kinds, type(kinds[0].weights[0][0]), asked
         if key not in self._draws:
             self._draws.put(key, dealt(kinds, asked, self.budget))

@@ -9,13 +9,14 @@ from hearthrule.budget import Budget, Limits, OverBudget
 from hearthrule.dice.exact import FIRST_TAIL
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Odds, Play, Tally
+from hearthrule.engine.odds import Odds, Play
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.rules import Rule, as_rule, blame
 from hearthrule.engine.solve.explorer import Explorer
 from hearthrule.engine.solve.values import TAIL, Held
 from hearthrule.engine.solve.walker import OpenEnded
+from hearthrule.engine.tally import Tally
 from hearthrule.errors import RuleError, listing, quote
 
 MAX_REMAINDER = Fraction(1, 10**12)
@@ -134,10 +135,11 @@ def _is_fit(outcome: Any) -> bool:
         hash(outcome)
     except TypeError:
         return False
-    parts = outcome if isinstance(outcome, tuple) else ()
+    kind: Any = type(outcome)
+    parts: list[Any] = list(outcome) if isinstance(outcome, tuple) else []
     return (
-        type(outcome).__eq__ is not object.__eq__ or not hasattr(outcome, "__dict__") or callable(outcome)
-    ) and all(_is_fit(part) for part in parts if type(part).__hash__ is object.__hash__)
+        kind.__eq__ is not object.__eq__ or not hasattr(outcome, "__dict__") or callable(outcome)
+    ) and all(_is_fit(part) for part in parts if part.__class__.__hash__ is object.__hash__)
 
 
 def _cause(explorer: Explorer) -> str:

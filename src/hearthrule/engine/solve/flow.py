@@ -142,13 +142,13 @@ def _inverse(size: int, entries: tuple[tuple[int, int, int], ...]) -> tuple[list
         matrix[line][column] += weight
     for place in range(size):
         pivot = matrix[place]
-        for other, line in enumerate(matrix):
-            if other != place and line[place]:
-                line[:] = [
-                    cell * pivot[place] - line[place] * by for cell, by in zip(line, pivot, strict=True)
+        for other, cells in enumerate(matrix):
+            if other != place and cells[place]:
+                mixed = [
+                    cell * pivot[place] - cells[place] * by for cell, by in zip(cells, pivot, strict=True)
                 ]
-                common = gcd(*line)
-                line[:] = [cell // common for cell in line]
+                common = gcd(*mixed)
+                cells[:] = [cell // common for cell in mixed]
     divisor = lcm(*(line[place] for place, line in enumerate(matrix)))
     return [
         [cell * (divisor // line[place]) for cell in line[size:]] for place, line in enumerate(matrix)
@@ -169,7 +169,7 @@ def components(starts: Iterable[int], rows: Rows, budget: Budget) -> list[list[i
             if not low[target]:
                 stack.append(target)
                 low[target] = len(stack)
-                onward = rows[target].targets  # type: ignore[union-attr]  # a state at rest is never entered
+                onward = rows[target].targets
                 work.append((onward, iter(onward), len(stack), target))
                 break
         else:

@@ -8,7 +8,7 @@ from hearthrule.budget import Budget
 from hearthrule.engine.branches import Branches
 from hearthrule.engine.program.steps import Phase, Step
 from hearthrule.engine.solve.flow import Row
-from hearthrule.engine.solve.values import Held
+from hearthrule.engine.solve.values import Held, released
 from hearthrule.engine.tail import Tail
 
 State = tuple[Any, ...]
@@ -26,7 +26,7 @@ class Moves(Protocol):
 
     read: Picker
     """From a state, the values that the step reads."""
-    onward: Sequence[tuple[Step, Picker]]
+    onward: list[tuple[Step, Picker]]
     """For each exit: its target, and that target's state from the old state followed by the outcome."""
 
     def __getitem__(self, reads: State) -> Branches: ...
@@ -112,9 +112,9 @@ class _Arrivals(dict[State, int]):
             if total == 1 and weights:
                 arrivals, pick = self.onward[outcomes[0][0]]
                 graph.hops += 1
-                number = self[state] = arrivals[pick(state + outcomes[0])]
+                self[state] = arrivals[pick(state + outcomes[0])]
                 graph.hops -= 1
-                return number
+                return self[state]
         number = self[state] = len(graph.places)
         graph.places.append(place)
         return number
@@ -123,10 +123,11 @@ class _Arrivals(dict[State, int]):
         """What has been added is set aside, in a state whose only move is to the same one without it."""
         bare, gains = list(state), [0] * len(self._graph.sums)
         for at, slot in self.summed:
-            gain, bare[slot] = state[slot], 0
+            gain: Any = state[slot]
+            bare[slot] = 0
             if type(gain) is not int and not (type(gain) is Held and type(gain.value) is Tail):
                 raise NotWhole
-            gains[at] = gain if type(gain) is int else gain.value
+            gains[at] = released(gain)
         return None, (self[tuple(bare)], gains)
 
 

@@ -13,7 +13,7 @@ from hearthrule.engine.branches import Branches
 class Kind(NamedTuple):
     """Some dice that are alike, or some cards from one deck."""
 
-    count: int
+    size: int
     weights: tuple[tuple[Any, int], ...]
     """Of each face. For a deck, how many cards have it."""
     total: int
@@ -42,24 +42,28 @@ def faces_of(kinds: Sequence[Kind]) -> list[Any]:
 
 def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
     """Each hand, from low to high, stands for all that give the same answers."""
-    size, faces = sum(kind.count for kind in kinds), faces_of(kinds)
+    size, faces = sum(kind.size for kind in kinds), faces_of(kinds)
     if asked.sets and len(kinds) > 1:
         asked = Asked(ranks=frozenset(range(size)))
     answers = _Answers(asked, faces, size)
     piles = _piles(kinds, faces if answers.is_rising else faces[::-1], answers)
-    states: dict[Any, Partial] = {(tuple(kind.count for kind in kinds), 0): ({0: 1}, {0: ()})}
+    states: dict[Any, Partial] = {(tuple(kind.size for kind in kinds), 0): ({0: 1}, {0: ()})}
     finished: dict[Any, Partial] = {}
     for place, (face, which, weight) in enumerate(piles):
         later: dict[Any, Partial] = {}
         beyond = [[pile for pile in piles[place + 1 :] if pile[1] == one] for one in range(len(kinds))]
         after = [sum(more for _, _, more in some) for some in beyond]
         held = sum(len(weights) for weights, _ in states.values())
-        budget.afford(held * kinds[which].count * 1e-7, held * (400 + 16 * size))
+        budget.afford(held * kinds[which].size * 1e-7, held * (400 + 16 * size))
         for (left, widest), partial in states.items():
             done, mine = size - sum(left), left[which]
             moves: dict[Any, list[Any]] = {}
             for count in range(0 if after[which] else mine, mine + 1):
-                ways = math.comb(weight, count) if kinds[which].is_deck else math.comb(mine, count) * weight**count
+                ways = (
+                    math.comb(weight, count)
+                    if kinds[which].is_deck
+                    else math.comb(mine, count) * weight**count
+                )
                 rest: Any = (*left[:which], mine - count, *left[which + 1 :])
                 grown = (face,) * count
                 if done + count >= answers.settled:
@@ -77,10 +81,12 @@ def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
                 _extend(partial, change, ways, grown, into)
         states = later
     total = math.prod(
-        math.comb(kind.total, kind.count) if kind.is_deck else kind.total**kind.count for kind in kinds
+        math.comb(kind.total, kind.size) if kind.is_deck else kind.total**kind.size for kind in kinds
     )
     hands = [tuple(sorted(hand)) for _, some in finished.values() for hand in some.values()]
-    return Branches.lowest_terms(hands, [mass for some, _ in finished.values() for mass in some.values()], total)
+    return Branches.lowest_terms(
+        hands, [mass for some, _ in finished.values() for mass in some.values()], total
+    )
 
 
 def _extend(partial: Partial, change: int, ways: int, grown: tuple[Any, ...], into: Partial) -> None:

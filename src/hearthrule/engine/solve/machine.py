@@ -39,7 +39,7 @@ _NEVER = Branches((), (), 1)
 
 
 class Call(NamedTuple):
-    function: FunctionType
+    function: Any
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
     is_copied: bool = False
@@ -241,7 +241,9 @@ class Machine(dict[Step, StepMoves]):
         places = [place for place, value in enumerate(outcome) if value is spy]
         if not places or not (found := spy.results):
             return None
-        before, after = (self._values.hold_all(part) for part in (outcome[: places[0]], outcome[places[0] + 1 :]))
+        before, after = (
+            self._values.hold_all(part) for part in (outcome[: places[0]], outcome[places[0] + 1 :])
+        )
         return found._replace(values=[(*before, result, *after) for result in found.values])
 
     def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:

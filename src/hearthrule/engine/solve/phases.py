@@ -79,7 +79,9 @@ class Phases:
                 for outcome, share in zip(outcomes, weights):  # noqa: B905 (a hot loop)
                     later, pick = onward[outcome[0]]
                     later[pick(state + outcome)] += unit * share
-        return {(step, state): weight for step, states in waiting.items() for state, weight in states.items()}, total
+        return {
+            (step, state): weight for step, states in waiting.items() for state, weight in states.items()
+        }, total
 
     def _settled(self, phase: Phase, mass: Mass) -> Mass:
         try:

@@ -18,7 +18,8 @@ def best_play(
     rows: Rows, decisions: Collection[int], ends: Mapping[int, Fraction], budget: Budget
 ) -> tuple[Worths, Policy]:
     """`ends` has the worth of each state at rest. Of equal options the first is taken, if play then ends."""
-    worths, policy = dict(ends), {}
+    worths = dict(ends)
+    policy: Policy = {}
     for component in components([0], rows, budget):
         budget.hold(200)
         number, row = component[0], rows[component[0]]

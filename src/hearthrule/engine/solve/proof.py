@@ -76,7 +76,7 @@ class Proof:
 
     def picture(self, value: Any) -> Any:
         """Equal for two values only if they are alike, down to every function and global that they reach."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind in ATOMS:
             return value
         if kind in SCALARS and value == value:
@@ -151,7 +151,7 @@ class Proof:
         known[id(value)] = held
 
     def _compound(self, value: Any, body: Any) -> Any:
-        kind = type(value)
+        kind: Any = type(value)
         identity = None
         if body.can_change:
             container = (
@@ -191,6 +191,7 @@ class Proof:
 
     def _mentioned(self, function: FunctionType, shared: dict[str, Any], mention: Mention) -> Any:
         (name, *attributes), line, origin, is_compared = mention
+        value: Any
         if origin == "import":
             value = sys.modules.get(name) or ModuleType(name)
         elif origin == "shared":
@@ -245,6 +246,7 @@ class Proof:
             if type(default).__name__ != "NoDefaultType":
                 yield getattr(default, "factory", default)
         yield from getattr(kind, "_field_defaults", {}).values()
+        member: Any
         for member in kind if isinstance(kind, EnumType) else ():
             self._namespaces.append(vars(member))
             yield from (part for name, part in vars(member).items() if name == "_value_" or name[0] != "_")
@@ -307,7 +309,7 @@ def _is_generated(kind: type, name: str) -> bool:
     code = getattr(
         getattr(written, "__func__", written), "__wrapped__", getattr(written, "__func__", written)
     ).__code__
-    return (
+    return bool(
         code.co_name == "<lambda>"
         if hasattr(kind, "_fields")
         else code.co_qualname.startswith("__create_fn__")

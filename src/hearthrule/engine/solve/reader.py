@@ -24,8 +24,8 @@ IN_PLACE = Held(None)
 RUN_IN_PLACE = Branches.certain(IN_PLACE)
 
 _MAPPINGS = (dict, Counter, defaultdict, OrderedDict)
-_VIEWS = tuple(type(view()) for view in ({}.keys, {}.values, {}.items))
-_ITERATORS = (zip, enumerate, reversed, type(reversed([])), type(reversed(range(0))))
+_VIEWS = type(Counter[str]().keys()), type(Counter[str]().values()), type(Counter[str]().items())
+_ITERATORS: tuple[type, ...] = (zip, enumerate, reversed, type(reversed([])), type(reversed(range(0))))
 _COLLECTIONS = (list, set, frozenset, deque, *_MAPPINGS, *_VIEWS)
 _LINES_A_TURN = 4
 
@@ -130,7 +130,7 @@ class Reader:
             return RUN_IN_PLACE if asked is None else self._dice.hands(kinds, asked)
 
         count = len(items) if hasattr(items, "__len__") else 0
-        found = self._dice.draw("several", hands) if count else IN_PLACE
+        found: Any = self._dice.draw("several", hands) if count else IN_PLACE
         return [self.call(one) for _ in items] if found is IN_PLACE else list(found)
 
     def in_blows(self, blow: FunctionType, sign: int, read: Callable[[None], Any]) -> int:
@@ -185,7 +185,7 @@ class Reader:
 
     def _asked(self, kinds: Sequence[Kind], questions: Questions) -> Asked | None:
         """It is `None` if the answers cannot be had ahead."""
-        faces, everything = faces_of(kinds), list(range(sum(kind.count for kind in kinds)))
+        faces, everything = faces_of(kinds), list(range(sum(kind.size for kind in kinds)))
         scores, ranks, totals, sets = [], set(), [], ""
         try:
             for kind, detail in questions:

@@ -83,8 +83,8 @@ def power(
     if len(lows) == 1:
         found = [((packed + lows[0] * count,), weight) for packed, weight in many.items()]
     else:
-        for packed, weight in many.items():
-            totals = []
+        for key, weight in many.items():
+            totals, packed = [], int(key)
             for low, radix in zip(lows[::-1], radices[::-1], strict=True):
                 packed, digit = divmod(packed, radix)
                 totals.append(digit + low * count)

@@ -137,7 +137,7 @@ class Values:
 
     def _picture(self, value: Any) -> Any:
         """A value that can change gives a tuple of its type and its parts' pictures."""
-        kind = type(value)
+        kind: Any = type(value)
         if kind in ATOMS:
             return value
         held = self.by_identity.get(id(value))
