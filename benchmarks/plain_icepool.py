@@ -1,10 +1,6 @@
-"""The plain rules as an icepool user who knows it well writes them: the quickest of the ways tried.
+"""The plain rules put into icepool as they stand, with its pools, sums and loops over a state."""
 
-Packing several counts into one integer beats a `Vector`, a cached recursion beats `repeat="inf"`,
-and doubling a sum beats `@`. Each rule is factored by hand wherever that is quicker.
-"""
-
-from functools import cache
+from collections import Counter
 from typing import Any
 
 import icepool
@@ -13,174 +9,154 @@ from icepool import Die, d
 from benchmarks.workloads import Work, chances
 
 
-def _sum_of(times: int, die: Any) -> Any:
-    if times % 2:
-        return times @ die
-    half = _sum_of(times // 2, die)
-    return half + half
-
-
-def _rolls_to_reach(die: Any, *targets: int) -> list[Any]:
-    """As `time_to_sum`, which is many times slower."""
-    sums = [Die([0])]
-    while sums[-1].min_outcome() < max(targets):
-        sums.append((sums[-1] + die).clip(None, max(targets)))
-    return [icepool.from_cumulative(range(len(sums)), [one >= target for one in sums]) for target in targets]
+def _until_settled(step: Any, start: tuple[Any, ...], *dice: Any) -> Any:
+    return Die([start]).map(lambda state, *rolls: step(*state, *rolls), *dice, star=False, repeat="inf")
 
 
 def _brawl() -> Any:
-    hits = icepool.tupleize(d(20) >= 10, d(20) >= 11).reroll([(False, False)], depth="inf").simplify()
+    def exchange(hero: int, ogre: int, sword: int, club: int) -> tuple[int, int]:
+        if not (hero and ogre):
+            return hero, ogre
+        return (1, 0) if sword >= ogre else (0, 1) if club >= hero else (hero - club, ogre - sword)
 
-    @cache
-    def winner(hero_needs: int, ogre_needs: int) -> Any:
-        if not hero_needs or not ogre_needs:
-            return "ogre" if hero_needs else "hero"
-        return hits.map(lambda hero, ogre: winner(hero_needs - hero, ogre_needs - ogre), star=True)
-
-    needs = _rolls_to_reach(d(8) + 3, 30) + _rolls_to_reach(2 @ d(6) + 1, 30)
-    return icepool.map(winner, *needs, star=False)
-
-
-def _volley() -> Any:
-    return _sum_of(20, Die([0, 2 @ d(6) + 4, 4 @ d(6) + 4], times=[8, 11, 1]))
+    blows = (d(20) >= 10).if_else(d(8) + 3, 0), (d(20) >= 11).if_else(2 @ d(6) + 1, 0)
+    return _until_settled(exchange, (30, 30), *blows).map(
+        lambda hero, _: "hero" if hero else "ogre", star=True
+    )
 
 
-def _shooting() -> Any:
-    return _sum_of(60, ((d(6) >= 3) & (d(6) >= 4) & (d(6) < 5)).if_else(d(3), 0).simplify())
+def _challenge() -> Any:
+    def attempt(wins: int, losses: int, won: bool) -> tuple[int, int]:
+        return (wins, losses) if wins == 8 or losses == 3 else (wins + won, losses + (not won))
+
+    return _until_settled(attempt, (0, 0), d(20) >= 8).marginals[0] == 8
 
 
 def _armies() -> Any:
-    @cache
-    def clash(ours: int, theirs: int) -> Any:
-        # `sort_pair` miscounts one die against two.
-        if min(ours, theirs) == 1:
-            return (d(6).highest(ours) > d(6).highest(theirs)).simplify()
-        return d(6).pool(ours).sort_pair(">", d(6).pool(theirs)).size().simplify()
-
-    @cache
-    def wins(attackers: int, defenders: int) -> Any:
-        if not attackers or not defenders:
-            return attackers > 0
-        pairs = min(attackers, defenders, 2)
-        return clash(min(3, attackers), min(2, defenders)).map(
-            lambda won: wins(attackers - pairs + won, defenders - won), star=False
+    clashes = {
+        (ours, theirs): icepool.map(
+            lambda mine, yours: sum(map(int.__gt__, mine[::-1], yours[::-1])),
+            d(6).pool(ours),
+            d(6).pool(theirs),
         )
+        for ours in (1, 2, 3)
+        for theirs in (1, 2)
+    }
 
-    return wins(12, 12)
+    def battle(attackers: int, defenders: int) -> Any:
+        if not (pairs := min(attackers, defenders, 2)):
+            return attackers, defenders
+        clash = clashes[min(3, attackers), min(2, defenders)]
+        return clash.map(lambda won: (attackers - pairs + won, defenders - won), star=False)
+
+    return _until_settled(battle, (12, 12)).marginals[0] > 0
 
 
 def _three_goblins() -> Any:
-    """The harm taken while each goblin is the target adds up, and only its first 12 points matter."""
-    stab = (d(20) >= 16).if_else(d(6), 0).simplify()
+    stabs = [count @ (d(20) >= 16).if_else(d(6), 0) for count in range(4)]
 
-    def harm(goblins: int, hp: int) -> Any:
-        stabs = (goblins @ stab).clip(None, 12)
-        # A round that changes something: 0 is a hit, and the rest is the harm after a miss.
-        event = (d(20) >= 9).if_else(0, stabs.map({0: -1})).reroll([-1], depth="inf").simplify()
+    def one_round(hp: int, goblins: tuple[int, ...], blow: int) -> Any:
+        if not (hp and goblins):
+            return hp, goblins
+        left = goblins[1:] if blow >= goblins[0] else (goblins[0] - blow, *goblins[1:])
+        return stabs[len(left)].map(lambda harm: (hp - harm, left) if harm < hp else (0, ()), star=False)
 
-        @cache
-        def waiting(so_far: int) -> Any:
-            return event.map(
-                lambda more: so_far if not more else waiting(so_far + more) if so_far + more < 12 else 12,
-                star=False,
-            )
+    return _until_settled(one_round, (12, (4, 5, 6)), (d(20) >= 9).if_else(d(8), 0)).marginals[0] > 0
 
-        wait = waiting(0)
-        between = (wait + stabs).clip(None, 12)
-        sums = [wait]
-        for _ in range(hp - 1):
-            sums.append((sums[-1] + between).clip(None, 12))
-        return _rolls_to_reach(d(8), hp)[0].map(lambda hits: sums[hits - 1], star=False)
 
-    return harm(3, 4) + harm(2, 5) + harm(1, 6) + 3 @ stab < 12
+def _counts(size: int, *tests: Any) -> Any:
+    return size @ d(6).map(lambda face: icepool.vectorize(*(int(test(face)) for test in tests)))
 
 
 def _glitches() -> Any:
-    def verdict(packed: int) -> str:
-        ones, hits = divmod(packed, 100)
+    def verdict(ones: int, hits: int) -> str:
         if ones > 6:
             return "glitch" if hits else "critical glitch"
         return "success" if hits >= 4 else "failure"
 
-    return (12 @ Die([100, 0, 0, 0, 1, 1])).map(verdict, star=False)
+    return _counts(12, (1).__eq__, (5).__le__).map(verdict, star=True)
 
 
 def _action_roll() -> Any:
-    return (4 @ Die([0, 0, 0, 1, 1, 10])).map(
-        lambda sum_: (
-            "critical" if sum_ >= 20 else "success" if sum_ >= 10 else "partial" if sum_ else "failure"
-        ),
-        star=False,
-    )
+    def verdict(second: int, best: int) -> str:
+        return "critical" if second == 6 else "success" if best == 6 else "partial" if best > 3 else "failure"
+
+    return d(6).pool(4)[-2:].expand().map(verdict, star=True)
 
 
 def _death_saves() -> Any:
-    @cache
-    def fate(successes: int, failures: int) -> Any:
-        if successes >= 3 or failures >= 3:
-            return "dead" if failures >= 3 else "stable"
-        after = [fate(successes, failures + 2), fate(successes, failures + 1), fate(successes + 1, failures)]
-        return Die([*after, "awake"], times=[1, 8, 10, 1])
+    def save(fate: str, successes: int, failures: int, die: int) -> tuple[str, int, int]:
+        if fate or die == 20:
+            return fate or "awake", 0, 0
+        successes, failures = successes + (die >= 10), failures + (die < 10) + (die == 1)
+        return "dead" if failures >= 3 else "stable" if successes >= 3 else "", successes, failures
 
-    return fate(0, 0)
+    return _until_settled(save, ("", 0, 0), d(20)).marginals[0]
 
 
 def _craps() -> Any:
     throw = 2 @ d(6)
-    points = {
-        point: Die({True: throw.quantity(point), False: throw.quantity(7)}) for point in (4, 5, 6, 8, 9, 10)
-    }
-    return throw.map({7: True, 11: True, 2: False, 3: False, 12: False, **points})
-
-
-def _pushed_contest() -> Any:
-    # Units count sixes before the push, tens count sixes after it, and hundreds count ones after it.
-    die = Die([100, Die([100, 0, 0, 0, 0, 10]), 11], times=[1, 4, 1])
-    return icepool.map(
-        lambda ours, theirs: (True, 0) if ours % 10 > theirs else (ours // 10 % 10 > theirs, ours // 100),
-        7 @ die,
-        5 @ (d(6) == 6),
-        star=False,
+    return throw.map(
+        lambda point: (
+            point in (7, 11) if point in (2, 3, 7, 11, 12) else throw.filter([7, point], depth="inf") != 7
+        )
     )
 
 
-def _squad_fire() -> Any:
-    hits = d(6).reroll([1], depth=1).map({1: 0, 2: 0, 3: 1, 4: 1, 5: 1, 6: 2})
-    unsaved = _sum_of(20, (hits @ ((d(6) >= 4) & (d(6) < 4)).simplify()).simplify()).clip(None, 15)
-    lost = [Die([0])]
-    for _ in range(15):
-        lost.append(
-            lost[-1].map(lambda gone, more: min(gone + more, gone // 3 * 3 + 3, 15), d(3), star=False)
+def _pushed_contest() -> Any:
+    def result(counts: Any, to_beat: int) -> Any:
+        ones, sixes = counts
+        if sixes > to_beat:
+            return True, 0
+        if ones + sixes == 7:
+            return False, ones
+        return again[7 - ones - sixes].map(
+            lambda more, wins: (sixes + wins > to_beat, ones + more), star=True
         )
-    return unsaved.map(lost.__getitem__, star=False) // 3
+
+    again = {size: _counts(size, (1).__eq__, (6).__eq__) for size in range(1, 8)}
+    return icepool.map(result, again[7], 5 @ (d(6) == 6), star=False)
+
+
+def _squad_fire() -> Any:
+    def wounded(state: tuple[int, int], damage: int) -> tuple[int, int]:
+        slain, left = state
+        return state if slain == 5 else (slain + 1, 3) if damage >= left else (slain, left - damage)
+
+    hits = 20 @ d(6).reroll([1], depth=1).map({1: 0, 2: 0, 3: 1, 4: 1, 5: 1, 6: 2})
+    unsaved = (hits @ (d(6) >= 4)) @ (d(6) < 4)
+    squads = [Die([(0, 3)])]
+    for _ in range(unsaved.max_outcome()):
+        squads.append(squads[-1].map(wounded, d(3), star=False))
+    return unsaved.map(squads.__getitem__, star=False).marginals[0]
 
 
 def _yahtzee() -> Any:
-    @cache
-    def largest(held: int) -> Any:
-        # Holding one die is as good as throwing all five.
-        return (d(6).pool(5) if held == 1 else icepool.Pool([d(6)] * (5 - held) + [1] * held)).largest_count()
+    def throw_again(hand: tuple[int, ...]) -> Any:
+        [(face, count)] = Counter(hand).most_common(1)
+        return icepool.Pool([face] * count + [d(6)] * (5 - count)).expand()
 
-    return largest(1).map(largest, star=False, repeat=2)
+    last = d(6).pool(5).expand().map(throw_again, star=False, repeat=2)
+    return last.map(lambda hand: max(Counter(hand).values()), star=False)
 
 
 def _ability_scores() -> Any:
-    modifier = (d(6).highest(4, 3) - 10) // 2
-    every, none_high = _sum_of(6, modifier), _sum_of(6, modifier.truncate(None, 1))
-    return Die({total: ways - none_high.quantity(total) for total, ways in every.items() if total > 0})
+    score = d(6).highest(4, 3).map(lambda score: icepool.vectorize((score - 10) // 2, int(score > 13)))
+    return (6 @ score).filter(lambda total, high: total > 0 and high > 0, star=True, depth="inf").marginals[0]
 
 
 def _race() -> Any:
     pips = icepool.map(lambda one, other: one * 4 if one == other else one + other, d(6), d(6), star=False)
-    white, black = _rolls_to_reach(pips, 70, 75)
-    return (white <= black).if_else("white", "black")
+    return (pips.time_to_sum(70) <= pips.time_to_sum(75)).if_else("white", "black")
 
 
 _DICE = {
     "brawl": _brawl,
-    "volley": _volley,
-    "challenge": lambda: 10 @ (d(20) >= 8) >= 8,
-    "shooting": _shooting,
+    "volley": lambda: (
+        20 @ d(20).map(lambda die: 4 @ d(6) + 4 if die == 20 else 2 @ d(6) + 4 if die >= 9 else 0)
+    ),
+    "challenge": _challenge,
+    "shooting": lambda: 60 @ ((d(6) >= 3) & (d(6) >= 4) & (d(6) < 5)).if_else(d(3), 0),
     "modifiers": lambda: 6 @ ((d(6).highest(4, 3) - 10) // 2),
     "armies": _armies,
     "three_goblins": _three_goblins,

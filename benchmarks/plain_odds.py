@@ -1,4 +1,4 @@
-"""Rules as people first write them, beside an icepool expert's versions."""
+"""Rules as people first write them, beside icepool, both as they stand and factored by hand."""
 
 from fractions import Fraction
 from functools import partial
@@ -37,21 +37,23 @@ WORK = {
 
 
 def run() -> Report:
-    report = Report("Rule", "Hearthrule, ms", "icepool, ms", "Ratio", "Goal")
-    ratios = []
+    report = Report("Rule", "Hearthrule, ms", "icepool, ms", "Ratio", "Factored, ms", "Ratio", "Goal")
+    ratios: list[list[float]] = [[], []]
     for name in WORK:
-        ours, theirs = measure("plain_odds", name), measure("plain_icepool", name)
-        if not ours.digest or not theirs.digest:
-            raise SystemExit(f"A tool did not finish {name}, so its answer is unchecked.")
-        if ours.digest != theirs.digest:
-            raise SystemExit(f"The answers differ for {name}.")
-        ratio = theirs.milliseconds / ours.milliseconds
-        cells = [f"`{name}`", figure(ours.milliseconds), figure(theirs.milliseconds), f"{figure(ratio)}×"]
-        if theirs.milliseconds < 5:
+        ours = measure("plain_odds", name)
+        peers = measure("plain_icepool", name), measure("plain_factored", name)
+        if not ours.digest or {peer.digest for peer in peers} - {""} != {ours.digest}:
+            raise SystemExit(f"The answers differ for {name}, or were not found.")
+        cells = [f"`{name}`", figure(ours.milliseconds)]
+        for peer, column in zip(peers, ratios, strict=True):
+            ratio, over = peer.milliseconds / ours.milliseconds, "" if peer.digest else "over "
+            cells += [over + figure(peer.milliseconds), f"{over}{figure(ratio)}×"]
+            column += [ratio] * (peer.milliseconds >= 5)
+        if (quickest := min(peers).milliseconds) < 5:
             report.row([*cells, "under 5 ms"], ours.milliseconds < 5)
         else:
-            ratios.append(ratio)
-            report.row([*cells, "2×"], ratio >= 2)
-    mean = geometric_mean(ratios)
-    report.row(["**Geometric mean**", "", "", f"{figure(mean)}×", "10×"], mean >= 10)
+            report.row([*cells, "2×"], quickest >= 2 * ours.milliseconds)
+    means = list(map(geometric_mean, ratios))
+    cells = [cell for mean in means for cell in ("", f"{figure(mean)}×")]
+    report.row(["**Geometric mean**", "", *cells, "10×"], min(means) >= 10)
     return report

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from benchmarks import plain_rules
-from benchmarks.plain_icepool import WORK
+from benchmarks.plain_factored import WORK
 from hearthrule import odds
 
 BRAWL = "88862141730078500440942994770397003325911/154413393621763260806053869366364380069888"

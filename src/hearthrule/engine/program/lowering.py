@@ -292,7 +292,9 @@ class Lowering:
 
 def _only_calls(statements: Sequence[ast.stmt]) -> bool:
     match statements:
-        case [ast.Assign([ast.Name()], ast.Call(ast.Attribute(ast.Name(".run"), "call" | "in_blows")))]:
+        case [
+            ast.Assign([ast.Name()], ast.Call(ast.Attribute(ast.Name(".run"), "call" | "total" | "in_blows")))
+        ]:
             return True
     return False
 

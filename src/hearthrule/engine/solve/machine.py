@@ -26,6 +26,7 @@ from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.graph import State
 from hearthrule.engine.solve.moves import RAISES, StepMoves
+from hearthrule.engine.solve.passing import whole_results
 from hearthrule.engine.solve.phases import Phases
 from hearthrule.engine.solve.proof import Proof
 from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values, released
@@ -50,22 +51,6 @@ class Call(NamedTuple):
             return self.arguments, self.keywords
         arguments, keywords = deepcopy((self.arguments[1:], self.keywords))
         return (self.arguments[0], *arguments), keywords
-
-
-class Spy:
-    """Stands for the reader, and then for all the results of the call that it was asked to make."""
-
-    def __init__(self, reader: Any) -> None:
-        self._reader = reader
-        self.results: Branches | None = None
-
-    def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> "Spy":
-        self.results = self._reader.results(function, arguments, keywords)
-        return self
-
-    def in_blows(self, *arguments: Any) -> "Spy":
-        self.results = self._reader.counts_in_blows(*arguments)
-        return self
 
 
 class Machine(dict[Step, StepMoves]):
@@ -216,7 +201,9 @@ class Machine(dict[Step, StepMoves]):
         self._dice.budget.hold(350)
         if type(step.action) is Program:
             return self.phases.run(step.action, reads)
-        if step.only_calls and (passed_on := self._passed_on(step, reads)):
+        if step.only_calls and (
+            passed_on := whole_results(step, reads, self.reader, self._dice, self._values)
+        ):
             return passed_on
         run = self.step_run(step, reads)
         if not step.draws:
@@ -227,24 +214,6 @@ class Machine(dict[Step, StepMoves]):
             except Unexpected:
                 pass
         return self._dice.walk(run)
-
-    def _passed_on(self, step: Step, reads: State) -> Branches | None:
-        """The step need not be run for each result of its call: once shows where the result goes."""
-        assert callable(step.action)
-        if any(type(held) is Held and held.shape for held in reads):
-            return None
-        spy = Spy(self.reader)
-        try:
-            outcome = self._dice.without_dice(step.action, spy, *map(released, reads))
-        except (Exception, Unexpected, Cut):
-            return None
-        places = [place for place, value in enumerate(outcome) if value is spy]
-        if not places or not (found := spy.results):
-            return None
-        before, after = (
-            self._values.hold_all(part) for part in (outcome[: places[0]], outcome[places[0] + 1 :])
-        )
-        return found._replace(values=[(*before, result, *after) for result in found.values])
 
     def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:
         """One path of a step. Whatever can change is built afresh for it, and held again after."""

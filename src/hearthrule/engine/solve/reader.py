@@ -10,7 +10,6 @@ from hearthrule.engine.branches import Branches
 from hearthrule.engine.program.steps import UNSET, Replan, Unmergeable
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.reading import closed_over
-from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.blows import MAX_DISTANCE, Blows
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.hands import Asked, Kind, faces_of
@@ -59,20 +58,14 @@ class Reader:
             return function(*arguments, **keywords)
         return self._calls.through(function, arguments, keywords)
 
-    def results(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches | None:
-        """What `call` can give, if each result is a plain value that needs no further look."""
+    def results(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
+        """What `call` can give."""
         if type(function) is not FunctionType:
-            return None
+            return RUN_IN_PLACE
         if not (rule := function.__dict__.get("rule")):
-            found = self._calls.outcomes(function, arguments, keywords)
-        elif arguments and arguments[0] is self._dice:
-            found = self._calls.called(rule, arguments[1:], keywords)
-        else:
-            return None
-        is_plain = found is not RUN_IN_PLACE and all(
-            type(held) in ATOMS or (type(held) is Held and not held.marks) for held in found.values
-        )
-        return found if is_plain else None
+            return self._calls.outcomes(function, arguments, keywords)
+        has_dice = arguments and arguments[0] is self._dice
+        return self._calls.called(rule, arguments[1:], keywords) if has_dice else RUN_IN_PLACE
 
     def over(self, loop: FunctionType, items: Any) -> Any:
         """A comprehension, as a function of what it runs over."""
@@ -91,30 +84,21 @@ class Reader:
 
     def total(self, one: Callable[[], Any], items: Any) -> Any:
         """The sum of like rolls."""
+        found = self._dice.draw("total", lambda: self.totals(one, items))
+        return sum(self.call(one) for _ in items) if found is IN_PLACE else self._calls.release(found)
 
-        def totals() -> Branches:
-            rolls = self._calls.outcomes(one, (), {})
-            turns = [((self._plain(value),), weight) for value, weight in zip(*rolls[:2], strict=True)]
-            kinds = {type(gain) for (gain,), _ in turns}
-            if not (kinds <= {int, bool, Tail} and kinds - {Tail}):
-                return RUN_IN_PLACE
-            dice = self._dice
-            found, total = power(
-                [((gain + 0,), weight) for (gain,), weight in turns],
-                rolls.total,
-                count,
-                dice.tail,
-                dice.budget,
-            )
-            return Branches(
-                [self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total
-            )
-
-        count = len(items) if hasattr(items, "__len__") else 0
-        found = self._dice.draw("total", totals) if count else IN_PLACE
-        if found is IN_PLACE:
-            return sum(self.call(one) for _ in items)
-        return self._calls.release(found)
+    def totals(self, one: Callable[[], Any], items: Any) -> Branches:
+        if not (hasattr(items, "__len__") and len(items)):
+            return RUN_IN_PLACE
+        values, weights, total = self._calls.outcomes(one, (), {})
+        gains = list(map(self._plain, values))
+        if not {int, bool} & (kinds := set(map(type, gains))) or not kinds <= {int, bool, Tail}:
+            return RUN_IN_PLACE
+        turns = [((gain + 0,), weight) for gain, weight in zip(gains, weights, strict=True)]
+        found, total = power(turns, total, len(items), self._dice.tail, self._dice.budget)
+        return Branches(
+            [self._values.hold(gain) for (gain,), _ in found], [weight for _, weight in found], total
+        )
 
     def several(self, one: Callable[[], Any], items: Any, questions: Questions) -> list[Any]:
         """A list of like rolls, whose order makes no difference."""
