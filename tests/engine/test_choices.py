@@ -114,6 +114,30 @@ def test_play_with_no_end_is_not_called_exact():
     assert (found.kind, float(found.mean)) == ("bounded", pytest.approx(492303203 / 60466176))
 
 
+def pay_to_reroll(dice):
+    cost = 0
+    while True:
+        die = dice.roll("d20")
+        if dice.choose(["again", "keep"]) == "keep":
+            return die - cost
+        cost += 1
+
+
+def test_play_that_could_go_on_for_ever_at_a_loss():
+    """Keep 15 or more: a mean of 17.5, after 14/6 rerolls."""
+    found = odds(rule(aim="most result")(pay_to_reroll))
+    assert (found.kind, float(found.mean)) == ("bounded", pytest.approx(17.5 - 14 / 6))
+
+
+def test_a_first_option_that_never_stops_is_named():
+    def dither(dice):
+        while dice.choose(["wait", "go"]) == "wait":
+            dice.roll("d6")
+
+    with pytest.raises(RuleError, match=r"never to end.*take the first option: wait"):
+        odds(dither)
+
+
 def test_an_aim_that_no_result_has_is_refused():
     with pytest.raises(RuleError, match="Did you mean hero"):
         odds(rule(aim="result=heor")(lambda dice: dice.choose(["hero", "ogre"])))

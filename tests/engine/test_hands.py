@@ -58,6 +58,10 @@ def chances(die):
             lambda dice: max(Counter(dice.pool("30d10")).values()),
             lambda: icepool.d10.pool(30).largest_count(),
         ),
+        (
+            lambda dice: len({dice.roll("d10") for _ in range(12)}),
+            lambda: icepool.d10.pool(12).unique().size(),
+        ),
         (lambda dice: dice.pool("40d20")[-3], lambda: icepool.d20.pool(40)[-3]),
         (lambda dice: sum(die >= 8 for die in dice.pool("60d12")), lambda: 60 @ (icepool.d12 >= 8)),
         (

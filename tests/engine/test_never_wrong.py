@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
+import hearthrule
 from hearthrule import RuleError, odds, roll, rule, sweep
 from hearthrule.views.exhibits import sweep_exhibit
 from hearthrule.views.odds_text import odds_text
@@ -115,9 +116,18 @@ def the_very_one_picked(dice):
     return sum(other is not one for other in party) == 1
 
 
+def a_list_with_two_names(dice):
+    hand = [1]
+    same = hand
+    for _ in range(2):
+        hand.append(dice.roll("d3"))
+    return max(same) == 3
+
+
 @pytest.mark.parametrize(
     ("function", "chance"),
     [
+        (a_list_with_two_names, "5/9"),
         (unlike_records, "2/3"),
         (false_is_not_zero, "1/2"),
         (field_that_is_not_compared, "7/12"),
@@ -176,6 +186,21 @@ def test_a_sweep_shows_such_a_mean_as_a_bound():
     shown = sweep_exhibit(sweep(doubling, over={"need": [12, 19]}))
     assert [row[-1][:4] for row in shown.grid.as_text()[1:]] == ["\u22655.5", "\u22651.1"]
     assert "as a bound" in shown.caption
+
+
+@pytest.mark.parametrize("reader", [roll, odds])
+def test_bad_dice_are_traced_to_their_line(reader):
+    def no_sides(dice):
+        return dice.roll(f"2d{0}")
+
+    with pytest.raises(
+        RuleError, match=f"line {no_sides.__code__.co_firstlineno + 1} of test_never_wrong.py"
+    ):
+        reader(no_sides)
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(hearthrule, name) for name in hearthrule.__all__)
 
 
 def test_a_long_wait_ends():

@@ -40,7 +40,7 @@ class Play(NamedTuple):
     words: str
     choices: Sequence[Choice] = ()
     is_proved: bool = True
-    """False if play with no fixed end was followed only until it was all but impossible."""
+    """False if play with no fixed end was followed only until going further made no difference."""
 
 
 class Odds(Mapping[Any, Fraction]):

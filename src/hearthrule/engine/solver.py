@@ -42,6 +42,8 @@ class Solver(Exact):
             return super().rule_odds(rule, values)
         except OverBudget as over:
             advice = f"{over} Smaller numbers would be quicker."
+        if rule.aim:
+            raise _no_estimate(advice)
         self.budget.held = 0
         return self._rolling(rule, partial(self._estimate, partial(_sample, rule, values), advice))
 
@@ -84,7 +86,7 @@ class Solver(Exact):
             outcome = self._trial(sample, tray)
             assert self._roller
             if self._roller.aimed:
-                raise RuleError(f"The best play for an aim cannot be estimated. {advice}")
+                raise _no_estimate(advice)
             if self._roller.decided:
                 remarks[
                     f"With no aim to play for, these odds take the first option: {self._roller.decided[0]}."
@@ -102,6 +104,10 @@ class Solver(Exact):
                 shown = now
         found = Branches([outcome for outcome, _ in counts], list(counts.values()), trials)
         return Odds(Tally.of(found, advice), play=Play(" ".join(list(remarks)[:5])) if remarks else None)
+
+
+def _no_estimate(advice: str) -> RuleError:
+    return RuleError(f"The best play for an aim cannot be estimated. {advice}")
 
 
 def _sample(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:

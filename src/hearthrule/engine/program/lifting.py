@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import dis
 from collections import Counter
 from types import FunctionType
 from typing import Any
@@ -12,12 +13,13 @@ from hearthrule.engine.program.lowering import Lowering
 from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.outline import COMPREHENSIONS, Outline, names_in
 from hearthrule.engine.program.rerolls import part_rerolls
-from hearthrule.engine.program.rewriting import Rewriter, join_idioms
+from hearthrule.engine.program.rewriting import Rewriter, join_idioms, list_sets
 from hearthrule.engine.program.source import definition, nested
 from hearthrule.engine.program.steps import Plan, Program
 from hearthrule.engine.program.usage import Usages
 
-_RELIED_ON = {"sorted", "list", "len", "range"}
+_RELIED_ON = {"sorted", "list", "len", "range", "set"}
+_SET_ADD = dis.opmap["SET_ADD"]
 _MOST_KEPT = 500
 _LIFTED: dict[Any, tuple[Program, Any]] = {}
 
@@ -49,6 +51,8 @@ def _lifted(function: FunctionType, dice: frozenset[str], plan: Plan) -> Program
     hides_builtins = _RELIED_ON & {*given, *code.co_varnames, *code.co_cellvars, *function.__globals__}
     if not hides_builtins:
         join_idioms(tree.body)
+        if any(_SET_ADD in one.co_code[::2] for one in (code, *nested(code))):
+            list_sets(tree)
     outline = Outline(tree, given, dice, function.__globals__)
     for recast, is_wanted in (part_rerolls, not hides_builtins), (count_in_blows, plan.in_blows):
         if is_wanted and not (plan.deciding or plan.cautious) and recast(outline):

@@ -98,6 +98,8 @@ class Questions:
                 is_summed = outline.is_builtin(outline.parents[use], "sum")
                 detail = make.function_of(".ranks", make.item(ranks, index))
                 return [Question("total" if is_summed else "ranks", detail, frozenset(names_in(index)), use)]
+            case ast.keyword("without") if outline.verb(outline.parents[use]) == "deal":
+                return FACES
             case ast.comprehension(iter=items) if items is node:
                 return self._of_comprehension(outline.parents[use])
             case ast.For(iter=items) if items is node:

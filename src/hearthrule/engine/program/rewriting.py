@@ -57,6 +57,17 @@ def join_idioms(block: list[Any]) -> None:
         del block[place + 1]
 
 
+def list_sets(node: ast.AST) -> None:
+    """`{... for ...}` becomes `set([... for ...])`, of which more can be asked."""
+    for child in list(children(node)):
+        list_sets(child)
+        if type(child) is ast.SetComp:
+            listed = ast.copy_location(ast.ListComp(child.elt, child.generators), child)
+            replace(
+                node, child, ast.copy_location(Nodes(child).call(Nodes(child).name("set"), listed), child)
+            )
+
+
 def _sets_a_name(node: ast.AST) -> bool:
     return any(type(part) is ast.NamedExpr for part in ast.walk(node))
 

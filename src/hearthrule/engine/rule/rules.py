@@ -10,7 +10,7 @@ from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
 from hearthrule.engine.rule.verbs import Dice
-from hearthrule.errors import InputError, RuleError, did_you_mean, listing, shorten
+from hearthrule.errors import InputError, NotationError, RuleError, did_you_mean, listing, shorten
 
 if TYPE_CHECKING:
     from hearthrule.engine.rule.aims import Aim
@@ -180,20 +180,31 @@ def _needs_dice(described: Rule) -> RuleError:
 
 def blame(described: Rule, error: Exception | SystemExit) -> NoReturn:
     """Raise a failure in a rule's own code as an error that says where it happened."""
+    file = described.function.__code__.co_filename
+    if (
+        type(error) in (RuleError, NotationError)
+        and not described.is_shipped
+        and (where := _place(error, file)[0])
+    ):
+        raise RuleError(f"{described.name} failed{where}: {error}") from None
     if isinstance(error, InputError):
         raise error
     if isinstance(error, RecursionError):
         raise never_ends(f"{described.name} calls itself deeper than Python allows") from None
-    file = described.function.__code__.co_filename
     raise RuleError(f"{described.name} failed{failure(error, file)}") from error
 
 
 def failure(error: BaseException, file: str) -> str:
     """The words after "failed": the last line of `file` that the error passed through, and why."""
+    where, source = _place(error, file)
+    return f"{where}: {type(error).__name__}: {error}{source}"
+
+
+def _place(error: BaseException, file: str) -> tuple[str, str]:
     from pathlib import Path
     from traceback import extract_tb
 
     lines = [frame for frame in extract_tb(error.__traceback__) if frame.filename == file]
     where = f" at line {lines[-1].lineno} of {Path(file).name}" if lines else ""
     source = f"\n  {lines[-1].line}" if lines and lines[-1].line else ""
-    return f"{where}: {type(error).__name__}: {error}{source}"
+    return where, source

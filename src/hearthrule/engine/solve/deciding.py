@@ -12,7 +12,7 @@ from hearthrule.engine.rule.guard import Fault, never_ends
 from hearthrule.engine.rule.outcomes import order
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
-from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Growing, State
+from hearthrule.engine.solve.graph import FIRST_SIZE, Growing, State
 from hearthrule.engine.solve.machine import Call, Machine
 from hearthrule.engine.solve.phases import situation, variables
 from hearthrule.engine.solve.policy import Policy, Worths, best_play, following
@@ -20,6 +20,8 @@ from hearthrule.engine.solve.values import Raised, released
 from hearthrule.engine.solve.walker import Answers
 
 CHOOSE = "choose"
+
+_FIRST_DEPTH = 256
 
 
 class Pause(BaseException):
@@ -56,7 +58,7 @@ class Played(NamedTuple):
     outcomes: Branches
     choices: list[Choice]
     is_proved: bool
-    """False if some ways of playing were followed only until they were all but impossible."""
+    """False if some ways of playing were not followed to their end."""
 
 
 class _Restart(BaseException):
@@ -87,19 +89,23 @@ class Decisions(Growing):
                 raise Fault(never_ends(f"{where}, no roll or choice can end its loop")) from None
 
     def _played(self) -> Played:
-        start, depth, size = Row([0], (1,), 1), FIRST_DEPTH, FIRST_SIZE
-        while not self.explore(depth, size):
-            if self._may_not_end and self.frontier_looks_remote(start) and self._is_frontier_remote():
-                break
+        """Play with no end is followed until looking twice as far no longer changes what it is worth."""
+        start, depth, size = Row([0], (1,), 1), _FIRST_DEPTH, FIRST_SIZE
+        earlier: Fraction | None = None
+        while not (is_all := self.explore(depth, size)):
+            if self._may_not_end and (ends := self._ends()):
+                worths, policy = best_play(self.padded, self._decisions, ends, self.budget)
+                if (
+                    earlier is not None
+                    and abs(worths[0] - earlier) <= self._dice.tail
+                    and self._stops(policy)
+                ):
+                    break
+                earlier = worths[0]
             depth, size = depth * 2, len(self.places) * 2
-        rows, explored = self.padded, len(self.rows)
-        results = {number: self.places[number].state[0] for number in range(explored) if not rows[number]}
-        for result in results.values():
-            if type(result) is Raised:
-                raise result.again()
-        ends = dict(zip(results, self._aim.scores(list(map(released, results.values()))), strict=True))
-        ends |= dict.fromkeys(range(explored, len(rows)), min(ends.values(), default=Fraction()))
-        worths, policy = best_play(rows, self._decisions, ends, self.budget)
+        rows, explored, results = self.padded, len(self.rows), self._results()
+        if is_all:
+            worths, policy = best_play(rows, self._decisions, self._ends(), self.budget)
         flow = Flow(following(rows, policy), self.budget).run(start)
         outcomes: dict[State, int] = defaultdict(int)
         for number in flow.mass.keys() & results.keys():
@@ -111,11 +117,25 @@ class Decisions(Growing):
             is_whole and explored == len(rows),
         )
 
-    def _is_frontier_remote(self) -> bool:
-        """Whether even the play that tried hardest would hardly ever get past what has been explored."""
-        rows = self.padded
-        ends = {number: Fraction(number >= len(self.rows)) for number, row in enumerate(rows) if not row}
-        return best_play(rows, self._decisions, ends, self.budget)[0][0] <= self._dice.tail
+    def _results(self) -> dict[int, Any]:
+        results = {number: self.places[number].state[0] for number, row in enumerate(self.rows) if not row}
+        for result in results.values():
+            if type(result) is Raised:
+                raise result.again()
+        return results
+
+    def _ends(self) -> Worths:
+        """What each result is worth. What is yet to be explored counts as the worst of them."""
+        if not (results := self._results()):
+            return {}
+        ends = dict(zip(results, self._aim.scores(list(map(released, results.values()))), strict=True))
+        return ends | dict.fromkeys(range(len(self.rows), len(self.places)), min(ends.values()))
+
+    def _stops(self, policy: Policy) -> bool:
+        """Whether this play hardly ever gets past what has been explored."""
+        flow = Flow(following(self.padded, policy), self.budget).run(Row([0], (1,), 1))
+        beyond = sum(weight for number, weight in flow.mass.items() if number >= len(self.rows))
+        return beyond <= self._dice.tail * flow.total
 
     def _enter(self, call: Call, caller: Place | None) -> int:
         try:

@@ -85,6 +85,8 @@ class Exact:
                 self._explorer = self._new_explorer()
                 raise OverBudget(f"{over}{_cause(explorer)}") from None
             except Fault as fault:
+                if type(fault.error) is RuleError and explorer.remarks and not rule.aim:
+                    raise RuleError(" ".join([str(fault.error), *explorer.remarks])) from None
                 blame(rule, fault.error)
             except (Exception, SystemExit) as error:
                 blame(rule, error)

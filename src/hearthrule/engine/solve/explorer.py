@@ -16,7 +16,7 @@ from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.outcomes import spoken
-from hearthrule.engine.rule.reading import closed_over, reading
+from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice, State, T, first_option
 from hearthrule.engine.solve.anatomy import ATOMS, OURS
@@ -205,9 +205,9 @@ class Explorer(Draws):
             if change.proof is not proof:
                 raise
             proof.restore()
-            machine.note(
-                Unmergeable(f"it changes a {change.kind.__name__} that is outside it"), call.function
-            )
+            # A caller that is being solved in steps takes a short function's draws as its own, at no loss.
+            if outer is None or has_loops(call.function.__code__):
+                machine.note(Unmergeable("it changes something that it did not make"), call.function)
             return RUN_IN_PLACE
         finally:
             self._proof = outer
@@ -236,6 +236,8 @@ class Explorer(Draws):
         if (found := self._solved.get(key)) is not None:
             return found
         if key in self._solving or len(self._solving) >= _MAX_NESTING:
+            why = "it calls itself in a circle or too deeply, where a while loop would be solved at once"
+            self.machine.note(Unmergeable(why), call.function)
             return RUN_IN_PLACE
         self._solving.add(key)
         try:

@@ -39,9 +39,11 @@ _SERIALS = count()
 class Changed(BaseException):
     """The code changed something that it had borrowed."""
 
-    def __init__(self, proof: "Proof", kind: type) -> None:
+    def __init__(
+        self,
+        proof: "Proof",
+    ) -> None:
         self.proof = proof
-        self.kind = kind
 
 
 class Borrowed(Held):
@@ -120,7 +122,7 @@ class Proof:
         for container, before in self.watched:
             now = _contents(container)
             if len(now) != len(before) or not all(map(is_, now, before)):
-                raise Changed(self, type(container))
+                raise Changed(self)
 
     def restore(self) -> None:
         for container, before in self.watched:

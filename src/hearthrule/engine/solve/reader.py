@@ -266,8 +266,13 @@ class Reader:
             return UNSET
 
     def bag(self, items: Any) -> Any:
-        """A list whose order makes no difference is kept sorted, so that more states merge."""
-        return sorted(items) if type(items) is list and set(map(type, items)) in ({int}, {str}) else items
+        """A list whose order makes no difference is kept sorted, so that more states merge.
+
+        It is sorted in place, since another variable may hold it too.
+        """
+        if type(items) is list and set(map(type, items)) in ({int}, {str}):
+            items.sort()
+        return items
 
     def as_set(self, items: list[Any]) -> set[Any]:
         return set(items)
