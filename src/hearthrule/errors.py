@@ -2,10 +2,43 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
+
+
+class Remedy(NamedTuple):
+    """What would settle an error. The command line words it as an option, and the page as a control."""
+
+    purpose: str
+    """How the sentence starts, as in `To replace them`."""
+    control: str = ""
+    """The name of both the option and the form's field: `ac_scale` is `--ac-scale`."""
+    values: tuple[str, ...] = ()
+    """What it may be set to. A flag has none."""
+    command: str = ""
+    """A command to run instead, such as `rules`. The page leaves such a remedy out."""
 
 
 class InputError(ValueError):
-    """Something the user gave cannot be used. The message says what would work."""
+    """Something the user gave cannot be used. The message says why, and names no option or control.
+
+    `parameter` is the name of the value at fault, and the page puts the message beside that field.
+
+        InputError("The party already has Ann.", remedy=Remedy("To replace her", "replace"))
+            command line: The party already has Ann. To replace her, add --replace.
+            page:         The party already has Ann. To replace her, tick "Replace".
+        InputError("AC 9 could be either.", remedy=Remedy("To say which", "game", ("bx", "5e")))
+            command line: AC 9 could be either. To say which, add --game bx or --game 5e.
+            page:         AC 9 could be either. To say which, set "Game".
+        InputError("There is no weapon 'spork'.", parameter="weapon")
+
+    The wording is done by `cli.remedies.advice` and `web.forms.Form.advice`. A form that has no
+    such control leaves the remedy out.
+    """
+
+    def __init__(self, *args: object, parameter: str = "", remedy: Remedy | None = None):
+        super().__init__(*args)
+        self.parameter = parameter
+        self.remedy = remedy
 
 
 class NotationError(InputError):
@@ -46,7 +79,17 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}: {error}", parameter=error.parameter, remedy=error.remedy) from None
+
+
+@contextmanager
+def concerning(parameter: str) -> Iterator[None]:
+    """Lay any error at this parameter's door."""
+    try:
+        yield
+    except InputError as error:
+        error.parameter = parameter
+        raise
 
 
 def shorten(text: str, width: int = 60) -> str:

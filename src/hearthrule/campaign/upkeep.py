@@ -15,7 +15,7 @@ from hearthrule.campaign.state import MAX_CREATURES, Character, Homemade, SavedT
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
-from hearthrule.errors import InputError, inside, listing, plural, shorten
+from hearthrule.errors import InputError, Remedy, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
 from hearthrule.readers.character_sheet import CharacterSheet, Roster
 from hearthrule.readers.monsters import MAX_MONSTERS
@@ -30,7 +30,8 @@ def add_characters(play: Play, roster: Roster, replacing: bool) -> str:
     clashes = [sheet.name for sheet in roster.sheets if key_of(sheet.name) in known]
     if clashes and not replacing:
         raise InputError(
-            f"The party already has {shorten(listing(clashes), 200)}. Nothing was changed. Ask to replace them (--replace)."
+            f"The party already has {shorten(listing(clashes), 200)}. Nothing was changed.",
+            remedy=Remedy("To replace them", "replace"),
         )
     place = max((one.place for one in known.values()), default=0)
     if len({key_of(sheet.name) for sheet in roster.sheets}) < len(roster.sheets):

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hearthrule import __version__
+from hearthrule.cli.remedies import explained
 from hearthrule.cli.terminal import say
 from hearthrule.errors import InputError, nearest
 
@@ -51,7 +52,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except InputError as error:
-            say(f"Error: {error}", err=True)
+            say(f"Error: {explained(error)}", err=True)
             ctx.exit(2)
         except KeyboardInterrupt:
             say("\nStopped.", err=True)

@@ -16,7 +16,7 @@ from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, Remedy
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.views.grid import heading
@@ -90,9 +90,27 @@ class Form(list[Field]):
                 one.error = f"{one.label} is needed."
         return params
 
+    def advice(self, remedy: Remedy | None) -> str:
+        """A sentence that names this form's control for the remedy, or nothing if it has none."""
+        control = self._field_for(remedy.control) if remedy else None
+        if not (remedy and control):
+            return ""
+        return f'{remedy.purpose}, {"tick" if control.widget == "flag" else "set"} "{control.label}".'
+
+    def explained(self, error: InputError) -> str:
+        gap = "\n" if "\n" in str(error) else " "
+        return f"{error}{gap}{self.advice(error.remedy)}".rstrip()
+
+    def _field_for(self, name: str) -> Field | None:
+        shown = (one for one in self if one.widget != "hidden")
+        return next((one for one in shown if name == (one.parameter or one).name), None)
+
     def blame(self, error: InputError) -> None:
         """Put an error beside the field that it names, by the field's name or by what was typed there."""
-        text = str(error)
+        text = self.explained(error)
+        if culprit := self._field_for(error.parameter):
+            culprit.error = text
+            return
 
         def is_named(one: Field) -> bool:
             if one.widget == "hidden":
