@@ -54,7 +54,7 @@ def test_the_chart_fits_the_data(run, line, mark, words):
 @pytest.mark.parametrize(("ending", "magic"), [("png", b"\x89PNG"), ("PDF", b"%PDF")])
 def test_pictures(run, ending, magic):
     for command in ("odds 2d6 --chart", "card chase --out"):
-        run(f"{command} file.{ending}")
+        run(f"{command} file.{ending} --replace")
         assert Path(f"file.{ending}").read_bytes().startswith(magic)
 
 

@@ -9,8 +9,10 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.journal import Entry
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
-from hearthrule.cli.terminal import save, say
+from hearthrule.cli.terminal import say
 from hearthrule.errors import InputError, inside, plural
 from hearthrule.housefile import parse_house
 from hearthrule.readers.files import as_text, read_bytes
@@ -64,25 +66,27 @@ def tables(campaign: Campaign, file: str, replace: bool) -> Entry:
 
 @command.command()
 @click.option("--out", metavar="FILE", help="Save it, in place of printing it.")
+@overwrite_option
 @on_campaign
-def recap(campaign: Campaign, out: str | None) -> None:
+def recap(campaign: Campaign, out: str | None, replace: bool) -> None:
     """Tell the story so far, as Markdown."""
     with campaign.look() as play:
         text = "".join(recap_lines(campaign.story(), play))
     if out:
-        save(out, [text.encode()])
+        Destination(out, replace).save([text.encode()])
     else:
         say(text, end="")
 
 
 @command.command()
 @click.argument("file")
+@overwrite_option
 @on_campaign
-def export(campaign: Campaign, file: str) -> None:
+def export(campaign: Campaign, file: str, replace: bool) -> None:
     """Save everything, journal and all, as JSON in FILE."""
     if not campaign.store.revision():
         raise InputError(f"There is nothing to export in {campaign.path}.")
-    save(file, campaign.export())
+    Destination(file, replace).save(campaign.export())
 
 
 @command.command("import")

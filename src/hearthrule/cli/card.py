@@ -2,9 +2,9 @@
 
 import click
 
-from hearthrule.cli.options import house_option
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import house_option, overwrite_option
 from hearthrule.cli.target_command import complete_rule
-from hearthrule.cli.terminal import save
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.targets import find_house, find_target
@@ -22,17 +22,20 @@ from hearthrule.views.render import converted
     shell_complete=lambda _, __, typed: complete_rule(typed),
 )
 @click.option("--out", required=True, metavar="FILE", help="A .pdf, .png or .svg file.")
+@overwrite_option
 @click.option("--title", default="House rules", show_default=True)
 @click.option(
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
 @house_option
-def command(names: tuple[str, ...], out: str, title: str, paper: str, house: str | None) -> None:
+def command(
+    names: tuple[str, ...], out: str, replace: bool, title: str, paper: str, house: str | None
+) -> None:
     """Put each RULE on one page, with your group's settings and the odds that they give."""
-    ending = ending_of(out, PICTURES)
+    ending, file = ending_of(out, PICTURES), Destination(out, replace)
     rules = []
     for name in names:
         if not isinstance(rule := find_target(name), Rule):
             raise InputError(f"A card holds rules, and {name} is dice.")
         rules.append(rule)
-    save(out, [converted(card_svg(rules, find_house(house), title, paper), ending)])
+    file.save([converted(card_svg(rules, find_house(house), title, paper), ending)])

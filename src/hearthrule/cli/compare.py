@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
@@ -10,8 +10,7 @@ import click
 from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
-from hearthrule.cli.terminal import refuse_overwriting
-from hearthrule.engine.rule.kinds import Flag
+from hearthrule.engine.rule.kinds import Flag, Kind
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
@@ -59,7 +58,8 @@ def command(
     """
     targets, params = loose_options(words, _TAKEN)
     variants = list(map(_variant, targets))
-    refuse_overwriting(output["out"], (str(variant.target) for variant in variants))
+    if output["replace"] and "replace" in _kinds(variant.target for variant in variants):
+        raise InputError('replace is also a parameter here. Give it with its target: "TARGET --replace yes".')
 
     def work(limits: Limits) -> list[Exhibit]:
         found = compare(
@@ -74,7 +74,7 @@ def command(
         )
         return [comparison_exhibit(found)]
 
-    show(work, **output)
+    show(work, sources=[str(variant.target) for variant in variants], **output)
 
 
 def _variant(text: str) -> Variant:
@@ -89,12 +89,16 @@ def _variant(text: str) -> Variant:
     return Variant(target, _negated(params, [target]), house)
 
 
+def _kinds(targets: Iterable[Target]) -> dict[str, Kind]:
+    rules = [found for found in map(find_target, targets) if isinstance(found, Rule)]
+    return {item.name.lower(): item.kind for rule in rules for item in rule.parameters}
+
+
 def _negated(params: dict[str, Any], targets: Sequence[Target]) -> dict[str, Any]:
     """`--no-cover` is `--cover no`, unless a target has a parameter of that very name."""
     if not any(name.startswith("no_") for name in params):
         return params
-    rules = [found for found in map(find_target, targets) if isinstance(found, Rule)]
-    kinds = {item.name.lower(): item.kind for rule in rules for item in rule.parameters}
+    kinds = _kinds(targets)
     read: dict[str, Any] = {}
     for name, value in params.items():
         flag = name.removeprefix("no_")

@@ -2,7 +2,9 @@
 
 import click
 
-from hearthrule.cli.terminal import say, write
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import overwrite_option
+from hearthrule.cli.terminal import say
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.errors import plural
 from hearthrule.housefile import load_house
@@ -16,9 +18,10 @@ def command() -> None:
 
 @command.command()
 @click.argument("file", default="house.toml")
-def new(file: str) -> None:
+@overwrite_option
+def new(file: str, replace: bool) -> None:
     """Write a starter FILE, with every setting explained and commented out."""
-    write(file, [starter_file().encode()], "Give another name, so that nothing is lost.")
+    Destination(file, replace).write([starter_file().encode()])
     say(f"Wrote {file}. Edit it, then add --house {file} to any command.")
 
 

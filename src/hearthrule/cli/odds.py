@@ -7,7 +7,7 @@ import click
 from hearthrule.api import odds
 from hearthrule.budget import Limits
 from hearthrule.cli import terminal
-from hearthrule.cli.options import budget_options, house_option, json_option
+from hearthrule.cli.options import budget_options, house_option, json_option, overwrite_option
 from hearthrule.cli.target_command import Call, TargetCommand
 from hearthrule.views.data import odds_data, to_json
 from hearthrule.views.odds_text import odds_text
@@ -20,6 +20,7 @@ from hearthrule.views.titles import caption, title
 @click.option(
     "--chart", "--out", "out", metavar="FILE", help="Also save a chart or a table, by the file's ending."
 )
+@overwrite_option
 @json_option
 @house_option
 @budget_options
@@ -28,6 +29,8 @@ def command(
     of: str | None,
     every_row: bool,
     out: str | None,
+    replace: bool | None,
+    sources: list[str],
     as_json: bool,
     house: str | None,
     max_seconds: float,
@@ -38,9 +41,10 @@ def command(
     `hearthrule odds chase --help` lists a rule's parameters.
     """
     if out is not None:
+        from hearthrule.cli.destination import Destination
         from hearthrule.views.exports import ending_of
 
-        ending_of(out)
+        ending, file = ending_of(out), Destination(out, replace, sources)
     with terminal.progress() as progress:
         found = odds(
             call.target, limits=Limits(max_seconds, max_memory, progress), house=house, **call.params
@@ -58,5 +62,5 @@ def command(
         from hearthrule.views.exports import export
 
         exhibits = odds_exhibits(found, f"Odds of {call.target.name}", caption(*call), of or "")
-        terminal.save(out, [export(exhibits, ending_of(out))])
+        file.save([export(exhibits, ending)])
     terminal.say(text)

@@ -17,6 +17,7 @@ house_option = click.option(
     "--house", metavar="FILE", envvar="HEARTHRULE_HOUSE", help="Your group's house-rules file."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+overwrite_option = click.option("--replace", is_flag=True, help="Write over a file that is there already.")
 over_option = click.option(
     "--over",
     multiple=True,
@@ -51,11 +52,8 @@ def exhibit_options(command: F) -> F:
     out = click.option(
         "--out", metavar="FILE", help="Save a chart (.svg .png .pdf) or a table (.md .csv .xlsx .html .json)."
     )
-    return out(
-        click.option("--json", "as_data", is_flag=True, help="Print the rows as JSON.")(
-            house_option(budget_options(command))
-        )
-    )
+    as_data = click.option("--json", "as_data", is_flag=True, help="Print the rows as JSON.")
+    return out(overwrite_option(as_data(house_option(budget_options(command)))))
 
 
 def loose_options(words: Sequence[str], taken: Sequence[str]) -> tuple[list[str], dict[str, Any]]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from hearthrule.budget import Limits
 from hearthrule.cli import terminal
+from hearthrule.cli.destination import Destination
 from hearthrule.views.exports import as_json, as_text, ending_of, export
 from hearthrule.views.grid import Exhibit
 
@@ -13,17 +14,20 @@ def show(
     max_seconds: float,
     max_memory: float,
     out: str | None,
+    replace: bool | None,
     as_data: bool,
+    sources: Sequence[str] = (),
 ) -> None:
     """Do the work under a progress bar. Beside JSON or a file, the answer in words still shows."""
     ending = ending_of(out) if out is not None else None
+    file = Destination(out, replace, sources) if out else None
     with terminal.progress() as progress:
         exhibits = work(Limits(max_seconds, max_memory, progress))
     if not (as_data or out):
         terminal.say(as_text(exhibits, terminal.width()))
         return
-    if out and ending:
-        terminal.save(out, [export(exhibits, ending)])
+    if file and ending:
+        file.save([export(exhibits, ending)])
     if as_data:
         terminal.say(as_json(exhibits))
     for exhibit in exhibits:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import click
 
-from hearthrule.cli.terminal import say, width, write
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import overwrite_option
+from hearthrule.cli.terminal import say, width
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, plural
 from hearthrule.readers.tables.choice import load_table, load_tables
@@ -48,7 +50,7 @@ def show(file: str) -> None:
 @command.command()
 @click.argument("file")
 @click.option("--out", required=True, metavar="FILE", help="Ends in .md, or in .json for Foundry.")
-@click.option("--replace", is_flag=True, help="Write over a file that is there already.")
+@overwrite_option
 def convert(file: str, out: str, replace: bool) -> None:
     """Write FILE as Markdown or for Foundry."""
     ending = Path(out).suffix.lower()
@@ -60,7 +62,7 @@ def convert(file: str, out: str, replace: bool) -> None:
         text = "\n".join(map(table_as_markdown, tables))
     else:
         raise InputError(f"The name {out} must end in .md for Markdown, or in .json for Foundry.")
-    write(out, [text.encode()], "" if replace else "Give another name, or add --replace.")
+    Destination(out, replace).write([text.encode()])
     say(f"Wrote {plural(len(tables), 'table')} to {out}.")
     for table in tables:
         if found := problems(table) + remarks(table):

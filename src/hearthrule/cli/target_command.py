@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from hearthrule.cli.terminal import refuse_overwriting
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
 from hearthrule.targets import find_target
@@ -50,7 +49,7 @@ class ParameterOption(click.Option):
 
 
 class TargetCommand(click.Command):
-    """The callback gets a `Call` as `call`, beside its own options."""
+    """The callback gets a `Call` as `call`, beside its own options. One with `--out` gets `sources` too."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -68,8 +67,10 @@ class TargetCommand(click.Command):
         return None
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        chosen = ctx.meta.get(_CHOSEN)
-        return [*(chosen.options if chosen else ()), *super().get_params(ctx)]
+        """A rule may have a parameter called `replace`, which then keeps that option."""
+        theirs = ctx.meta[_CHOSEN].options if _CHOSEN in ctx.meta else []
+        taken = {option.flag for option in theirs} & {"--replace"}
+        return [*theirs, *(item for item in super().get_params(ctx) if taken.isdisjoint(item.opts))]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta.pop(_CHOSEN, None)
@@ -89,7 +90,9 @@ class TargetCommand(click.Command):
             if not words:
                 self.without_target(ctx)
             _refuse_repeats(rest, self.params)
-            refuse_overwriting(ctx.params.get("out"), [" ".join(words)])
+            if any(item.name == "out" for item in self.params):
+                ctx.params["sources"] = [" ".join(words)]
+                ctx.params.setdefault("replace", None)
             target, options = ctx.meta[_CHOSEN]
             ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
         return left
