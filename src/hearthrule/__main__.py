@@ -1,5 +1,6 @@
 """Starts the command line."""
 
+import os
 import sys
 
 from hearthrule.errors import InputError
@@ -18,12 +19,13 @@ def _rolled_at_once(words: list[str]) -> bool:
         return False
     from hearthrule.api import roll
     from hearthrule.dice.expression import expression
-    from hearthrule.views.plain import printable
+    from hearthrule.views.plain import printable, use_utf8_if_redirected
 
     try:
-        text = str(roll(expression(" ".join(words[1:]))))
+        text = str(roll(expression(" ".join(words[1:])), house=os.environ.get("HEARTHRULE_HOUSE") or None))
     except InputError:
         return False  # It may be a rule. If it is a mistake, the full command explains it.
+    use_utf8_if_redirected()
     print(printable(text, sys.stdout.encoding))
     return True
 

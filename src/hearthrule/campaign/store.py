@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -28,6 +28,13 @@ MIGRATIONS: list[Sequence[str]] = [
 ]
 
 
+class _Stamp(NamedTuple):
+    file: tuple[int, int]
+    """The device and the inode."""
+    contents: tuple[int, int]
+    """The size and the time of the last change."""
+
+
 class StoreError(InputError):
     """The campaign file cannot be used. Nothing in it has changed."""
 
@@ -41,7 +48,8 @@ class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection: sqlite3.Connection | None = None
-        self._open(create=False)
+        self._seen: _Stamp | None = None
+        self._connect(create=False)
 
     def close(self) -> None:
         if self._connection:
@@ -109,7 +117,7 @@ class Store:
     @contextmanager
     def transaction(self, writing: bool) -> Iterator[None]:
         """All or nothing. A reader sees one moment, and writers take turns."""
-        connection = self._connection or self._open(create=writing)
+        connection = self._connect(create=writing)
         if connection is None or connection.in_transaction:
             yield
             return
@@ -118,6 +126,8 @@ class Store:
                 connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
                 yield
                 connection.commit()
+                if writing and self._seen and (now := self._stamp()):
+                    self._seen = self._seen._replace(contents=now.contents)
             finally:
                 connection.rollback()
 
@@ -135,7 +145,7 @@ class Store:
         return [msgspec.structs.replace(self.decoded(data, Entry), status=status) for status, data in rows]
 
     def _select(self, query: str, *values: object) -> list[Any]:
-        connection = self._connection or self._open(create=False)
+        connection = self._connect(create=False)
         with self._explaining():
             return connection.execute(query, values).fetchall() if connection else []
 
@@ -143,30 +153,57 @@ class Store:
         assert self._connection and self._connection.in_transaction
         self._connection.execute(statement, values)
 
-    def _open(self, create: bool) -> sqlite3.Connection | None:
+    def _stamp(self) -> _Stamp | None:
+        try:
+            found = self.path.stat()
+        except OSError:
+            return None
+        return _Stamp((found.st_dev, found.st_ino), (found.st_size, found.st_mtime_ns))
+
+    def _connect(self, create: bool) -> sqlite3.Connection | None:
+        """To the file that is at the path now, since a backup may have been moved or copied over it.
+
+        SQLite would go on reading a file that has lost its name, and trusts its cache of one
+        that has had as many changes as the last.
+        """
+        if self._connection and self._connection.in_transaction:
+            return self._connection
+        seen, now = self._seen, self._stamp()
+        if not self._connection or now != seen:
+            self.close()
+            self._seen = None
+            self._open(create, is_checked=bool(seen and now and seen.file == now.file))
+            self._seen = now or self._stamp()
+        return self._connection
+
+    def _open(self, create: bool, is_checked: bool) -> None:
         with self._explaining():
             if self.path.is_dir():
                 raise StoreError(f"{self.path} is a folder, not a campaign file.")
             if not create and not (self.path.exists() and self.path.stat().st_size):
-                return None
+                return
             self.path.parent.mkdir(parents=True, exist_ok=True)
             connection = sqlite3.connect(
                 self.path, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             try:
-                self._prepare(connection)
+                self._prepare(connection, is_checked)
             except BaseException:
                 connection.close()
                 raise
         self._connection = connection
-        return connection
 
-    def _prepare(self, connection: sqlite3.Connection) -> None:
+    def _prepare(self, connection: sqlite3.Connection, is_checked: bool) -> None:
         connection.execute("PRAGMA synchronous = EXTRA")
+        # Without this, macOS leaves a commit in the drive's cache, where a loss of power takes it.
+        connection.execute("PRAGMA fullfsync = ON")
         connection.execute("PRAGMA trusted_schema = OFF")
         version = self._version(connection)
         scope = "(records)" if self.path.stat().st_size > _CHECKED_IN_FULL else ""
-        if (verdict := connection.execute(f"PRAGMA quick_check{scope}").fetchone()[0]) != "ok":
+        if (
+            not is_checked
+            and (verdict := connection.execute(f"PRAGMA quick_check{scope}").fetchone()[0]) != "ok"
+        ):
             raise self._damaged(verdict.splitlines()[-1])
         if version < len(MIGRATIONS):
             with connection:
@@ -205,6 +242,10 @@ class Store:
             if name.startswith("SQLITE_BUSY"):
                 raise StoreError(
                     f"Another program is holding {self.path}. Nothing was changed: try again."
+                ) from None
+            if name == "SQLITE_READONLY_DBMOVED":
+                raise StoreError(
+                    f"{self.path} was moved or replaced just then. Nothing was changed: look again, then retry."
                 ) from None
             if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")):
                 raise StoreError(

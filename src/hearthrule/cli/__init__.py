@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls the library and shows the result."""
 
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -9,6 +10,7 @@ from hearthrule import __version__
 from hearthrule.cli.remedies import explained
 from hearthrule.cli.terminal import say
 from hearthrule.errors import InputError, nearest
+from hearthrule.views.plain import use_utf8_if_redirected
 
 # Each is a module of this package with a `command`, imported only when it is used.
 _COMMANDS = (
@@ -36,6 +38,11 @@ _COMMANDS = (
 
 
 class _Commands(click.Group):
+    def main(self, *args: Any, **settings: Any) -> Any:
+        use_utf8_if_redirected()
+        # On Windows click expands wildcards, as in `2d6 * 10`. Only the bestiary takes many files.
+        return super().main(*args, windows_expand_args=sys.argv[1:3] == ["bestiary", "import"], **settings)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 

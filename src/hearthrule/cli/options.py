@@ -7,14 +7,30 @@ from typing import Any, TypeVar
 import click
 
 from hearthrule.budget import Limits
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, inside
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTION = re.compile(r"--([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
 
+
+def _check_house(ctx: click.Context, _: click.Parameter, file: str | None) -> str | None:
+    """A file that the user did not type needs a word on where its name came from."""
+    is_inherited = ctx.get_parameter_source("house") == click.core.ParameterSource.ENVIRONMENT
+    if file and is_inherited and not ctx.resilient_parsing:
+        from hearthrule.readers.files import read_bytes
+
+        with inside("HEARTHRULE_HOUSE"):
+            read_bytes(file)
+    return file
+
+
 house_option = click.option(
-    "--house", metavar="FILE", envvar="HEARTHRULE_HOUSE", help="Your group's house-rules file."
+    "--house",
+    metavar="FILE",
+    envvar="HEARTHRULE_HOUSE",
+    callback=_check_house,
+    help="Your group's house-rules file.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 overwrite_option = click.option("--replace", is_flag=True, help="Write over a file that is there already.")

@@ -10,6 +10,7 @@ from hearthrule.errors import InputError
 
 MAX_UNPACKED = 50_000_000
 MAX_CELLS = 2_000_000
+SAVE_AGAIN = "Save it again as .xlsx, .ods or .csv."
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]{1,9})([0-9]{1,12})["'][^<>]*(?<!/)>""")
 _SHARED_STRING = re.compile(rb"<(?:\w+:)?si[\s/>]")
@@ -35,6 +36,7 @@ def check_workbook(data: bytes, filename: str, max_rows: int) -> None:
     with ZipFile(BytesIO(data)) as archive:
         parts = archive.infolist()
         _check_unpacked(sum(part.file_size for part in parts), filename)
+        _check_kind(archive, filename)
         lengths: dict[int, int] = {}
         uses: Counter[bytes] = Counter()
         for part in parts:
@@ -51,6 +53,20 @@ def check_workbook(data: bytes, filename: str, max_rows: int) -> None:
                 uses.update(_SHARED_CELL.findall(xml))
     # A text is stored once, but copied for each cell that holds it.
     _check_unpacked(sum(lengths.get(int(place), 0) * count for place, count in uses.items()), filename)
+
+
+def _check_kind(archive: ZipFile, filename: str) -> None:
+    def start_of(name: str) -> bytes:
+        if name not in archive.namelist():
+            return b""
+        with archive.open(name) as part:
+            return part.read(100_000)
+
+    is_locked = any(part.flag_bits & 1 for part in archive.infolist())
+    if is_locked or b"encryption-data" in start_of("META-INF/manifest.xml"):
+        raise InputError(f"{filename} has a password. Save a copy without one.")
+    if not (b"spreadsheet" in start_of("mimetype") or "workbook." in "".join(archive.namelist()).lower()):
+        raise InputError(f"{filename} is a zip, Word, Numbers or other file, not a spreadsheet. {SAVE_AGAIN}")
 
 
 def _check_unpacked(size: int, filename: str) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date, datetime, time
@@ -9,10 +10,12 @@ from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
 
-from hearthrule.errors import InputError, quote
+from hearthrule.errors import InputError, quote, shorten
 from hearthrule.readers.files import as_text, within_limit
-from hearthrule.readers.sheet_limits import MAX_CELLS, check_cells, check_rows, check_workbook
+from hearthrule.readers.sheet_limits import MAX_CELLS, SAVE_AGAIN, check_cells, check_rows, check_workbook
 
 _SEPARATORS = "\t;,|"
 _SAMPLE = 50_000
@@ -108,13 +111,15 @@ def _workbook(data: bytes, filename: str, max_rows: int) -> list[Sheet]:
             check_cells(cells, filename)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             sheets.append(Sheet(name.strip(), [list(map(_cell_text, row)) for row in rows]))
-    except (InputError, KeyboardInterrupt):
+    except InputError:
         raise
-    except BaseException:  # A damaged file fails in many ways, and a Rust panic is not an Exception.
-        raise InputError(
-            f"{filename} is damaged, has a password, or is not a spreadsheet. "
-            "Save it again as .xlsx, .ods or .csv."
-        ) from None
+    except (BadZipFile, EOFError, zlib.error, ExpatError) as error:
+        raise InputError(f"{filename} is damaged ({error}). {SAVE_AGAIN}") from None
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A Rust panic is not an Exception.
+        cause = shorten(str(error), 200) or type(error).__name__
+        raise InputError(f"{filename} could not be read ({cause}). {SAVE_AGAIN}") from None
     check_rows(sum(any(row) for sheet in sheets for row in sheet.rows), filename, max_rows)
     return sheets
 

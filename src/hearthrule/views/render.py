@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 from hearthrule.views.charts import stacked
 from hearthrule.views.grid import Exhibit, Spec
@@ -55,7 +56,16 @@ def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> st
         "aria": False,
     }
     whole = {**spec, "config": config, "background": background, "padding": 2 if narrow else 14}
-    return vl_convert.vegalite_to_svg(whole, allowed_base_urls=[])
+    return vl_convert.vegalite_to_svg(_drawable(whole), allowed_base_urls=[])
+
+
+def _drawable(part: Any) -> Any:
+    """The library measures text as XML, and aborts the process at a character that XML forbids."""
+    if isinstance(part, dict):
+        return {key: _drawable(value) for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return list(map(_drawable, part))
+    return printable(part) if isinstance(part, str) else part
 
 
 def titled_svg(exhibits: Sequence[Exhibit]) -> str:

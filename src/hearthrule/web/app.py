@@ -1,5 +1,6 @@
 """Puts the page together."""
 
+import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,6 +27,9 @@ def create_app(
     share_address: str | None = None,
 ) -> Flask:
     """`hosts` are this machine's addresses on the network, for a page that is shared under a `key`."""
+    # Windows lets any program change these, and a browser refuses a script or a style of the wrong type.
+    for ending, kind in ((".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")):
+        mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
     app.extensions["hearthrule"] = Site(path, rule_files, share_address)

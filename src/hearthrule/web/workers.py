@@ -69,9 +69,10 @@ class Workers:
             worker = self._take(deadline, asker, ticket)
             try:
                 succeeded, result = self._exchange(worker, question, deadline, asker, ticket)
-            except (EOFError, OSError, TimeoutError):
+            except (EOFError, OSError) as error:
+                worker.process.join(0.5)  # One that is ending keeps its own exit code.
                 self._discard(worker)
-                raise _too_slow() from None
+                raise _too_slow() if isinstance(error, TimeoutError) else _crashed(worker) from None
             self._give_back(worker)
         finally:
             self._room.release()
@@ -104,6 +105,8 @@ class Workers:
     def _take(self, deadline: float, asker: str, ticket: object) -> _Worker:
         patience = monotonic() + 0.5
         with self._changed:
+            if self._idle and not self._idle[-1].process.is_alive():
+                self._discard(self._idle.pop())
             while not self._idle:
                 if not self._all or (len(self._all) < _MOST_WORKERS and monotonic() > patience):
                     self._all.append(_Worker(*self._settings))
@@ -131,6 +134,13 @@ class Workers:
 def _too_slow() -> InputError:
     return InputError(
         f"That was stopped: the page allows {SECONDS:g} seconds. Ask for less, or use the command line."
+    )
+
+
+def _crashed(worker: _Worker) -> InputError:
+    return InputError(
+        f"The work on these odds ended suddenly (exit code {worker.process.exitcode}), perhaps for lack of "
+        "memory or through a fault in a rule. Your campaign is as it was."
     )
 
 
