@@ -1,6 +1,6 @@
 """The errors that a user can cause, and help in wording them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ class InputError(ValueError):
     """Something the user gave cannot be used. The message says why, and names no option or control.
 
     `parameter` is the name of the value at fault, and the page puts the message beside that field.
+    A look-up cannot know which parameter it serves, so it gives the `value` that it did not find.
 
         InputError("The party already has Ann.", remedy=Remedy("To replace her", "replace"))
             command line: The party already has Ann. To replace her, add --replace.
@@ -35,17 +36,46 @@ class InputError(ValueError):
     such control leaves the remedy out.
     """
 
-    def __init__(self, *args: object, parameter: str = "", remedy: Remedy | None = None):
+    def __init__(self, *args: object, parameter: str = "", value: str = "", remedy: Remedy | None = None):
         super().__init__(*args)
         self.parameter = parameter
+        self.value = value
         self.remedy = remedy
+
+    def reworded(self, message: str) -> "InputError":
+        return InputError(message, parameter=self.parameter, value=self.value, remedy=self.remedy)
+
+    def explained(self, advice: Callable[[Remedy], str]) -> str:
+        """The message, and then the remedy in a front end's own words."""
+        gap = "\n" if "\n" in str(self) else " "
+        return f"{self}{gap}{advice(self.remedy) if self.remedy else ''}".rstrip()
+
+
+class ManyErrors(InputError):
+    """All that is wrong with one thing, so that it can be mended in one go."""
+
+    _MOST_LISTED = 100
+
+    def __init__(self, heading: str, errors: Sequence[InputError]):
+        super().__init__(heading, errors)
+        self.heading = heading
+        self.errors = errors
+
+    def explained(self, advice: Callable[[Remedy], str]) -> str:
+        lines = [error.explained(advice) for error in self.errors[: self._MOST_LISTED]]
+        if len(self.errors) > len(lines):
+            lines.append(f"And {len(self.errors) - len(lines):,} more.")
+        return "\n- ".join([self.heading, *lines])
+
+    def __str__(self) -> str:
+        return self.explained(lambda _: "")
 
 
 class NotationError(InputError):
     """A dice expression is malformed, ambiguous or impossible."""
 
     def __init__(self, text: str, at: int, problem: str, offers: tuple[tuple[str, str], ...] = ()):
-        super().__init__(text, at, problem, offers)
+        super().__init__(text, at, problem, offers, value=text)
         self.text = text
         self.at = at
         self.problem = problem
@@ -79,16 +109,16 @@ def inside(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}", parameter=error.parameter, remedy=error.remedy) from None
+        raise error.reworded(f"{place}: {error}") from None
 
 
 @contextmanager
 def concerning(parameter: str) -> Iterator[None]:
-    """Lay any error at this parameter's door."""
+    """Lay any error that names no parameter at this one's door."""
     try:
         yield
     except InputError as error:
-        error.parameter = parameter
+        error.parameter = error.parameter or parameter
         raise
 
 

@@ -135,7 +135,7 @@ class Campaign:
         if not fields:
             raise InputError("Nothing differs from what was rolled. Say what the result is instead.")
         if not note.strip():
-            raise InputError("To overrule, say why in a note.")
+            raise InputError("To overrule, say why in a note.", parameter="note")
 
         def revise(last: Entry) -> Entry:
             names = {key_of(one.name): one.name for one in last.results}

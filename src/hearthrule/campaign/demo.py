@@ -3,7 +3,7 @@
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.table import Span, Table
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, Remedy
 from hearthrule.readers.character_sheet import CharacterSheet, Roster
 
 _PARTY = (
@@ -37,7 +37,8 @@ _OMENS = (
 def start_demo(play: Play) -> str:
     if play.party or play.ledger.get("house"):
         raise InputError(
-            "This campaign is in use. Start the demo in a new file, with --campaign demo.hearthrule."
+            "This campaign is in use. The demo needs an empty one.",
+            remedy=Remedy("To start it in a new file", "campaign", ("demo.hearthrule",)),
         )
     upkeep.set_house(play, {"fighter": {"style": "scaling"}})
     upkeep.add_characters(play, Roster(_PARTY, ()), replacing=False)

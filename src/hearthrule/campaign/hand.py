@@ -7,7 +7,7 @@ from hearthrule.campaign.journal import Cast
 from hearthrule.campaign.ledger import key_of
 from hearthrule.dice.die import Die
 from hearthrule.dice.tray import EnteredTray, Face, Request, listed_faces
-from hearthrule.errors import FaceError, did_you_mean, listing, quote
+from hearthrule.errors import FaceError, concerning, did_you_mean, listing, quote
 
 Faces = Iterable[Face] | str
 
@@ -48,7 +48,10 @@ class Hand(EnteredTray):
         own, kept = self._own.get(key), self._kept[key, die.name]
         self._rest.label = owner
         for number in range(1, count + 1):
-            face = Request(die, owner, number, count).read(own.popleft()) if own else None
+            face = None
+            if own:
+                with concerning(f"die:{self._names[key]}"):
+                    face = Request(die, owner, number, count).read(own.popleft())
             if kept:
                 cast = kept.popleft()
             elif face is not None:
@@ -79,8 +82,11 @@ class Hand(EnteredTray):
                 remarks.append(f"Not needed: {name} {listing(spare[:20])}.")
             elif spare and key in thrown:
                 raise FaceError(
-                    f"There are too many faces for {name}: no die is left for {listing(spare[:20])}."
+                    f"There are too many faces for {name}: no die is left for {listing(spare[:20])}.",
+                    parameter=f"die:{name}",
                 )
             elif spare:
-                raise FaceError(f"No die is thrown here for {name}.{did_you_mean(name, owners)}")
+                raise FaceError(
+                    f"No die is thrown here for {name}.{did_you_mean(name, owners)}", parameter=f"die:{name}"
+                )
         return remarks

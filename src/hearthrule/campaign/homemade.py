@@ -15,7 +15,7 @@ from hearthrule.engine.rule.parameters import Parameter, refuse_reserved
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.engine.rule.verbs import Dice
-from hearthrule.errors import InputError, did_you_mean, inside, quote
+from hearthrule.errors import InputError, Remedy, did_you_mean, inside, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.rulebook import shipped_rules
 from hearthrule.targets import named_target
@@ -115,19 +115,25 @@ def find_saved_target(ledger: Ledger, text: str) -> Rule | Expression:
         return table_rule(as_table(saved))
     if found := named_target(text):
         return found
-    raise InputError(f"{quote(text)} looks like a file. Import a table into the campaign to use it here.")
+    raise InputError(
+        f"{quote(text)} looks like a file. Import a table into the campaign to use it here.", value=text
+    )
 
 
 def refuse_taken(ledger: Ledger, kind: str, name: str, replace: bool) -> None:
     if not key_of(name).strip("-") or len(name) > 100:
-        raise InputError("It needs a name, of at most 100 characters.")
+        raise InputError("It needs a name, of at most 100 characters.", parameter="name")
     if key_of(name) in (*shipped_rules(), "tables", "rules", "mine") or ledger.get(
         "rule" if kind == "table" else "table", name
     ):
-        raise InputError(f"The name {name} is taken by another rule or table. Choose another.")
+        raise InputError(
+            f"The name {name} is taken by another rule or table. Choose another.", parameter="name"
+        )
     if ledger.get(kind, name) and not replace:
         raise InputError(
-            f"There is already a {kind} called {name}. Choose another name, or ask to replace it."
+            f"There is already a {kind} called {name}. Choose another name.",
+            parameter="name",
+            remedy=Remedy("Or, to replace it", "replace"),
         )
 
 

@@ -23,10 +23,13 @@ def named(name: str, creatures: Sequence[C], nobody: str) -> C:
         if key and (own.startswith(key) or own.endswith(f"-{key}"))
     ]
     if len(found) > 1:
-        raise InputError(f"{quote(name)} could be {listing((one.name for one in found[:6]), 'or')}.")
+        raise InputError(
+            f"{quote(name)} could be {listing((one.name for one in found[:6]), 'or')}.", value=name
+        )
     if not found:
         raise InputError(
-            f"{nobody} is called {quote(name)}.{did_you_mean(name, (one.name for one in creatures))}"
+            f"{nobody} is called {quote(name)}.{did_you_mean(name, (one.name for one in creatures))}",
+            value=name,
         )
     return found[0]
 

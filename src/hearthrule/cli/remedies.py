@@ -12,7 +12,4 @@ def advice(remedy: Remedy) -> str:
 
 
 def explained(error: InputError) -> str:
-    if not error.remedy:
-        return str(error)
-    gap = "\n" if "\n" in str(error) else " "
-    return f"{error}{gap}{advice(error.remedy)}"
+    return error.explained(advice)

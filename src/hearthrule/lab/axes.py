@@ -12,7 +12,7 @@ from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.kinds import Flag, Kind, Many, Text, plain_signs, slug
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.errors import InputError, concerning, did_you_mean, quote
 
 MAX_CELLS = 100_000
 
@@ -57,10 +57,12 @@ def _axis(target: Rule | Expression, name: str, given: Any) -> Axis:
         key = name.lower().replace("-", "_")
         if key not in target.names:
             raise InputError(f"{target.text} has no name {name}.{did_you_mean(name, target.names)}")
-        values = _listed(name, Kind(), given)
+        with concerning(key):
+            values = _listed(name, Kind(), given)
         return Axis(name if name.isidentifier() else key, values, values)
     parameter = target.parameters[target.place_of(name)]
-    listed = _listed(parameter.name, parameter.kind, given)
+    with concerning(parameter.name):
+        listed = _listed(parameter.name, parameter.kind, given)
     values = list(map(parameter.read, listed))
     shown = [
         value
@@ -110,4 +112,4 @@ def _expanded(part: str) -> Iterable[Any]:
 
 
 def _too_many() -> InputError:
-    return InputError(f"That is past the limit of {MAX_CELLS:,} cells in a sweep.")
+    return InputError(f"That is past the limit of {MAX_CELLS:,} cells in a sweep.", parameter="over")

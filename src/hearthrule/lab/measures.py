@@ -62,6 +62,13 @@ class Measure:
         return f"{self.summary.capitalize()} {field}"
 
     def read(self, odds: Odds) -> Reading:
+        try:
+            return self._read(odds)
+        except InputError as error:  # `concerning` would slow each cell of a sweep.
+            error.parameter = "measure"
+            raise
+
+    def _read(self, odds: Odds) -> Reading:
         if odds.is_listed and len(odds) < 50 and odds.kind == "exact" and self.summary == "mean":
             weights, total, _ = odds.tally
             scores, weighted = self._scores, 0
@@ -94,7 +101,8 @@ class Measure:
     def _refuse_unknown_word(self, known: list[str]) -> None:
         if slug(self.wanted) not in known:
             raise InputError(
-                f"{self.field or 'The result'} is never {quote(self.wanted)}.{did_you_mean(self.wanted, known)}"
+                f"{self.field or 'The result'} is never {quote(self.wanted)}.{did_you_mean(self.wanted, known)}",
+                parameter="measure",
             )
 
     def _field_among(self, fields: tuple[str, ...]) -> str:

@@ -97,10 +97,13 @@ def solve(
     swept = sweep(target, measure, over=over, house=house, limits=limits, **params)
     if swept.measures[0].is_chance and not 0 <= number <= 1:
         raise InputError(
-            f"A chance is from 0 to 100%, so {goal} cannot be a goal. Write it like 75% or 0.75."
+            f"A chance is from 0 to 100%, so {goal} cannot be a goal. Write it like 75% or 0.75.",
+            parameter="goal",
         )
     if is_percent and not swept.measures[0].is_chance:
-        raise InputError(f"{swept.measures[0].label} is not a chance, so give the goal without %.")
+        raise InputError(
+            f"{swept.measures[0].label} is not a chance, so give the goal without %.", parameter="goal"
+        )
     return Solution(swept, number)
 
 
@@ -110,7 +113,7 @@ def _read_goal(goal: object) -> tuple[Fraction, bool]:
         r"([-+]?(?:[0-9]{0,30}\.?[0-9]{1,30}(?:e-?[0-9]{1,2})?|[0-9]{1,99}/[1-9][0-9]{0,99}))\s*(%?)", text
     )
     if not typed:
-        raise InputError(f"A goal is a number such as 75%, 0.75 or 3/4, not {quote(goal)}.")
+        raise InputError(f"A goal is a number such as 75%, 0.75 or 3/4, not {quote(goal)}.", parameter="goal")
     return Fraction(typed[1]) / (100 if typed[2] else 1), bool(typed[2])
 
 
@@ -130,7 +133,7 @@ def _rows(cells: Cells, axes: list[Axis], measures: list[Measure], budget: Budge
             readings = cells.read(values)
         except InputError as error:
             where = ", ".join(f"{name} {spoken(value)}" for name, value in zip(names, shown, strict=True))
-            raise InputError(f"With {where}: {error}") from None
+            raise error.reworded(f"With {where}: {error}") from None
         for place, reading in enumerate(readings):
             row = dict(zip(names, shown))  # noqa: B905 (a hot loop)
             if len(measures) > 1:

@@ -7,7 +7,7 @@ from typing import Any
 
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule, rules_in
-from hearthrule.errors import InputError, did_you_mean, nearest, quote
+from hearthrule.errors import InputError, Remedy, did_you_mean, nearest, quote
 from hearthrule.rulebook.shelf import SHELF, Shelved
 
 # The order of the posts. Any other module follows.
@@ -48,6 +48,7 @@ def find_rule(name: str) -> Rule:
     rules = shipped_rules()
     if slug(name) not in rules:
         close = nearest(slug(name), rules)
-        hint = f"Did you mean {close}?" if close else "hearthrule rules lists them, and dice look like 2d6+1."
-        raise InputError(f"There is no rule called {quote(name)}. {hint}")
+        hint = f"Did you mean {close}?" if close else "Dice look like 2d6+1."
+        remedy = None if close else Remedy("To list the rules", command="rules")
+        raise InputError(f"There is no rule called {quote(name)}. {hint}", value=name, remedy=remedy)
     return rules[slug(name)]

@@ -125,7 +125,7 @@ def hit_points(
     Example: --level 2 --constitution 18 --faces 5,1
     """
     if from_level >= level:
-        raise InputError(f"from_level must be less than the level, {level}.")
+        raise InputError(f"from_level must be less than the level, {level}.", parameter="from_level")
     found, bonus = CLASSES(dice)[character_class], ABILITIES(dice)[constitution].modifier
     count = max(0, min(level, last_die) - from_level)
     rolled = f"{count}d{found.hit_die}" + (f"min{1 - bonus}" if bonus < 0 else "")

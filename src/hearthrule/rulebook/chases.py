@@ -210,7 +210,8 @@ def staged_chase(
     """
     if stages % 2 == 0:
         raise InputError(
-            f"stages must be odd, so that one side wins most of them: try {stages - 1} or {stages + 1}."
+            f"stages must be odd, so that one side wins most of them: try {stages - 1} or {stages + 1}.",
+            parameter="stages",
         )
     hunting = _one_for_each("predator_skills", predator_skills, stages, reuse)
     fleeing = _one_for_each("prey_skills", prey_skills, stages, reuse)
@@ -238,13 +239,14 @@ _UNBURDENED = ("none", "none", "none", "none", "none", "none")
 def _one_for_each(name: str, skills: tuple[Skill, ...], stages: int, reuse: bool) -> tuple[Skill, ...]:
     if len(skills) not in (1, stages):
         raise InputError(
-            f"{name} has {len(skills)} skills. Give one for all {stages} stages, or one for each."
+            f"{name} has {len(skills)} skills. Give one for all {stages} stages, or one for each.",
+            parameter=name,
         )
     staged = skills * (stages // len(skills))
     named = [slug(skill.name) for skill in staged if skill.name]
     for skill in staged:
         if not reuse and named.count(slug(skill.name)) > 1:
-            raise InputError(f"{name} uses {skill.name} more than once, and reuse is off.")
+            raise InputError(f"{name} uses {skill.name} more than once, and reuse is off.", parameter=name)
     return staged
 
 
@@ -255,7 +257,7 @@ def running_speed(dice: Dice, side: str, speed: int, mount: str, barding: str, a
     )
     riding = slug(mount) not in ("", "none")
     if not riding and slug(barding) != "none":
-        raise InputError(f"{side}_barding needs a mount: give {side}_mount too.")
+        raise InputError(f"{side}_barding needs a mount: give {side}_mount too.", parameter=f"{side}_barding")
     if riding:
         speed = int(mount) if re.fullmatch("[0-9]{1,4}", mount) else MOUNTS(dice)[mount].speed
     kept = barded if riding else on_foot

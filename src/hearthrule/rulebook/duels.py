@@ -153,10 +153,11 @@ def _duellist(
         raise InputError(f"duel needs {side}_hp, {side}_level or {side}_hit_dice.")
     if not level and (style or strength != 10 or magic):
         raise InputError(
-            f"{side}_style, {side}_strength and {side}_magic are a fighter's: give {side}_level too."
+            f"{side}_style, {side}_strength and {side}_magic are a fighter's: give {side}_level too.",
+            parameter=f"{side}_level",
         )
     if hp and re.fullmatch(r"\s*(-\s*[0-9]+|0+)\s*", hp):
-        raise InputError(f"{side}_hp must be at least 1.")
+        raise InputError(f"{side}_hp must be at least 1.", parameter=f"{side}_hp")
     own_bonus, own_attacks = 0, 1
     if level:
         styled: dict[str, Any] = {"style": style} if style else {}

@@ -111,7 +111,9 @@ def exert(
     Example: --pool 4 --spend 2 --dc 8 --faces 3,6
     """
     if spend > pool:
-        raise InputError(f"spend is {spend}, but the pool has {plural(pool, 'die', 'dice')}.")
+        raise InputError(
+            f"spend is {spend}, but the pool has {plural(pool, 'die', 'dice')}.", parameter="spend"
+        )
     return Effort(dice.check(f"{spend}d{hit_die}", dc, "exertion", {"bonus": bonus}), pool - spend)
 
 

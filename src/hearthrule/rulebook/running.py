@@ -257,7 +257,8 @@ def split_evade(
     """
     if len(groups) != len(bands):
         raise InputError(
-            f"groups lists {len(groups)} and bands {len(bands)}. Give a band, or 0, for each group."
+            f"groups lists {len(groups)} and bands {len(bands)}. Give a band, or 0, for each group.",
+            parameter="groups",
         )
 
     def follow(dice: Dice, caught: int, trail: tuple[int, int]) -> int:

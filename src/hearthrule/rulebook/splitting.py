@@ -92,7 +92,9 @@ def best_split(
     Example: --party 6 --pursuers 12 --top 3
     """
     if groups and (advise != "pursuers" or sum(groups) != party):
-        raise InputError(f"groups is for the pursuers' advice, and must add up to the party's {party}.")
+        raise InputError(
+            f"groups is for the pursuers' advice, and must add up to the party's {party}.", parameter="groups"
+        )
     if not groups:
         _refuse_a_long_search(party, pursuers, min(party, max_groups), pursuit)
     escapes = {
@@ -184,5 +186,6 @@ def _refuse_a_long_search(party: int, pursuers: int, most: int, pursuit: str) ->
     if affordable < most:
         raise InputError(
             f"{party} can split in {divisions.count_partitions(party, most):,} ways, which is past the limit "
-            f"of a quick search. Set max_groups to {affordable} or less."
+            f"of a quick search. Set max_groups to {affordable} or less.",
+            parameter="max_groups",
         )

@@ -10,7 +10,7 @@ from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.rulebook import shipped_rules, shipped_tables
 from hearthrule.views.reference import describe, parameter_words
 
-_INTRODUCTION = """House rules for Hearthrule. Add --house FILE to a command to use them.
+_INTRODUCTION = """House rules for Hearthrule. Bring this file to the Campaign page, or give it to a command.
 
 To change a default, take the # from the start of its line and edit the value. Words and dice go in quotes. \
 Lines with ## only explain.

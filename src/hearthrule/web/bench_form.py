@@ -37,6 +37,8 @@ class Bench:
         self.target: Rule | Expression | None = None
         self.changes: dict[str, Any] = {}
         """The settings that differ from the rule as written."""
+        self._values_of: dict[str, Field] = {}
+        """Where each swept setting's values are typed. `over` stands for them all."""
         try:
             self.target = target = library.find(play.ledger, self.rule or self.dice.value)
         except InputError as error:
@@ -105,6 +107,7 @@ class Bench:
                     blank=auto or "every choice",
                 )
                 self.controls.append(values)
+                self._values_of |= {pick.value: values, "over": values}
                 pick.error = (
                     f"{fields[pick.value].label} is chosen twice." if pick.value in over | vary else ""
                 )
@@ -163,19 +166,11 @@ class Bench:
 
     def blame(self, error: InputError) -> None:
         """Beside a control if one is at fault, and else beside a setting."""
-        words = str(error).lower()
-        hints = {
-            "goal": ("goal",),
-            "measure": ("measure", "field", "is never", "a number. try"),
-            "x_values": ("range", "cells", "values of"),
-        }
-        for one in self.controls:
-            if any(hint in words for hint in hints.get(one.name, ())) or (
-                one.value and f"{one.value!r}".lower() in words
-            ):
-                one.error = str(error)
-                return
-        self.settings.blame(error)
+        control = self._values_of.get(error.parameter) or self.controls.culprit(error)
+        if control and not self.settings.culprit(error):
+            control.error = self.controls.explained(error)
+        else:
+            self.settings.blame(error)
 
 
 def _values_for(setting: Field, few: bool, charted: str | None) -> str:

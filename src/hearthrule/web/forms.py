@@ -12,11 +12,11 @@ from werkzeug.datastructures import MultiDict
 from hearthrule.campaign.actions.fields import Pick
 from hearthrule.campaign.campaign import Guard
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole
+from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole, slug
 from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, Remedy
+from hearthrule.errors import InputError, ManyErrors, Remedy
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.views.grid import heading
@@ -47,6 +47,10 @@ class Field:
         """Whether it takes words, and so a line of its own."""
         takes_a_list = bool(self.parameter and self.parameter.kind.is_list)
         return takes_a_list or self.name in _WORDY
+
+    def holds(self, value: str) -> bool:
+        """As all that was typed, or as one item of it."""
+        return slug(value) in map(slug, [self.value, *self.value.split(",")])
 
     @property
     def meaning(self) -> object:
@@ -90,50 +94,33 @@ class Form(list[Field]):
                 one.error = f"{one.label} is needed."
         return params
 
-    def advice(self, remedy: Remedy | None) -> str:
+    def advice(self, remedy: Remedy) -> str:
         """A sentence that names this form's control for the remedy, or nothing if it has none."""
-        control = self._field_for(remedy.control) if remedy else None
-        if not (remedy and control):
+        control = self._field_for(remedy.control)
+        if not control:
             return ""
         return f'{remedy.purpose}, {"tick" if control.widget == "flag" else "set"} "{control.label}".'
 
     def explained(self, error: InputError) -> str:
-        gap = "\n" if "\n" in str(error) else " "
-        return f"{error}{gap}{self.advice(error.remedy)}".rstrip()
+        return error.explained(self.advice)
 
-    def _field_for(self, name: str) -> Field | None:
-        shown = (one for one in self if one.widget != "hidden")
-        return next((one for one in shown if name == (one.parameter or one).name), None)
+    def culprit(self, error: InputError) -> Field | None:
+        """The field of the error's parameter, or else the one that holds the value at fault."""
+        holders = (one for one in self._shown if error.value and one.holds(error.value))
+        return self._field_for(error.parameter) or next(holders, None)
 
     def blame(self, error: InputError) -> None:
-        """Put an error beside the field that it names, by the field's name or by what was typed there."""
-        text = self.explained(error)
-        if culprit := self._field_for(error.parameter):
-            culprit.error = text
-            return
+        """Put each error beside its field, or above the form if it has none."""
+        for each in error.errors if isinstance(error, ManyErrors) else [error]:
+            place = self.culprit(each) or self
+            place.error = f"{place.error}\n{self.explained(each)}".strip()
 
-        def is_named(one: Field) -> bool:
-            if one.widget == "hidden":
-                return False
-            if one.name.startswith("die:"):
-                return bool(one.value and re.search(rf"for {re.escape(one.name[4:])}(:| has no face)", text))
-            name = one.parameter.name if one.parameter else one.name
-            typed = one.value.strip()
-            return bool(re.search(rf"(^|: ){re.escape(name)}\b", text)) or (
-                len(typed) > 1 and repr(typed).lower() in text.lower()
-            )
+    @property
+    def _shown(self) -> list[Field]:
+        return [one for one in self if one.widget != "hidden"]
 
-        typed_in = [
-            one
-            for one in self
-            if one.widget == "text" and one.value and one.parameter and one.parameter.default is REQUIRED
-        ]
-        if culprit := next(
-            filter(is_named, self), typed_in[0] if len(typed_in) == 1 and "bestiary" in text else None
-        ):
-            culprit.error = text
-        else:
-            self.error = text
+    def _field_for(self, name: str) -> Field | None:
+        return next((one for one in self._shown if name == (one.parameter or one).name), None)
 
 
 def form_for(

@@ -100,7 +100,7 @@ def make() -> Page:
                 about.value,
             )
         except InputError as error:
-            form.error = str(error)
+            form.blame(error)
         else:
             work = partial(
                 upkeep.add_rule, made=made, replacing=bool(old and old.name.lower() == made.name.lower())
@@ -110,8 +110,6 @@ def make() -> Page:
                 partial(campaign.change, "add-rule", work),
                 f"/workbench?{urlencode({'rule': made.name})}",
             )
-            if "name" in form.error:
-                name.error, form.error = form.error, ""
     with campaign.look():
         return done or page(
             "make.html", form, usual=usual, rows=rows + [("", "")] * max(_SPARE_ROWS, 4 - len(rows)), old=old

@@ -165,7 +165,7 @@ def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
             except _Stop:
                 pipe.send((False, _too_slow()))
             except InputError as error:
-                pipe.send((False, InputError(str(error))))
+                pipe.send((False, error.reworded(str(error))))
             except Exception:
                 pipe.send((False, RuntimeError(traceback.format_exc())))
     except (EOFError, OSError):

@@ -56,7 +56,8 @@ def pay(
         raise InputError(
             f"Pick {plural(encounter.costs, 'different cost')}, from {listing(table.names)}."
             if encounter.costs
-            else "No costs are due."
+            else "No costs are due.",
+            parameter="costs",
         )
     encounter.costs = 0
     names = {cost.name for cost in picked}
@@ -137,7 +138,7 @@ def evade(
         else "even"
     )
     if groups and sum(groups) != len(party):
-        raise InputError(f"The groups must add up to the party's {len(party)}.")
+        raise InputError(f"The groups must add up to the party's {len(party)}.", parameter="groups")
     sizes = groups or (len(party),)
     caught, waiting = [], list(party)
     for size, band in zip(sizes, in_proportion(sizes, len(foes)), strict=True):
@@ -210,7 +211,7 @@ def _skill_of(one: Character, typed: str) -> Skill:
     except ValueError:
         hint = did_you_mean(typed, (skill.name for skill in known.values()))
         raise InputError(
-            f"{one.name} has no skill {quote(typed)}.{hint} Or give a modifier, such as Jump +2."
+            f"{one.name} has no skill {quote(typed)}.{hint} Or give a modifier, such as Jump +2.", value=typed
         ) from None
 
 

@@ -123,7 +123,7 @@ def cast(
         hint = (
             did_you_mean(spell, (name for name, _ in known.values())) or " Edit the character to add spells."
         )
-        raise InputError(f"{one.name} does not know {quote(spell)}.{hint}")
+        raise InputError(f"{one.name} does not know {quote(spell)}.{hint}", parameter="spell")
     if not one.can_act:
         raise InputError(f"{one.name} cannot act.")
     name, level = known[key_of(spell)]
@@ -145,7 +145,7 @@ def afflict(
     """Put a condition of your own on someone."""
     one, name = play.creature(who), condition.strip()
     if not 1 <= len(name) <= 60:
-        raise InputError("A condition's name has 1 to 60 characters.")
+        raise InputError("A condition's name has 1 to 60 characters.", parameter="condition")
     rounds = lasts * ROUNDS_IN[unit] if lasts else None
     one.conditions.append(
         Condition(name=name, until=rounds and play.world.clock + rounds, attack=attack, helpless=helpless)
@@ -161,7 +161,8 @@ def cure(
     found = next((each for each in one.conditions if key_of(each.name) == key_of(condition)), None)
     if found is None:
         raise InputError(
-            f"{one.name} has no condition {quote(condition)}.{did_you_mean(condition, (each.name for each in one.conditions))}"
+            f"{one.name} has no condition {quote(condition)}.{did_you_mean(condition, (each.name for each in one.conditions))}",
+            parameter="condition",
         )
     one.conditions.remove(found)
     return f"Over for {one.name}: {found.name}."
@@ -170,7 +171,8 @@ def cure(
 def _amount(play: Play, notation: str, owner: str) -> int:
     if plain_signs(notation).startswith("-"):
         raise InputError(
-            "The amount cannot be negative. Use heal to give hit points, and damage to take them."
+            "The amount cannot be negative. Use heal to give hit points, and damage to take them.",
+            parameter="amount",
         )
     return play.total(notation, owner)
 

@@ -12,7 +12,7 @@ from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import MAX_CREATURES, Alertness, Character, Encounter, Foe, Side
 from hearthrule.engine.rule.parameters import About
-from hearthrule.errors import InputError, listing, plural
+from hearthrule.errors import InputError, concerning, listing, plural
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import basic, surprises
 from hearthrule.rulebook.chases import Skill
@@ -170,6 +170,7 @@ def _stealth(play: Play, one: Character) -> int:
     return max(skills, default=modifier(play, one.dexterity))
 
 
+@concerning("monsters")
 def _muster(play: Play, text: str) -> Sequence[Monster]:
     """Roll the foes' numbers and hit points, and put them in the field."""
     counts: dict[Monster, int] = {}

@@ -116,7 +116,7 @@ def roll(
     """Roll anything, and keep it in the journal."""
     params = {name.strip(): value for name, _, value in (pair.partition("=") for pair in given)}
     if len(params) < len(given) or "" in params.values():
-        raise InputError("Give each parameter once, as name=value.")
+        raise InputError("Give each parameter once, as name=value.", parameter="given")
     found = find_saved_target(play.ledger, what)
     if isinstance(found, Expression):
         rolled = roll_expression(found.given(params), play.hand)
@@ -129,7 +129,7 @@ def roll(
 def note(play: Play, text: str) -> str:
     """Write something in the journal."""
     if not text.strip():
-        raise InputError("The note is empty.")
+        raise InputError("The note is empty.", parameter="text")
     return text.strip()
 
 

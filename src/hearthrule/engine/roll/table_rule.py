@@ -35,7 +35,9 @@ def table_rule(table: Table[str]) -> Rule:
             try:
                 refuse_flaws(_stretched(rows), modifier)
             except InputError as error:
-                raise InputError(f"{error} A modifier of {modifier:+} can bring the roll there.") from None
+                raise InputError(
+                    f"{error} A modifier of {modifier:+} can bring the roll there.", parameter="modifier"
+                ) from None
         return rows
 
     def on_table(dice: Dice, modifier: Modifier = 0) -> str:

@@ -60,7 +60,9 @@ class Parameter(NamedTuple):
             return self.kind.read(value)
         except Unfit as unfit:
             hint = f" {unfit}" if str(unfit) else ""
-            raise InputError(f"{self.name} must be {self.kind.wanted}, not {quote(value)}.{hint}") from None
+            raise InputError(
+                f"{self.name} must be {self.kind.wanted}, not {quote(value)}.{hint}", parameter=self.name
+            ) from None
 
 
 def refuse_reserved(name: str) -> None:

@@ -117,7 +117,7 @@ class Rule:
         for place, value in given.items():
             values[place] = parameters[place].read(value)
         if missing := [parameters[place].name for place in self._required if values[place] is REQUIRED]:
-            raise InputError(f"{self.name} needs a value for {listing(missing)}.")
+            raise InputError(f"{self.name} needs a value for {listing(missing)}.", parameter=missing[0])
         return tuple(values)
 
     @cached_property

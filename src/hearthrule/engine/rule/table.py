@@ -102,7 +102,9 @@ class Catalog(Generic[Row]):
     def __getitem__(self, name: str) -> Row:
         found = self._rows.get(name) or self._rows.get(_key(name))
         if found is None:
-            raise InputError(f"The table {self.name} has no {quote(name)}.{did_you_mean(name, self.names)}")
+            raise InputError(
+                f"The table {self.name} has no {quote(name)}.{did_you_mean(name, self.names)}", value=name
+            )
         return found[1]
 
 

@@ -29,7 +29,7 @@ def study(
     Source: "Follow That NPC!"
     """
     if lead % 5:
-        raise InputError("lead must be a multiple of 5 ft, since only whole steps count.")
+        raise InputError("lead must be a multiple of 5 ft, since only whole steps count.", parameter="lead")
     yield _speed(bench, lead, Fraction(catch, 100))
     yield _stages(bench, edge, Fraction(underdog, 100))
     yield _order(bench, predator_skills, prey_skills)
