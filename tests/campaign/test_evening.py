@@ -10,6 +10,7 @@ from hearthrule import InputError
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.homemade import make_rule
+from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.state import time_of
 
 
@@ -110,7 +111,7 @@ def play_an_evening(campaign):
 
     # A week's paralysis outlasts six nights, and not the seventh.
     play("poison", [2], who="Oswin", kind="stillwater")
-    campaign.change("edit", partial(upkeep.edit_character, name="Hild", changes={"rations": 1}))
+    campaign.change("edit", partial(edit_character, name="Hild", changes={"rations": 1}))
     play("rest", [3], days=7)
     assert (who(campaign, "Hild").pool, who(campaign, "Tamsin").slots, conditions(campaign, "Oswin")) == (
         2,

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hearthrule import InputError
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.party import edit_character
 from hearthrule.readers.monsters import read_monsters
 from hearthrule.readers.monsters.stats import Findings, Strike
 
@@ -66,7 +67,7 @@ def test_foes_may_be_listed_as_one_would_write_them(demo, joint):
 
 def test_accents_may_be_left_off_a_name(demo):
     for old, new in (("Wren", "Éowa"), ("Hild", "Éowald")):
-        demo.change("edit-character", partial(upkeep.edit_character, name=old, changes={"name": new}))
+        demo.change("edit-character", partial(edit_character, name=old, changes={"name": new}))
     assert [who(demo, name).name for name in ("eowa", "eowal")] == ["Éowa", "Éowald"]
 
 
@@ -76,7 +77,7 @@ def test_the_dead_come_back_without_the_wound_that_killed_them(demo, by_sheet):
     demo.play("damage", who="Wren", amount=30, faces=[100])
     demo.play("travel")
     if by_sheet:
-        demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"hp": 3}))
+        demo.change("edit-character", partial(edit_character, name="Wren", changes={"hp": 3}))
     else:
         demo.play("heal", who="Wren", amount=3, revive=True)
     assert (who(demo, "Wren").can_act, conditions(demo, "Wren")) == (True, [])
@@ -85,7 +86,7 @@ def test_the_dead_come_back_without_the_wound_that_killed_them(demo, by_sheet):
 def test_a_new_name_gives_no_second_turn(demo):
     demo.play("meet", monsters="bridge ogre", seed=1)
     demo.play("attack", who="Wren", faces=[2])
-    demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"name": "Jay"}))
+    demo.change("edit-character", partial(edit_character, name="Wren", changes={"name": "Jay"}))
     assert "Jay" not in demo.preview("attack").dice
 
 
@@ -127,12 +128,10 @@ def test_a_cost_that_could_never_be_picked_is_refused(demo):
 def test_refusals_say_what_to_do(demo):
     with pytest.raises(InputError, match="Did you mean Bridge ogre"):
         demo.play("meet", monsters="2 ogres")
-    with pytest.raises(InputError, match="Wren: barding needs a mount"):
-        demo.change(
-            "edit-character", partial(upkeep.edit_character, name="Wren", changes={"barding": "plate"})
-        )
+    with pytest.raises(InputError, match="Barding needs a mount"):
+        demo.change("edit-character", partial(edit_character, name="Wren", changes={"barding": "plate"}))
 
 
 def test_an_accent_is_stored_one_way(demo):
-    demo.change("edit", partial(upkeep.edit_character, name="Wren", changes={"name": "E\u0301owa"}))
+    demo.change("edit", partial(edit_character, name="Wren", changes={"name": "E\u0301owa"}))
     assert who(demo, "\u00c9owa").name == "\u00c9owa"

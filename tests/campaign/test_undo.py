@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from hearthrule import Campaign, InputError
-from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.advice import suggestions
 from hearthrule.campaign.demo import start_demo
+from hearthrule.campaign.party import edit_character
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.views.campaign_text import status_text
 
@@ -98,7 +98,7 @@ class Evening(RuleBasedStateMachine):
             partial(
                 self.campaign.change,
                 "edit",
-                partial(upkeep.edit_character, name="Wren", changes={"level": level, "name": name}),
+                partial(edit_character, name="Wren", changes={"level": level, "name": name}),
             )
         )
 

@@ -18,7 +18,7 @@ def party(run):
 
 def test_a_roster_imports_whole_and_never_overwrites_silently(run):
     Path("party.csv").write_text(ROSTER + "Cy,Paladin,1,5,10,none,club,\n")
-    assert "Cy: The table classes has no 'paladin'" in run("party import party.csv", status=2).stderr
+    assert "Cy, row 4, column Class, has 'Paladin'" in run("party import party.csv", status=2).stderr
     assert party(run) == {}
     Path("party.csv").write_text(ROSTER)
     run("party import party.csv")
@@ -33,7 +33,7 @@ def test_a_roster_imports_whole_and_never_overwrites_silently(run):
     run("play damage Bo 3")
     assert "already has Ada and Bo" in run("party import party.csv", status=2).stderr
     assert party(run)["Bo"]["hp"] == 1
-    assert "Replaced Ada and Bo" in run("party import party.csv --replace").stdout
+    assert "Updated Ada and Bo" in run("party import party.csv --replace").stdout
     run("undo")
     assert party(run)["Bo"]["hp"] == 1
 

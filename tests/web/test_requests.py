@@ -86,7 +86,7 @@ def test_a_shared_page_needs_its_key(campaign):
         campaign.path, hosts=["phone.test"], key="secret", share_address="http://phone.test/?key=secret"
     )
     client = shared.test_client()
-    for path in ("/", "/campaign/campaign.json", "/static/page.css", "/?key=wrong", "/?key=é"):
+    for path in ("/", "/campaign/campaign.json", "/party", "/?key=wrong", "/?key=é"):
         assert (
             client.get(path).status_code == client.get(path, base_url="http://phone.test").status_code == 403
         )

@@ -1,6 +1,8 @@
 """A whole campaign as JSON."""
 
 from collections.abc import Iterator
+from glob import escape
+from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -9,8 +11,11 @@ from hearthrule.campaign.journal import Change, Entry
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.state import KINDS
 from hearthrule.campaign.store import MIGRATIONS, Store, encoded
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, Remedy
 from hearthrule.housefile import house_from
+from hearthrule.saving import write_file
+
+LARGEST_EXPORT = 2_000_000_000
 
 
 class _Heading(msgspec.Struct):
@@ -37,8 +42,11 @@ def exported(store: Store) -> Iterator[bytes]:
         yield b"\n]}\n"
 
 
-def restore(store: Store, data: bytes) -> int:
-    """Fill an empty campaign from an export, and give the number of entries."""
+def restore(store: Store, data: bytes, replace: bool = False) -> int:
+    """Make the campaign that of an export, and give the number of entries.
+
+    What was there is first kept beside it, as an export. That takes `replace`, unless all of it was undone.
+    """
     data = data.removeprefix(b"\xef\xbb\xbf")
     try:
         version = msgspec.json.decode(data, type=_Heading).hearthrule_campaign
@@ -58,14 +66,32 @@ def restore(store: Store, data: bytes) -> int:
     if len(set(filter(None, tokens))) < len(list(filter(None, tokens))):
         raise InputError("That export holds the same entry twice.")
     with store.transaction(writing=True):
-        if store.revision():
+        if store.to_undo() and not replace:
             raise InputError(
-                f"{store.path} is in use, so nothing was imported. Import into a new campaign file."
+                "This campaign is in use, so nothing was loaded.",
+                remedy=Remedy("To set it aside and load the other", "replace"),
             )
+        if store.revision():
+            write_file(_set_aside_path(store, max(set_aside(store), default=0) + 1), exported(store))
+            store.clear()
         store.apply(changes)
         for raw in archive.journal:
             store.append(msgspec.json.decode(raw, type=Entry))
     return len(archive.journal)
+
+
+def set_aside(store: Store) -> dict[int, Path]:
+    """The campaigns that an import has taken the place of, numbered from the oldest."""
+    files = store.path.parent.glob(f"{escape(store.path.name)}.set-aside-*.json")
+    ends = (file.stem.rpartition("-")[2] for file in files)
+    paths = {
+        number: _set_aside_path(store, number) for number in sorted(map(int, filter(str.isdecimal, ends)))
+    }
+    return {number: path for number, path in paths.items() if path.exists()}
+
+
+def _set_aside_path(store: Store, number: int) -> Path:
+    return store.path.with_name(f"{store.path.name}.set-aside-{number}.json")
 
 
 def _checked_entry(raw: msgspec.Raw, number: int) -> Entry:

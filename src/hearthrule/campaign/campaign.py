@@ -175,8 +175,8 @@ class Campaign:
     def export(self) -> Iterator[bytes]:
         return archive.exported(self.store)
 
-    def restore(self, data: bytes) -> int:
-        return archive.restore(self.store, data)
+    def restore(self, data: bytes, replace: bool = False) -> int:
+        return archive.restore(self.store, data, replace)
 
     def _played(self, draft: Entry, ledger: Ledger, hand: Hand) -> Entry:
         action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)

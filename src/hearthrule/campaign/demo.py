@@ -1,29 +1,18 @@
 """A small campaign to try things on."""
 
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.party import import_roster
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.errors import InputError, Remedy
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
+from hearthrule.readers.roster import read_roster
 
-_PARTY = (
-    CharacterSheet(
-        "Hild", "fighter", 4, 26, strength=16, constitution=14, armour="plate", shield=1, weapon="sword",
-        skills=("Jump +3",), rations=6, gold=240,
-    ),
-    CharacterSheet(
-        "Oswin", "cleric", 3, 14, strength=12, wisdom=16, armour="chain", shield=1, weapon="mace",
-        spells=("Mend wounds 1", "Light 1"), rations=6, gold=85,
-    ),
-    CharacterSheet(
-        "Wren", "thief", 3, 9, dexterity=17, armour="leather", weapon="short sword", perception=4,
-        skills=("Climb +7", "Hide +6"), rations=4, gold=410, xp=4_700,
-    ),
-    CharacterSheet(
-        "Tamsin", "elf", 2, 9, strength=13, dexterity=14, intelligence=16, armour="leather", weapon="long bow",
-        perception=1, spells=("Sleep 1", "Charm 1"), rations=5, gold=60,
-    ),
-)  # fmt: skip
+_PARTY = b"""Name,Class,HP,Str,Dex,Con,Int,Wis,Armour,Shield,Weapon,Perception,Skills,Spells,Rations,Gold,XP
+Hild,fighter 4,26,16,,14,,,plate,1,sword,,Jump +3,,6,240,
+Oswin,cleric 3,14,12,,,,16,chain,1,mace,,,Mend wounds 1; Light 1,6,85,
+Wren,thief 3,9,,17,,,,leather,,short sword,4,Climb +7; Hide +6,,4,410,4700
+Tamsin,elf 2,9,13,14,,16,,leather,,long bow,1,,Sleep 1; Charm 1,5,60,
+"""
 _OMENS = (
     "A cold draught, from the way you came",
     "Fresh candle wax on the floor",
@@ -41,7 +30,8 @@ def start_demo(play: Play) -> str:
             remedy=Remedy("To start it in a new file", "campaign", ("demo.hearthrule",)),
         )
     upkeep.set_house(play, {"fighter": {"style": "scaling"}})
-    upkeep.add_characters(play, Roster(_PARTY, ()), replacing=False)
+    import_roster(play, read_roster(_PARTY, "The demo"), replacing=False)
+    play.account.clear()
     omens = Table("Dungeon omens", [(Span(face, face), omen) for face, omen in enumerate(_OMENS, 1)], "d6")
     upkeep.add_tables(play, [omens], replacing=False)
     return "Hild, Oswin, Wren and Tamsin stand at the foot of the stairs under a ruined keep."

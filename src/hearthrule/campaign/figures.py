@@ -2,19 +2,13 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from typing import NamedTuple
 
-from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character
-from hearthrule.engine.rule.kinds import Parsed, Unfit
-from hearthrule.engine.rule.verbs import Dice
-from hearthrule.errors import InputError, inside, quote
-from hearthrule.readers.character_sheet import CharacterSheet
 from hearthrule.rulebook.casting import spell_slots
-from hearthrule.rulebook.characters import ABILITIES, ARMOURS, CLASSES, WEAPONS
-from hearthrule.rulebook.chases import Skill, running_speed
+from hearthrule.rulebook.characters import ABILITIES, ARMOURS, CLASSES, WEAPONS, Armour
+from hearthrule.rulebook.chases import running_speed
 from hearthrule.rulebook.fighters import damage_notation, fighter, weapon_dice
 
 
@@ -52,6 +46,15 @@ def full_slots(play: Play, one: Character) -> tuple[int, ...]:
     return spell_slots(play.dice, caster, one.level, one.wisdom).slots if caster else ()
 
 
+def slots_after(play: Play, old: Character, new: Character) -> tuple[int, ...]:
+    """What is left once a character has changed. Spent slots stay spent."""
+    was, now = full_slots(play, old), full_slots(play, new)
+    if was == now:
+        return old.slots
+    spent = [full - left for full, left in zip(was, old.slots, strict=False)] + [0] * len(now)
+    return tuple(max(0, full - used) for full, used in zip(now, spent, strict=False))
+
+
 def next_level_at(play: Play, one: Character) -> int | None:
     steps = CLASSES(play.dice)[one.character_class].xp
     return steps[one.level - 1] if one.level <= len(steps) else None
@@ -72,71 +75,16 @@ def spell_of(entry: str) -> tuple[str, int]:
     return (found[1], int(found[2])) if found else (entry.strip(), 1)
 
 
-def by_armour(play: Play, armour: str, shield: int, dexterity: int) -> tuple[int, int]:
-    """The armour class and speed that follow from what is worn."""
-    worn = ARMOURS(play.dice)[armour]
-    return worn.ac + shield + modifier(play, dexterity), worn.speed
-
-
-def new_character(play: Play, sheet: CharacterSheet, place: int) -> Character:
-    """Fill in what the sheet leaves out, and check its names against the group's tables."""
-    dice, name = play.dice, " ".join(normalize("NFC", sheet.name).split())
-    if not 1 <= len(name) <= 60 or re.search("[,;]", name) or not name.strip("-_ "):
-        raise InputError(f"A name has 1 to 60 characters, with no comma or semicolon, unlike {quote(name)}.")
-    with inside(name):
-        trade = CLASSES(dice)[sheet.character_class]
-        if sheet.level > len(trade.xp) + 1:
-            raise InputError(f"A {trade.name} stops at level {len(trade.xp) + 1}.")
-        armour = _armour_name(dice, sheet.armour)
-        ac, speed = by_armour(play, armour, sheet.shield, sheet.dexterity)
-        mean_hp = max(1, (trade.hit_die + 2) // 2 + modifier(play, sheet.constitution)) * min(9, sheet.level)
-        max_hp = sheet.max_hp or max(sheet.hp or 0, 0) or mean_hp + trade.hp_past_9 * max(0, sheet.level - 9)
-        if (sheet.hp or 0) > max_hp:
-            raise InputError(f"hp is {sheet.hp}, which is more than max_hp, {max_hp}.")
-        filled: dict[str, Any] = {
-            "name": name,
-            "character_class": trade.name,
-            "armour": armour,
-            "hp": max_hp if sheet.hp is None else max(0, sheet.hp),
-            "max_hp": max_hp,
-            "ac": ac if sheet.ac is None else sheet.ac,
-            "speed": speed if sheet.speed is None else sheet.speed,
-            "perception": modifier(play, sheet.wisdom) if sheet.perception is None else sheet.perception,
-            "xp": (0, *trade.xp)[sheet.level - 1] if sheet.xp is None else sheet.xp,
-            "pool": sheet.level if sheet.pool is None else sheet.pool,
-            "skills": tuple(map(_skill, sheet.skills)),
-            "spells": tuple("{} {}".format(*spell_of(entry)) for entry in sheet.spells),
-        }
-        one = Character(
-            place=place, **{field: getattr(sheet, field) for field in sheet.__struct_fields__} | filled
-        )
-        check(play, one)
-        one.slots = full_slots(play, one)
-    return one
+def worn(play: Play, armour: str) -> tuple[Armour, int]:
+    """The row and the magical plus of `chain` or `chain +1`."""
+    table = ARMOURS(play.dice)
+    magic = None if armour in table else re.fullmatch(r"(.+) ([-+][0-9]+)", armour)
+    return (table[magic[1]], int(magic[2])) if magic else (table[armour], 0)
 
 
 def check(play: Play, one: Character) -> None:
     """Raise now whatever play would raise later."""
-    if key_of(one.barding) != "none" and key_of(one.mount) in ("", "none"):
-        raise InputError("barding needs a mount. Give one, or set the barding to none.")
     arms(play, one)
     chase_speed(play, one)
     full_slots(play, one)
-    by_armour(play, one.armour, one.shield, one.dexterity)
-
-
-def _armour_name(dice: Dice, typed: str) -> str:
-    bare = re.sub(r"\s*(mail|armou?r)?\W*$", "", typed.lower()) or typed
-    return ARMOURS(dice)[
-        typed if typed in ARMOURS(dice) else "none" if bare in ("", "no", "-") else bare
-    ].name
-
-
-def _skill(entry: str) -> str:
-    try:
-        skill = Parsed(Skill).read(entry)
-    except Unfit:
-        skill = Skill()
-    if not skill.name:
-        raise InputError(f"A skill is a name and a modifier, such as Ride +6, not {quote(entry)}.")
-    return str(skill)
+    worn(play, one.armour)

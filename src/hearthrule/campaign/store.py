@@ -111,6 +111,10 @@ class Store:
     def mark(self, entry: Entry, status: str) -> None:
         self._run("UPDATE journal SET status = ? WHERE number = ?", status, entry.number)
 
+    def clear(self) -> None:
+        self._run("DELETE FROM records")
+        self._run("DELETE FROM journal")
+
     def drop_undone(self) -> None:
         self._run("UPDATE journal SET status = 'dropped' WHERE status = 'undone'")
 

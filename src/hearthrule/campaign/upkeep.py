@@ -1,90 +1,29 @@
-"""Changes to the records between play: the party, the bestiary, tables, rules and settings."""
+"""Changes to the records between play: the bestiary, tables, rules and settings."""
 
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
-from hearthrule.campaign.effects import revive
-from hearthrule.campaign.figures import by_armour, check, new_character
+from hearthrule.campaign.figures import check
 from hearthrule.campaign.homemade import refuse_taken, saved_rows
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import MAX_CREATURES, Character, Homemade, SavedTable
+from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
-from hearthrule.errors import InputError, Remedy, inside, listing, plural, shorten
+from hearthrule.errors import InputError, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
 from hearthrule.readers.monsters import MAX_MONSTERS
 from hearthrule.readers.monsters.stats import Findings
-from hearthrule.readers.records import read_record
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS
 
 
-def add_characters(play: Play, roster: Roster, replacing: bool) -> str:
-    known = {key_of(one.name): one for one in play.party}
-    clashes = [sheet.name for sheet in roster.sheets if key_of(sheet.name) in known]
-    if clashes and not replacing:
-        raise InputError(
-            f"The party already has {shorten(listing(clashes), 200)}. Nothing was changed.",
-            remedy=Remedy("To replace them", "replace"),
-        )
-    place = max((one.place for one in known.values()), default=0)
-    if len({key_of(sheet.name) for sheet in roster.sheets}) < len(roster.sheets):
-        raise InputError("Two characters have the same name.")
-    for sheet in roster.sheets:
-        old, place = known.get(key_of(sheet.name)), place + 1
-        _seat(play, new_character(play, sheet, old.place if old else place))
-    if len(play.party) + len(play.foes) > MAX_CREATURES:
-        raise InputError(f"That is past the limit of {MAX_CREATURES} creatures.")
-    for remark in roster.remarks:
-        play.say(remark)
-    added = [sheet.name for sheet in roster.sheets if sheet.name not in clashes]
-    return " ".join(
-        f"{verb} {shorten(listing(names), 300)}."
-        for verb, names in (("Added", added), ("Replaced", clashes))
-        if names
-    )
-
-
-def edit_character(play: Play, name: str, changes: Mapping[str, Any]) -> str:
-    """Armour class and speed follow a change of armour, shield or Dexterity, unless they are changed too."""
-    old = play.character(name)
-    before = {field: getattr(old, field) for field in CharacterSheet.__struct_fields__}
-    given = {slug(field).replace("-", "_"): value for field, value in changes.items()}
-    sheet = read_record(CharacterSheet, before | given)
-    if sheet.hp == old.hp and sheet.max_hp:
-        sheet = replace(sheet, hp=min(old.hp, sheet.max_hp))
-    fresh = new_character(play, sheet, old.place)
-    (old_ac, old_speed), (ac, speed) = (
-        by_armour(play, one.armour, one.shield, one.dexterity) for one in (old, fresh)
-    )
-    fresh.ac = max(0, fresh.ac + (ac - old_ac) * (sheet.ac == old.ac))
-    fresh.speed = max(0, fresh.speed + (speed - old_speed) * (sheet.speed == old.speed))
-    one = replace(old, **{field: getattr(fresh, field) for field in before})
-    if (one.character_class, one.level, one.wisdom) != (old.character_class, old.level, old.wisdom):
-        one.slots = fresh.slots
-    one.wounds = 0 if one.hp else one.wounds
-    if one.dead and one.hp > old.hp:
-        revive(play, one)
-        play.say(f"{one.name} is alive again.")
-    if encounter := play.world.encounter:
-        for names in (encounter.acted, encounter.late):
-            names[:] = [one.name if each == old.name else each for each in names]
-    if key_of(one.name) != key_of(old.name) and play.ledger.get("character", one.name):
-        raise InputError(f"The party already has {one.name}.")
-    play.ledger.put("character", old.name, None)
-    _seat(play, one)
-    changed = [field.replace("_", " ") for field in before if asdict(one)[field] != before[field]]
-    return f"Changed {one.name}'s {listing(changed)}." if changed else f"{one.name} is unchanged."
-
-
 def remove(play: Play, kind: str, name: str) -> str:
-    found = play.character(name) if kind == "character" else play.ledger.get(kind, name)
+    found = play.ledger.get(kind, name)
     if found is None:
         is_starter = kind == "monster" and key_of(name) in starters()
         raise InputError(
@@ -197,9 +136,3 @@ def set_defaults(play: Play, rule: str, settings: Mapping[str, Any], is_shipped:
     return (
         f"At this table, {rule} now has {words}." if settings else f"{rule} is back to the rule as written."
     )
-
-
-def _seat(play: Play, one: Character) -> None:
-    if play.ledger.get("foe", one.name):
-        raise InputError(f"A foe is called {one.name} just now.")
-    play.ledger.put("character", one.name, one)

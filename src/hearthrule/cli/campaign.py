@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.journal import Entry
@@ -17,8 +18,6 @@ from hearthrule.errors import InputError, inside, plural
 from hearthrule.housefile import parse_house
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.views.campaign_text import recap as recap_lines
-
-_LARGEST_EXPORT = 2_000_000_000
 
 
 @click.group("campaign", short_help="Start the demo, set house rules, or export.")
@@ -91,8 +90,13 @@ def export(campaign: Campaign, file: str, replace: bool) -> None:
 
 @command.command("import")
 @click.argument("file")
+@click.option("--replace", is_flag=True, help="Set aside a campaign that is in use, as an export beside it.")
 @on_campaign
-def import_campaign(campaign: Campaign, file: str) -> None:
-    """Fill an empty campaign from an exported FILE."""
-    count = campaign.restore(read_bytes(Path(file), _LARGEST_EXPORT))
+def import_campaign(campaign: Campaign, file: str, replace: bool) -> None:
+    """Fill the campaign from an exported FILE."""
+    earlier = set_aside(campaign.store)
+    count = campaign.restore(read_bytes(Path(file), LARGEST_EXPORT), replace)
     say(f"Imported the campaign, with {plural(count, 'journal entry', 'journal entries')}.")
+    for number, kept in set_aside(campaign.store).items():
+        if number not in earlier:
+            say(f"What was there before is kept in {kept}.")

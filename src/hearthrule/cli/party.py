@@ -5,25 +5,22 @@ from typing import Any
 
 import click
 
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import party, upkeep
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option
 from hearthrule.cli.saved import (
     SignatureCommand,
-    ac_scale_option,
     campaign_option,
     on_campaign,
-    replace_option,
 )
 from hearthrule.cli.terminal import say
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
+from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.readers.files import read_bytes
-from hearthrule.readers.records import read_record, record_parameters
 from hearthrule.views.campaign_text import columns, party_grid
 from hearthrule.views.data import to_json
 
-_NAME, *_FIELDS = record_parameters(CharacterSheet).values()
+_NAME, *_FIELDS = FIELDS.values()
 
 
 @click.group("party", short_help="List, add, edit or import characters.")
@@ -49,15 +46,19 @@ def list_party(campaign: Campaign, as_json: bool) -> None:
 
 @command.command("import")
 @click.argument("file")
-@replace_option
-@ac_scale_option
+@click.option("--replace", is_flag=True, help="Change what FILE gives of anyone who is there already.")
+@click.option(
+    "--ac-scale",
+    type=click.Choice(["ascending", "descending"]),
+    help="How to read an armour class that could be either.",
+)
 @on_campaign
 def import_party(campaign: Campaign, file: str, replace: bool, ac_scale: Any) -> Entry:
     """Add every character in a CSV, xlsx or ods FILE, or none of them."""
     from hearthrule.readers.roster import read_roster
 
     roster = read_roster(read_bytes(file), file, ac_scale)
-    return campaign.change("import-party", partial(upkeep.add_characters, roster=roster, replacing=replace))
+    return campaign.change("import-party", partial(party.import_roster, roster=roster, replacing=replace))
 
 
 @command.command(cls=SignatureCommand, parameters=_FIELDS)
@@ -65,8 +66,7 @@ def import_party(campaign: Campaign, file: str, replace: bool, ac_scale: Any) ->
 @on_campaign
 def add(campaign: Campaign, name: str, params: dict[str, Any]) -> Entry:
     """Add a character. What is left out follows from class, level, scores and armour."""
-    roster = Roster((read_record(CharacterSheet, {"name": name, **params}),), ())
-    return campaign.change("add-character", partial(upkeep.add_characters, roster=roster, replacing=False))
+    return campaign.change("add-character", partial(party.add_character, typed={"name": name, **params}))
 
 
 @command.command(
@@ -78,7 +78,7 @@ def add(campaign: Campaign, name: str, params: dict[str, Any]) -> Entry:
 def edit(campaign: Campaign, who: str, note: str, params: dict[str, Any]) -> Entry:
     """Change a character's sheet. What is left out stays as it is."""
     return campaign.change(
-        "edit-character", partial(upkeep.edit_character, name=who, changes=params), note=note
+        "edit-character", partial(party.edit_character, name=who, changes=params), note=note
     )
 
 
@@ -87,4 +87,6 @@ def edit(campaign: Campaign, who: str, note: str, params: dict[str, Any]) -> Ent
 @on_campaign
 def remove(campaign: Campaign, name: str) -> Entry:
     """Take a character out of the party."""
-    return campaign.change("remove-character", partial(upkeep.remove, kind="character", name=name))
+    return campaign.change(
+        "remove-character", lambda play: upkeep.remove(play, "character", play.character(name).name)
+    )

@@ -56,6 +56,8 @@ def command(port: int | None, no_browser: bool, share: bool, rule_files: tuple[s
             site.workers.warm()
             if share:
                 _show_code([f"http://{host}{tail}" for host in hosts])
+            else:
+                say("Only this machine can reach the page. To let a phone in, add --share.")
             say(f"Hearthrule is at http://127.0.0.1{tail}\nThe campaign is {path}\nCtrl-C stops it.")
             if not no_browser:
                 Thread(target=webbrowser.open, args=[f"http://127.0.0.1{tail}"], daemon=True).start()

@@ -1,9 +1,13 @@
-"""What a roster says of a party."""
+"""A character sheet's fields, and what a roster, a form or a command says of them."""
 
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, Any, NamedTuple
 
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.record import Record
+from hearthrule.errors import InputError
+from hearthrule.readers.records import record_parameters
 
 Score = Annotated[int, About(low=3, high=18)]
 
@@ -38,7 +42,48 @@ class CharacterSheet(Record, frozen=True):
     notes: str = ""
 
 
-class Roster(Record, frozen=True):
-    sheets: tuple[CharacterSheet, ...]
-    remarks: tuple[str, ...]
-    """What the game master should know of the reading, such as a column that was not understood."""
+FIELDS = {parameter.name: parameter for parameter in record_parameters(CharacterSheet).values()}
+SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+LABELS = {field: field for field in FIELDS} | {
+    **{field: field.title() for field in (*SCORES, "perception")},
+    **{field: field.upper() for field in ("hp", "ac", "xp")},
+    "character_class": "class",
+    "max_hp": "max HP",
+    "magic": "weapon's plus",
+    "pool": "Hit Dice",
+}
+
+
+class Draft:
+    """Only what was said of one character. A value of `None` asks for the default."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.places: dict[str, str] = {}
+        """Where in a roster each field was given. Under `row` is the row as a whole."""
+        self.asides: list[str] = []
+        """Lines that no field holds, to be added to the notes."""
+        self.remarks: list[str] = []
+        self.faults: list[InputError] = []
+
+    def put(self, field: str, value: object) -> None:
+        read = FIELDS[field]._replace(name=LABELS[field]).read(value)
+        if self.values.get(field) not in (None, read):
+            raise InputError(f"{LABELS[field]} is also given as {self.values[field]}. Correct one of them.")
+        self.values[field] = read
+
+    @contextmanager
+    def checking(self, field: str) -> Iterator[None]:
+        """An error is kept as a fault of the field, and the reading goes on."""
+        try:
+            yield
+        except InputError as error:
+            place = self.places.get(field) or self.places.get("row")
+            self.faults.append(InputError(f"{place}: {error}" if place else str(error), parameter=field))
+
+
+class Roster(NamedTuple):
+    drafts: Sequence[Draft]
+    remarks: Sequence[str] = ()
+    faults: Sequence[InputError] = ()
+    """Those of a whole column. Each draft has its own."""

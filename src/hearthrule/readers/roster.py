@@ -1,75 +1,69 @@
-"""Reads a party from a spreadsheet with a row for each character, whole or not at all."""
+"""Reads a party from a spreadsheet with a row for each character, and gathers all that is wrong with it."""
 
+import re
 from collections.abc import Sequence
-from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from hearthrule.errors import InputError, inside, listing, plural, quote, shorten
-from hearthrule.readers.armour_class import (
-    WHICH_SCALE,
-    WORST_DESCENDING,
-    ArmourClass,
-    Scale,
-    read_armour_class,
-)
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
-from hearthrule.readers.records import read_record, record_parameters
-from hearthrule.readers.roster_cells import Values, is_blank, read_cell
+from hearthrule.engine.rule.kinds import plain_signs
+from hearthrule.errors import InputError, Remedy, inside, listing, plural, quote, shorten
+from hearthrule.readers.armour_class import WORST_DESCENDING, Scale, read_armour_class
+from hearthrule.readers.character_sheet import SCORES, Draft, Roster
+from hearthrule.readers.roster_cells import FEET, read_cell
 from hearthrule.readers.roster_columns import field_of, scale_of
 from hearthrule.readers.sheets import Sheet, read_sheets
 
 MAX_CHARACTERS = 10_000
 _HEADER_WITHIN = 50
-_LONGEST_NAME = 100
+_BLANK = ("", "-", "--", "?", "n/a", "na", "tbd")
 # No armour and the worst Dexterity.
 _WORST_ASCENDING = 7
+_BEST_MODIFIER = 5
 _LEAST_A_TURN = 90
+_LONE_SPEED = rf"([0-9]{{1,5}})(?:[.,]0+)? ?{FEET}?"
 
 
-class _Column(NamedTuple):
-    at: int
-    header: str
-    field: str | None
-
-    @property
-    def title(self) -> str:
-        return shorten(self.header) or f"number {self.at + 1}"
-
-
-class _Row(NamedTuple):
-    number: int
-    cells: Sequence[str]
-
-    def place(self, column: _Column) -> AbstractContextManager[None]:
-        return inside(f"Row {self.number}, column {column.title}, has {quote(self.cells[column.at])}")
+class _Cell(NamedTuple):
+    draft: Draft
+    text: str
 
 
 def read_roster(data: bytes, filename: str, ac_scale: Scale | None = None) -> Roster:
     """`ac_scale` applies to an armour class that is a single number, unless its header names a scale."""
     sheets = read_sheets(data, filename, MAX_CHARACTERS)
     with inside(filename):
-        sheet, header = _find_header(sheets)
+        sheet, top = _find_header(sheets)
         remarks = [
             f"Only the sheet {quote(sheet.name)} was read, not {quote(other.name)}."
             for other in sheets
             if other is not sheet
         ]
-        columns = _columns(sheet.rows[header])
-        rows = _character_rows(sheet, header, columns, remarks)
-        _check_names(rows, columns)
-        armour_classes = _armour_classes(rows, columns, ac_scale)
-        party = tuple(_character(row, columns, armour_classes.get(row.number)) for row in rows)
-    remarks += [
-        f"Column {column.title} was not understood, so its cells are kept in the notes."
-        for column in columns
-        if not column.field and any(row.cells[column.at] for row in rows)
-    ]
-    if swift := [one.name for one in party if (one.speed or 0) >= _LEAST_A_TURN]:
-        remarks.append(
-            f"Speed is read as feet a round, which makes {shorten(listing(swift), 200)} very fast. "
-            "For feet a turn, write both, as in 120' (40')."
-        )
-    return Roster(party, tuple(remarks))
+        headers = [" ".join(header.split()) for header in sheet.rows[top]]
+        fields = list(map(field_of, headers))
+        rows = _character_rows(sheet, top, fields, remarks)
+    drafts, faults = [Draft() for _ in rows], []
+    for draft, (number, row) in zip(drafts, rows.items(), strict=True):
+        who = shorten(" ".join(row[fields.index("name")].split()))
+        draft.places["row"] = f"{who}, row {number}" if who else f"Row {number}"
+    for at, (header, field) in enumerate(zip(headers, fields, strict=True)):
+        if field not in (None, "notes") and fields.index(field) < at:
+            twins = f"The columns {headers[fields.index(field)]} and {header}"
+            faults.append(InputError(f"{twins} mean the same thing. Remove or rename one."))
+            continue
+        title, cells = shorten(header) or f"number {at + 1}", []
+        for draft, row in zip(drafts, rows.values(), strict=True):
+            if field == "name" or plain_signs(row[at]).lower() not in _BLANK:
+                draft.places[field or ""] = f"{draft.places['row']}, column {title}, has {quote(row[at])}"
+                cells.append(_Cell(draft, row[at]))
+        if not field and cells:
+            remarks.append(f"Column {title} was not understood, so its cells are kept in the notes.")
+        if field == "ac":
+            faults += _armour_classes(cells, scale_of(header) or ac_scale, remarks)
+        elif field == "speed":
+            _speeds(cells, header.lower(), remarks)
+        else:
+            _plain_column(cells, field, header, is_overflow=not any(headers[at:]))
+    scores = [row[at] for row in rows.values() for at, field in enumerate(fields) if field in SCORES]
+    return Roster(drafts, remarks, faults + _doubt_scores(scores, remarks))
 
 
 def _find_header(sheets: Sequence[Sheet]) -> tuple[Sheet, int]:
@@ -88,124 +82,95 @@ def _find_header(sheets: Sequence[Sheet]) -> tuple[Sheet, int]:
     return max(found, key=lambda candidate: candidate[0])[1:]
 
 
-def _columns(headers: Sequence[str]) -> list[_Column]:
-    columns = [_Column(at, " ".join(header.split()), field_of(header)) for at, header in enumerate(headers)]
-    seen: dict[str, _Column] = {}
-    for column in columns:
-        if column.field not in (None, "notes") and seen.setdefault(column.field, column) is not column:
-            raise InputError(
-                f"The columns {seen[column.field].title} and {column.title} mean the same thing. "
-                "Remove or rename one."
-            )
-    return columns
-
-
-def _name_column(columns: Sequence[_Column]) -> _Column:
-    return next(column for column in columns if column.field == "name")
-
-
-def _character_rows(sheet: Sheet, header: int, columns: Sequence[_Column], remarks: list[str]) -> list[_Row]:
-    rows = []
-    name_at = _name_column(columns).at
-    has_figures = sum(bool(column.field) for column in columns) > 1
+def _character_rows(
+    sheet: Sheet, top: int, fields: Sequence[str | None], remarks: list[str]
+) -> dict[int, list[str]]:
+    rows = {}
+    name_at, has_figures = fields.index("name"), sum(map(bool, fields)) > 1
     for number, cells in enumerate(sheet.rows, 1):
         filled = [cell for cell in cells if cell.strip("-:` ")]
-        is_above = number <= header
-        if not filled or cells == sheet.rows[header] or (is_above and len(filled) == 1):
+        is_above = number <= top
+        if not filled or cells == sheet.rows[top] or (is_above and len(filled) == 1):
             continue
         is_total = cells[name_at].casefold().rstrip(":") in ("total", "totals", "party total", "sum")
         is_prose = len(filled) == 1 and (len(filled[0].split()) > 4 or ":" in filled[0])
         if is_above or is_total or (is_prose and has_figures) or filled[0].startswith("# "):
             remarks.append(f"Row {number} is not a character, and was left out: {quote(', '.join(filled))}.")
-            continue
-        if len(filled) == 1 and cells[name_at] and has_figures:
-            remarks.append(f"Row {number} has only a name, {quote(filled[0])}, so the rest are defaults.")
-        _check_overflow(_Row(number, cells), columns)
-        rows.append(_Row(number, cells))
+        else:
+            rows[number] = cells
     if not rows:
         raise InputError("It has headers but no characters. Add a row for each.")
     if len(rows) > MAX_CHARACTERS:
         raise InputError(f"It is past the limit of {plural(MAX_CHARACTERS, 'row')}.")
+    if not has_figures and sum(bool(field_of(cells[name_at])) for cells in rows.values()) > 1:
+        raise InputError("It has a column for each character. Give each a row, under a row of headers.")
     return rows
 
 
-def _check_overflow(row: _Row, columns: Sequence[_Column]) -> None:
-    """An unquoted `1,150` in a CSV file pushes every later cell into the wrong column."""
-    for column in reversed(columns):
-        if column.header:
-            return
-        if row.cells[column.at]:
-            with row.place(column):
+def _plain_column(cells: Sequence[_Cell], field: str | None, header: str, is_overflow: bool) -> None:
+    for draft, text in cells:
+        with draft.checking(field or ""):
+            # An unquoted `1,150` in a CSV file pushes every later cell into the wrong column.
+            if is_overflow:
                 raise InputError(
                     "That column has no header. Give it one, or if a comma has split a cell of this row "
                     'in two, put that cell in quotation marks: "1,150".'
                 )
+            if field and not (field == "notes" and field in draft.values):
+                read_cell(draft, field, text)
+            else:
+                draft.asides.append(f"{header}: {text}" if header else text)
 
 
-def _check_names(rows: Sequence[_Row], columns: Sequence[_Column]) -> None:
-    column = _name_column(columns)
-    seen: dict[str, int] = {}
-    for row in rows:
-        name = " ".join(row.cells[column.at].split())
-        if not name:
-            raise InputError(
-                f"Row {row.number}, column {column.title}, is empty. Each character needs a name."
-            )
-        with row.place(column):
-            if len(name) > _LONGEST_NAME:
-                raise InputError(f"A name has at most {_LONGEST_NAME} characters.")
-            if (first := seen.setdefault(name.casefold(), row.number)) != row.number:
-                raise InputError(f"Row {first} has that name too. Give each character a name of their own.")
+def _armour_classes(cells: Sequence[_Cell], scale: Scale | None, remarks: list[str]) -> list[InputError]:
+    """The column as a whole shows whether its scale is in doubt."""
+    bare: dict[int, str] = {}
+    for draft, text in cells:
+        with draft.checking("ac"):
+            ac = read_armour_class(re.sub("[.,]0+$", "", " ".join(text.split())))
+            if ac.rest:
+                raise InputError("Armour class is written as 12 or as 7 [12], with nothing after it.")
+            bare |= {ac.number: draft.places["ac"]} if ac.is_bare else {}
+            draft.put("ac", ac.ascending(scale) if scale else max(0, ac.number))
+    if not bare or scale == "ascending":
+        return []
+    could_descend = max(bare) <= WORST_DESCENDING
+    if not scale and min(bare) < (10 if could_descend else _WORST_ASCENDING):
+        doubt = f"{bare[min(bare)]}: Armour class this low may be descending, where lower is better."
+        return [InputError(doubt, remedy=Remedy("To say which", "ac_scale", ("ascending", "descending")))]
+    if scale:
+        remarks.append("AC is read as descending, and kept as ascending: 7 becomes 12.")
+    elif min(bare) <= WORST_DESCENDING:
+        remarks.append(f"AC is read as ascending, so {min(bare)} is poor armour or none.")
+    return []
 
 
-def _armour_classes(rows: Sequence[_Row], columns: Sequence[_Column], scale: Scale | None) -> dict[int, int]:
-    """Ascending armour class by row number. The column as a whole shows whether its scale is in doubt."""
-    column = next((column for column in columns if column.field == "ac"), None)
-    if column is None:
-        return {}
-    scale = scale_of(column.header) or scale
-    typed = [(row, _armour_class(row, column)) for row in rows if not is_blank(row.cells[column.at])]
-    bare = [(ac.number, row) for row, ac in typed if ac.is_bare]
-    if bare and scale is None:
-        lowest, row = min(bare, key=lambda pair: pair[0])
-        all_fit_descending = all(number <= WORST_DESCENDING for number, _ in bare)
-        if lowest < _WORST_ASCENDING or (lowest < 10 and all_fit_descending):
-            with row.place(column):
-                raise InputError(f"Armour class this low may be descending. {WHICH_SCALE}")
-    ascending = {}
-    for row, ac in typed:
-        with row.place(column):
-            ascending[row.number] = ac.ascending(scale)
-    return ascending
+def _speeds(cells: Sequence[_Cell], header: str, remarks: list[str]) -> None:
+    """A lone number takes its unit from the header, or else from the fastest in its column."""
+    lone = {text: int(found[1]) for _, text in cells if (found := re.fullmatch(_LONE_SPEED, text.lower()))}
+    stated = next((unit for unit in ("round", "turn") if unit in header), "")
+    unit = stated or ("turn" if max(lone.values(), default=0) >= _LEAST_A_TURN else "round")
+    for draft, text in cells:
+        with draft.checking("speed"):
+            if not stated and lone.get(text, 0) % (15 if unit == "turn" else 5):
+                feet = lone[text]
+                raise InputError(
+                    f'Is that {feet} ft a round, {feet} ft a turn or {feet}"? Write it as one of those.'
+                )
+            read_cell(draft, "speed", f"{lone[text]} ft a {unit}" if text in lone else text)
+    if lone and not stated:
+        remarks.append(
+            f"Speed is read as feet a {unit}: {shorten(listing(lone), 200)}. "
+            "To leave no doubt, write feet a turn and a round, as in 60' (20')."
+        )
 
 
-def _armour_class(row: _Row, column: _Column) -> ArmourClass:
-    with row.place(column):
-        text = " ".join(row.cells[column.at].split())
-        ac = read_armour_class(text.removesuffix(".0").removesuffix(".00").removesuffix(",00"))
-        if ac.rest:
-            raise InputError("Armour class is written as 12 or as 7 [12], with nothing after it.")
-        return ac
-
-
-def _character(row: _Row, columns: Sequence[_Column], ac: int | None) -> CharacterSheet:
-    parameters = {parameter.name: parameter for parameter in record_parameters(CharacterSheet).values()}
-    values: Values = {}
-    notes = []
-    for column in columns:
-        cell = row.cells[column.at]
-        if not cell:
-            continue
-        if column.field in (None, "notes"):
-            notes.append(f"{column.header}: {cell}" if column.header and not column.field else cell)
-            continue
-        with row.place(column):
-            said: Values = {"ac": ac} if column.field == "ac" else read_cell(column.field, cell)
-            for field, value in said.items():
-                read = parameters[field].read(value)
-                if values.setdefault(field, read) != read:
-                    raise InputError(f"Another column gives {field} as {values[field]}. Correct one of them.")
-            hp, most = values.get("hp"), values.get("max_hp")
-            if isinstance(hp, int) and isinstance(most, int) and hp > most:
-                raise InputError(f"Hit points of {hp} are above the maximum of {most}. Write them like 9/12.")
-    return read_record(CharacterSheet, values | {"notes": "\n".join(notes)})
+def _doubt_scores(scores: Sequence[str], remarks: list[str]) -> list[InputError]:
+    """A spreadsheet drops the sign from +3."""
+    given = [text for text in scores if text.lower() not in _BLANK]
+    if any("(" in text for text in given):
+        remarks.append("A modifier beside a score is not read, since it follows from the score.")
+    if given and all(text.isascii() and text.isdecimal() and float(text) <= _BEST_MODIFIER for text in given):
+        advice = "Give the scores themselves. If one really is that low, write it with its modifier: 4 (-2)."
+        return [InputError(f"No ability score is above {_BEST_MODIFIER}. Are they modifiers? {advice}")]
+    return []

@@ -33,7 +33,7 @@ _HEADERS = {
     "pool": "hd pool, hit dice pool",
     "notes": "note, comments, comment, remarks",
 }
-_UNIT = re.compile(r"[(\[](?:ft\.?|feet|gp|days|(?:ft|feet)(?:/| a | per )round)[)\]]")
+_UNIT = re.compile(r"[(\[](?:ft\.?|feet|gp|days|(?:ft|feet)(?:/| a | per )(?:round|turn))[)\]]")
 
 
 def _key(header: str) -> str:

@@ -4,7 +4,7 @@ import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 
-from flask import Flask, render_template
+from flask import Flask, g, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
@@ -14,7 +14,7 @@ from hearthrule.errors import InputError
 from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text
 from hearthrule.views.grid import heading
-from hearthrule.web import bestiary, journal, random_tables, records, rulebook, table, workbench
+from hearthrule.web import bestiary, journal, party, random_tables, records, rulebook, table, workbench
 from hearthrule.web.guards import LOOPBACK, guard
 from hearthrule.web.site import Site
 
@@ -34,7 +34,7 @@ def create_app(
     app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
     app.extensions["hearthrule"] = Site(path, rule_files, share_address)
     guard(app, (*LOOPBACK, *hosts), key)
-    for module in (table, journal, records, bestiary, random_tables, workbench, rulebook):
+    for module in (table, journal, party, records, bestiary, random_tables, workbench, rulebook):
         app.register_blueprint(module.routes)
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
@@ -52,7 +52,7 @@ def create_app(
 
     @app.errorhandler(InputError)
     def refused(error: InputError) -> tuple[str, int]:
-        return render_template("error.html", words=str(error)), 400
+        return render_template("error.html", words=str(error), has_way_back=_has_way_back()), 400
 
     @app.errorhandler(HTTPException)
     def failed(error: HTTPException) -> tuple[str, int]:
@@ -61,7 +61,12 @@ def create_app(
             500: "Something went wrong here. Your campaign is as it was.",
         }
         return render_template(
-            "error.html", words=words.get(error.code or 500, error.description)
+            "error.html", words=words.get(error.code or 500, error.description), has_way_back=_has_way_back()
         ), error.code or 500
 
     return app
+
+
+def _has_way_back() -> bool:
+    """Not if the table is what has just failed, or if it would refuse this visitor too."""
+    return request.path != "/" and not g.get("is_shut_out")

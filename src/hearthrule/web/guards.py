@@ -2,9 +2,10 @@
 
 import secrets
 from collections.abc import Collection
+from typing import NoReturn
 from urllib.parse import urlsplit
 
-from flask import Flask, abort, redirect, request
+from flask import Flask, abort, g, redirect, request
 from werkzeug import Response
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
@@ -25,20 +26,26 @@ def guard(app: Flask, hosts: Collection[str], key: str | None) -> None:
     def check() -> Response | None:
         # A name of someone else's that points at this machine would let their page read ours.
         if _host_name(request.headers.get("Host", "")) not in hosts:
-            abort(403, "This page answers only at its own address.")
+            _shut_out("This page answers only at its own address.")
         foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
         if request.method not in ("GET", "HEAD"):
             if foreign or request.headers.get("Origin", f"http://{request.host}") != f"http://{request.host}":
                 abort(403, "Another site tried to change your campaign, and was refused.")
         elif foreign and request.headers.get("Sec-Fetch-Dest") != "document":
             abort(403, "Another site may link to this page, but not load it.")
-        return _check_key(key) if key else None
+        # The style and the script hold nothing of the campaign, and the refusal needs them too.
+        return _check_key(key) if key and request.endpoint != "static" else None
 
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         return response
+
+
+def _shut_out(words: str) -> NoReturn:
+    g.is_shut_out = True
+    abort(403, words)
 
 
 def _host_name(header: str) -> str | None:
@@ -56,5 +63,7 @@ def _check_key(key: str) -> Response | None:
         response.set_cookie(cookie, key, httponly=True, samesite="Lax")
         return response
     if not secrets.compare_digest(request.cookies.get(cookie, "").encode(), key.encode()):
-        abort(403, "Scan the code on the game master's screen to get in.")
+        _shut_out(
+            "To get in, scan the code under Campaign on the game master's screen, or open the address there."
+        )
     return None

@@ -4,9 +4,9 @@ from functools import partial
 
 from flask import Blueprint, abort, request
 
-from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.journal import Result
+from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.play import RULED_TOTAL, Play
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.readers.records import record_parameters
@@ -110,7 +110,7 @@ def overrule_earlier(number: int) -> Page:
 
     def rule_on(play: Play) -> str:
         return " ".join(
-            [f"Overruled entry {number}.", *([upkeep.edit_character(play, who, {"hp": hp})] if who else [])]
+            [f"Overruled entry {number}.", *([edit_character(play, who, {"hp": hp})] if who else [])]
         )
 
     if done := submit(form, partial(campaign.change, "overrule", rule_on, note=note), "/journal"):

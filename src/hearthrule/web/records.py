@@ -1,75 +1,29 @@
-"""The party, and the campaign as a whole."""
+"""The campaign as a whole, and taking records out of it."""
 
 from collections.abc import Callable
+from datetime import datetime
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import segno
 from flask import Blueprint, abort, redirect, request
 from markupsafe import Markup
 
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.campaign.play import Play
+from hearthrule.errors import InputError
 from hearthrule.housefile import parse_house
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
-from hearthrule.readers.files import as_text
-from hearthrule.readers.records import read_record, record_parameters
-from hearthrule.readers.roster import read_roster
-from hearthrule.rulebook.characters import ARMOURS, CLASSES, WEAPONS
-from hearthrule.rulebook.chases import BURDENS, MOUNTS
-from hearthrule.views.campaign_text import party_grid, recap
+from hearthrule.readers.files import as_text, read_bytes
+from hearthrule.views.campaign_text import recap
 from hearthrule.views.starter import starter_file
-from hearthrule.web.forms import Form, form_for
-from hearthrule.web.site import Page, brought, page, site, submit
-from hearthrule.web.transfers import bring, download_of
+from hearthrule.web.forms import Field, Form
+from hearthrule.web.site import Page, brought, download, page, site, submit
+from hearthrule.web.transfers import download_of, paste_form, receive
 
 routes = Blueprint("records", __name__)
 
 _HOMES = {"character": "/party", "monster": "/bestiary", "table": "/tables", "rule": "/rulebook"}
-
-
-@routes.route("/party", methods=["GET", "POST"])
-def party() -> Page:
-    def work(data: bytes, name: str, scale: Any, replacing: bool) -> Callable[[Play], str]:
-        return partial(upkeep.add_characters, roster=read_roster(data, name, scale), replacing=replacing)
-
-    form, done = bring("import-party", "rows from a spreadsheet", work, asks_scale=True)
-    with site().campaign.look() as play:
-        return done or page("party.html", form, grid=party_grid(play))
-
-
-@routes.route("/party/sheet", methods=["GET", "POST"])
-def sheet() -> Page:
-    campaign, who = site().campaign, request.args.get("who")
-    with campaign.look() as play:
-        old = play.character(who) if who else None
-        values = {name: getattr(old, name) for name in CharacterSheet.__struct_fields__} if old else {}
-        form = form_for(record_parameters(CharacterSheet).values(), values, play.house)
-        for name, table in (("character_class", CLASSES), ("armour", ARMOURS), ("barding", BURDENS)):
-            form.named(name).widget, form.named(name).options = "select", table(play.dice).names
-        form.named("weapon").options, form.named("mount").options = (
-            WEAPONS(play.dice).names,
-            MOUNTS(play.dice).names,
-        )
-    # Only what this view changed is saved, so that sending it again cannot put back another's edit.
-    was = {one.name: request.form.get(f"was:{one.name}", one.value) for one in form}
-    params = form.fill(request.form).params()
-
-    def work(play: Play) -> str:
-        if not old:
-            return upkeep.add_characters(
-                play, Roster((read_record(CharacterSheet, params),), ()), replacing=False
-            )
-        changed = [one.parameter for one in form if one.parameter and one.value != was[one.name]]
-        return upkeep.edit_character(
-            play, old.name, {item.name: params.get(item.name, item.default) for item in changed}
-        )
-
-    done = submit(
-        form, partial(campaign.change, "edit-character" if old else "add-character", work), "/party"
-    )
-    with campaign.look():
-        return done or page("sheet.html", form, old=old, was=was)
 
 
 @routes.post("/remove/<any(character, monster, table, rule):kind>")
@@ -82,20 +36,52 @@ def remove(kind: str) -> Page:
 
 @routes.route("/campaign", methods=["GET", "POST"])
 def whole() -> Page:
-    def work(data: bytes, *_: object) -> Callable[[Play], str]:
+    def work(data: bytes, _name: str) -> Callable[[Play], str]:
         return partial(upkeep.set_house, data=parse_house(as_text(data)))
 
-    form, done = bring("house-rules", "house rules", work, asks_replace=False)
-    address = site().share_address
-    code = Markup(segno.make(address).svg_inline(scale=6, light="#fff", border=3)) if address else None
-    with site().campaign.look() as play:
-        return done or page("campaign.html", form, house=play.house, code=code, address=address)
+    form, done = receive("house-rules", "house rules", work)
+    return done or _campaign_page(form, _loading_form())
 
 
 @routes.post("/campaign/import")
 def restore() -> Page:
-    site().campaign.restore(brought("an export")[0])
+    """From an upload, or from a campaign that an earlier one set aside."""
+    campaign, form = site().campaign, _loading_form().fill(request.form)
+    try:
+        kept = request.form.get("kept", type=int)
+        data = brought("a download")[0] if kept is None else read_bytes(_kept(kept), LARGEST_EXPORT)
+        campaign.restore(data, replace=form.named("replace").value == "yes")
+    except InputError as error:
+        form.blame(error)
+        return _campaign_page(paste_form("house rules"), form)[0], 422
     return redirect("/", 303)
+
+
+@routes.get("/campaign/set-aside-<int:number>.json")
+def kept_file(number: int) -> Page:
+    return download(_kept(number).absolute(), f"campaign-set-aside-{number}.json")
+
+
+def _kept(number: int) -> Path:
+    return set_aside(site().campaign.store).get(number) or abort(404, "No such campaign was set aside.")
+
+
+def _loading_form() -> Form:
+    about = "This one is set aside, and listed here so that you can go back to it."
+    return Form([Field("replace", "Load it in place of this campaign", "flag", about=about)])
+
+
+def _campaign_page(form: Form, loading: Form) -> tuple[str, int]:
+    campaign, address = site().campaign, site().share_address
+    code = Markup(segno.make(address).svg_inline(scale=6, light="#fff", border=3)) if address else None
+    kept = {
+        number: datetime.fromtimestamp(file.stat().st_mtime).astimezone()
+        for number, file in reversed(set_aside(campaign.store).items())
+    }
+    with campaign.look() as play:
+        return page(
+            "campaign.html", form, house=play.house, code=code, address=address, loading=loading, kept=kept
+        )
 
 
 @routes.get("/campaign/<any('campaign.json', 'recap.md', 'house.toml'):name>")

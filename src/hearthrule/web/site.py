@@ -66,7 +66,9 @@ def page(template: str, form: Form | None = None, **context: Any) -> tuple[str, 
     ), 422 if form is not None and form.has_errors and request.method == "POST" else 200
 
 
-def submit(form: Form, change: Callable[[Guard], Entry], then: str) -> Response | None:
+def submit(
+    form: Form, change: Callable[[Guard], Entry], then: str, blame: Callable[[InputError], None] | None = None
+) -> Response | None:
     """Make the change and go on to `then`, so that a reload repeats nothing. Or put the error in the form."""
     if request.method != "POST" or form.has_errors:
         return None
@@ -75,7 +77,7 @@ def submit(form: Form, change: Callable[[Guard], Entry], then: str) -> Response 
     except StaleError as error:
         form.error = str(error)
     except InputError as error:
-        form.blame(error)
+        (blame or form.blame)(error)
     else:
         return redirect(
             then if then == "/" else f"{then}{'&' if '?' in then else '?'}done={entry.number}", 303

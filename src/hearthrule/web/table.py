@@ -13,10 +13,11 @@ from hearthrule.campaign.bestiary import monster_names
 from hearthrule.campaign.campaign import Preview
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.figures import arms, spell_of
+from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.engine.figures import brief_percent
 from hearthrule.engine.rule.parameters import REQUIRED
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, quote
 from hearthrule.rulebook.chases import Skill
 from hearthrule.views.campaign_text import prospect_words
 from hearthrule.views.reference import describe
@@ -70,7 +71,13 @@ def act(name: str) -> Page:
         form = form_for(action.parameters, now, play.house, picks(play, typed.get("who", ""), name)).fill(
             typed
         )
+        present = {key_of(one.name) for one in (*play.party, *play.foes)}
     params = form.params()
+    if request.method == "GET":
+        for one in form:
+            one.error = one.error if one.value else ""
+            _drop_strangers(one, present)
+        params = {name: value for name, value in params.items() if not form.named(name).error}
     dice = {
         key[4:]: value.replace(".", ",")
         for key, value in typed.items()
@@ -79,9 +86,6 @@ def act(name: str) -> Page:
     form += Form(Field(f"die:{owner}", owner, "die") for owner in dice).fill(typed)
     if done := submit(form, lambda guard: campaign.play(action.name, dice=dice, guard=guard, **params), "/"):
         return done
-    if request.method == "GET":
-        for one in form:
-            one.error = one.error if one.value else ""
     with campaign.look() as play:
         chosen = {
             one.parameter.name: one.options[0]
@@ -119,6 +123,16 @@ def picks(play: Play, who: str = "", action: str = "") -> dict[str, Sequence[str
         else (),
         "monsters": monster_names(play.ledger)[:2_000] if action in _MEETINGS else (),
     }
+
+
+def _drop_strangers(field: Field, present: set[str]) -> None:
+    """An old link may name someone who has gone. Left in the form, Ann would be taken as short for Annabel."""
+    kind = field.parameter and field.parameter.kind.alternatives[0]
+    if getattr(getattr(kind, "item", kind), "among", "") not in ("party", "foes", "anyone"):
+        return
+    if gone := [name for name in field.checked if key_of(name) not in present]:
+        field.error = f"Nobody here is called {quote(gone[0])} now."
+        field.value, field.checked = "", [name for name in field.checked if name not in gone]
 
 
 def _way_back(address: str) -> str:

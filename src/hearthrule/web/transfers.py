@@ -6,6 +6,8 @@ from functools import partial
 
 from flask import request
 
+from hearthrule.campaign.campaign import Guard
+from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
 from hearthrule.web.forms import Field, Form
@@ -18,6 +20,25 @@ def download_of(pieces: Iterable[bytes], name: str) -> Page:
     spool.writelines(pieces)
     spool.seek(0)
     return download(spool, name)
+
+
+def paste_form(what: str, *controls: Field) -> Form:
+    return Form([Field("text", f"Or paste {what}", "area"), *controls])
+
+
+def receive(
+    action: str, what: str, work: Callable[[bytes, str], Callable[[Play], str]], *controls: Field
+) -> tuple[Form, Page | None]:
+    """A form to paste or upload something, and the response if that has just been done."""
+    form = paste_form(what, *controls).fill(request.form)
+
+    def change(guard: Guard) -> Entry:
+        return site().campaign.change(action, work(*brought(what)), guard)
+
+    def blame(error: InputError) -> None:
+        form[0].error = form.explained(error)
+
+    return form, submit(form, change, request.path, blame)
 
 
 def bring(

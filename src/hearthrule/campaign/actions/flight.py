@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
 from hearthrule.campaign.effects import hit_dice_of, pass_time
-from hearthrule.campaign.figures import chase_speed, modifier
+from hearthrule.campaign.figures import chase_speed, modifier, worn
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import ROUNDS_IN, Character, Foe
@@ -180,7 +180,7 @@ def drop(
         for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
             setattr(one, field, getattr(one, field) - share)
         paid = f"The party drops {due:,} {field}. "
-    plate = any(one.armour == "plate" for one in party)
+    plate = any(worn(play, one.armour)[0].name == "plate" for one in party)
     return paid + _settle(
         play, play.roll(running.quick_escape, "", ("escaped", _ESCAPES), dropped=what, plate=plate).escaped
     )

@@ -1,11 +1,12 @@
 """Treasure, experience and levels."""
 
+from copy import copy
 from typing import Annotated
 
 from hearthrule.campaign.actions.fields import Member
 from hearthrule.campaign.actions.meeting import close_encounter, earned_xp, is_over
 from hearthrule.campaign.effects import refuse_dead
-from hearthrule.campaign.figures import full_slots, next_level_at, ready_to_rise
+from hearthrule.campaign.figures import next_level_at, ready_to_rise, slots_after
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
@@ -60,7 +61,7 @@ def level_up(play: Play, who: Member) -> str:
             if needed
             else f"{one.name} is at the top level."
         )
-    spent = [full - left for full, left in zip(full_slots(play, one), one.slots, strict=False)]
+    old = copy(one)
     gained = play.roll(
         hit_points,
         one.name,
@@ -76,9 +77,7 @@ def level_up(play: Play, who: Member) -> str:
         one.max_hp + gained,
         one.hp + gained,
     )
-    one.slots = tuple(
-        max(0, full - used) for full, used in zip(full_slots(play, one), spent + [0] * 9, strict=False)
-    )
+    one.slots = slots_after(play, old, one)
     return f"{one.name} reaches level {one.level}, and has {one.hp} of {one.max_hp} hit points."
 
 

@@ -56,6 +56,7 @@ function step(input, by) {
 }
 
 document.addEventListener("click", ({ target }) => {
+  if (target.readOnly) target.select();
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
 });
 
