@@ -69,6 +69,7 @@ def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
                 f"n=1..{100_000 + over}",
                 "--out",
                 "cells.csv",
+                "--replace",
             ],
             "25 MB": ["house", "check", file(f"large{over}.toml", ("#" * 99 + "\n") * 250_000 + " " * over)],
             "10,000 rows": ["odds", table(10_000 + over)],
