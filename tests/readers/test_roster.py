@@ -129,6 +129,8 @@ def test_an_ods_file_gives_the_same_party():
         ("Weapon", "Sword, +1", {"weapon": "sword", "magic": 1}),
         ("Weapon", "Sword -1", {"weapon": "sword", "magic": -1}),
         ("Weapon", "Longbow", {"weapon": "long bow", "notes": ""}),
+        ("Weapon", "1d12-1", {"weapon": "1d12-1", "magic": 0}),
+        ("Armour", "Leather, shield, helmet", {"ac": 13, "notes": "Armour: Leather, shield, helmet"}),
         ("Weapon", "1d8+1", {"weapon": "1d8+1", "magic": 0}),
         *(
             ("Weapon", text, {"weapon": "sword", "magic": 0})
@@ -171,7 +173,7 @@ def test_cells_are_read_as_people_type_them(header, cell, fields):
         (
             "Weapons",
             "Mace, sling +1",
-            {"weapon": "mace", "magic": 0, "notes": "Weapons: Mace, sling +1"},
+            {"weapon": "mace", "magic": 0, "notes": "Weapon: Mace, sling +1"},
             "first",
         ),
         ("Spells", "Web", {"spells": ("Web 1",)}, "of level 1"),
@@ -186,7 +188,7 @@ def test_each_guess_is_named(header, cell, fields, words):
 def test_each_default_is_named():
     assert imported(b"Name,Class,Level,HP,AC\nOda,N/A,n/a,n/a,n/a")[1] == (
         "Oda, by default: class fighter; level 1; HP 5; max HP 5; AC 10; speed 40; weapon 1d6; Perception 0; "
-        "XP 0; Hit Dice 1; Str, Dex, Con, Int, Wis and Cha 10; "
+        "XP 0; Hit Dice pool 1; Str, Dex, Con, Int, Wis and Cha 10; "
         "no armour, shield, weapon's plus, mount, barding, skills, spells, rations or gold."
     )
 
@@ -215,7 +217,8 @@ def test_the_groups_own_names_come_before_any_guess():
         ("Class", "Elf 2/3", "one class"),
         ("Weapon", "Flail", "Flail (1d6)"),
         ("Weapon", "Sword (1d8+2)", "from Strength or from magic?"),
-        ("Weapon", "Sword 1d8/1d12", "A weapon is a name"),
+        *(("Weapon", text, "one set of dice") for text in ("Sword 1d8/1d12", "d6/d8", "1-8", "Sword (2-8)")),
+        ("Weapon", "Sword 1d8 1d12", "A weapon is a name"),
         ("Armour", "Chain +1 +2", "one plus"),
         ("Skills", "Ride", "modifier"),
         ("Spells", "Sleep x2", "level"),

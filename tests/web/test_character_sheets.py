@@ -133,7 +133,7 @@ def test_spent_slots_stay_spent_and_what_follows_is_named(demo):
     assert (who(demo, "Ada").slots, who(demo, "Ada").pool) == ((1, 2), 4)
     for words in (
         "slots left 1/1 to 1/2",
-        "Hit Dice 3 to 4",
+        "Hit Dice pool 3 to 4",
         "will save 16 to 14",
         "unchanged: max HP 9; XP 5,000",
     ):

@@ -37,9 +37,12 @@ def settle_gear(dice: Dice, draft: Draft) -> None:
     for field, (shelf, read) in _READERS.items():
         if typed := draft.values.get(field):
             del draft.values[field]
-            table = shelf(dice)
+            table, kept = shelf(dice), len(draft.asides)
             with draft.checking(field):
                 draft.values[field] = table[typed].name if typed in table else read(dice, draft, typed)
+            # Where any word found no place, the notes keep the cell as it was written.
+            if draft.asides[kept:]:
+                draft.asides[kept:] = [f"{LABELS[field].title()}: {typed}"]
 
 
 def _named(table: Catalog[Any], draft: Draft, field: str, typed: str) -> str:
@@ -67,7 +70,7 @@ def _named(table: Catalog[Any], draft: Draft, field: str, typed: str) -> str:
     name = min(found) if len(found) == 1 else table[typed].name
     draft.remarks.append(f"{LABELS[field]} {quote(typed)} is read as {name}")
     if fullest and not same:
-        draft.asides.append(f"{LABELS[field].title()}: {typed}")
+        draft.asides.append(typed)
     return str(name)
 
 
@@ -108,6 +111,9 @@ def _armour(dice: Dice, draft: Draft, typed: str) -> str:
 
 def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
     """Dice alone, or a name with perhaps a plus and its dice. Of several weapons, the first is in hand."""
+    # As dice, 1-8 would be a subtraction and 1d8/1d12 a division.
+    if re.search(r"(?i)(?<![d0-9])[0-9]+ ?- ?[0-9]|[0-9] ?/ ?[0-9]*d[0-9]", typed):
+        raise InputError("Give a weapon's damage as one set of dice, such as 1d8.")
     with suppress(InputError):
         weapon_dice(dice, typed)
         if typed[0] not in "+-":
@@ -122,12 +128,12 @@ def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
         first = f"{first},{others.pop(0)}"
     if others:
         draft.remarks.append(f"of the weapons {quote(typed)}, the first is in hand")
-        draft.asides.append(f"Weapons: {typed}")
+        draft.asides.extend(others)
     damage, rest = _taken(_DAMAGE, first)
     plus, rest = _taken(_PLUS, rest)
     if plus:
         draft.put("magic", plus[0])
-    if re.search(r"[0-9] ?[-d] ?[0-9]|[-+] ?[0-9]", rest) or not re.search(r"[^\W\d]", rest):
+    if re.search(r"(?i)\b[0-9]*d[0-9]|[-+] ?[0-9]", rest) or not re.search(r"[^\W\d]", rest):
         raise InputError("A weapon is a name with perhaps a plus and its dice, as in Sword +1 (1d8).")
     if not damage:
         try:
@@ -146,7 +152,7 @@ def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
     draft.remarks.append(
         f"no {quote(rest)} in the weapons table deals {stated}, so it is a plain {stated} melee weapon"
     )
-    draft.asides.append(f"Weapon: {first}")
+    draft.asides.append(rest)
     return weapon_dice(dice, stated)[0]
 
 

@@ -29,7 +29,7 @@ class CharacterSheet(Record, frozen=True):
     armour: str = "none"
     shield: Annotated[int, About("What the shield adds to armour class", 0, 10)] = 0
     weapon: str = "1d6"
-    magic: Annotated[int, About("The weapon's plus", -10, 10)] = 0
+    magic: Annotated[int, About("A magic weapon adds this to hit and to damage", -10, 10)] = 0
     mount: str = "none"
     barding: str = "none"
     perception: Annotated[int | None, About(low=-100, high=100)] = None
@@ -50,7 +50,7 @@ LABELS = {field: field for field in FIELDS} | {
     "character_class": "class",
     "max_hp": "max HP",
     "magic": "weapon's plus",
-    "pool": "Hit Dice",
+    "pool": "Hit Dice pool",
 }
 
 

@@ -94,6 +94,9 @@ live?.addEventListener("submit", (event) => {
   }
 });
 
+// On a phone, a refused form may be a screen or more down the page.
+document.querySelector(".field:has(.error:not(:empty))")?.scrollIntoView();
+
 if (innerWidth >= 900) document.querySelector(".last details")?.setAttribute("open", "");
 
 // Charts are drawn to suit the screen, which the server learns from this cookie.
