@@ -221,6 +221,7 @@ def test_the_groups_own_names_come_before_any_guess():
         ("Weapon", "Sword 1d8 1d12", "A weapon is a name"),
         ("Armour", "Chain +1 +2", "one plus"),
         ("Skills", "Ride", "modifier"),
+        ("Skills", "Ride, +6; Jump +1", "modifier"),
         ("Spells", "Sleep x2", "level"),
     ],
 )

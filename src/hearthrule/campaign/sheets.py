@@ -12,11 +12,15 @@ from hearthrule.campaign.figures import arms, check, full_slots, modifier, slots
 from hearthrule.campaign.gear import settle_gear
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Character
+from hearthrule.engine.rule.kinds import Parsed
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError, listing, quote
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
 from hearthrule.rulebook.characters import CLASSES, SAVES
+from hearthrule.rulebook.chases import Skill
 
 _DEFAULTS: dict[str, Any] = {field: parameter.default for field, parameter in FIELDS.items()} | {"name": ""}
+_SKILL = Parameter("A skill", Parsed(Skill))
 # These keep their distance from what the rest of the sheet would make them.
 _FOLLOWING = ("ac", "speed", "perception", "pool")
 # These are rolled or earned, so only the game master can change them.
@@ -96,6 +100,9 @@ def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
     with draft.checking("hp"):
         if sheet["max_hp"] and (given.get("hp") or 0) > sheet["max_hp"] and "max_hp" not in unread:
             raise InputError(f"Hit points of {sheet['hp']} are above the maximum of {sheet['max_hp']}.")
+    with draft.checking("skills"):
+        for entry in given.get("skills") or ():
+            _SKILL.read(entry)
     with draft.checking("barding"):
         if (
             sheet["barding"].lower() != "none"
