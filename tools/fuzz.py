@@ -15,6 +15,7 @@ with atheris.instrument_imports(include=["hearthrule"]):
     from hearthrule.dice.expression import expression
     from hearthrule.dice.words import in_words
     from hearthrule.readers.monsters import read_monsters
+    from hearthrule.readers.monsters.games import GAMES
     from hearthrule.readers.ranges import read_span
     from hearthrule.readers.tables import read_tables
     from hearthrule.rulebook.monsters import HitDice
@@ -38,7 +39,8 @@ def ranges(data: bytes) -> None:
 
 
 def monsters(data: bytes) -> None:
-    for monster in read_monsters(data, "pasted.txt").monsters:
+    game = [None, *GAMES][len(data) % (len(GAMES) + 1)]
+    for monster in read_monsters(data, "pasted.txt", game=game).monsters:
         try:
             for dice in (monster.hp, *(strike.damage for strike in monster.attacks if strike.damage)):
                 roll(expression(dice))
@@ -62,6 +64,11 @@ _SEEDS: dict[Callable[[bytes], None], list[str]] = {
     ],
     monsters: [
         "Toad: AC 7 [12], HD 3+1* (14hp), Att 2 \u00d7 bite (1d4 + poison), THAC0 19 [0], MV 120' (40'), ML 8, XP 5",
+        "Ape\nBig.\nArmor Class: 15 (11)\nHit Dice: 9* (+8) or 12\nAttacks: 2 claws + hug/1 bite or breath\n"
+        "Damage: 1d4 claw, 2d6 hug, 2-8, by weapon\nMove: 30' Fly 60' (10')\nCL/XP: 2/30",
+        "Orc (AL C, MV 12, AC 6, HD 1-4 hp, #AT 3 (2 claws, bite), D 1-3/1-3/1-6)",
+        '[{"name": "A", "armor_class": 9, "hit_points": 9, "hit_dice": "2d8", "speed_json": "{\\"walk\\": 5}", '
+        '"dexterity": 9, "wisdom": 9, "challenge_rating": 0.5, "actions": [{"name": "B", "desc": "Hums."}]}]',
         "Bear: HD 4 AC 14 1d3/1d3/1d6 MV 12 ML 7",
         "Imp\nTiny fiend, evil\nArmor Class 12\nHit Points 22 (3d8 + 9)\nSpeed 30 ft.\nSTR DEX CON INT WIS CHA\n"
         "13 (+1) 12 (+1) 16 (+3) 10 (+0) 8 (-1) 10 (+0)\nActions\nMultiattack. It makes two sting attacks.\n"

@@ -97,7 +97,7 @@ def test_a_bare_armour_class_needs_its_scale():
     terse = "Scree boar: HD 4 AC 6 1d3/1d3/1d6 MV 12 ML 7"
     (unread,) = read(terse).unread
     assert unread.name == "Scree boar"
-    assert "--ac-scale" in unread.cause
+    assert unread.remedy.control == "game"
     assert (only(terse, "ascending").ac, only(terse, "descending").ac) == (6, 13)
     assert [attack.damage for attack in only(terse, "descending").attacks] == ["1d3", "1d3", "1d6"]
     assert only(line(ac="15")).ac == 15
@@ -108,10 +108,9 @@ def test_a_bare_armour_class_needs_its_scale():
     [
         (line(ac="7 [15]"), "disagree"),
         (line(hd="many"), "Hit Dice"),
-        (line(hd="1/4"), "Hit Dice"),
-        (line(mv="40'"), "a turn or feet a round"),
+        (line(mv="40'"), "40' a round or 13' a round"),
         (line(att="1 × bite (1d6"), "movement"),
-        (line(att="1 × bite (2-8)"), "range"),
+        (line(att="1 × bite (2-19)"), "dice"),
         (line(att="1 × breath (1d6 per HD)"), "damage"),
         (line(more=", ML 15"), "2 to 12"),
         ("Fen hound: AC 7 [12], HD 2", "movement"),

@@ -107,10 +107,9 @@ def test_a_damaged_block_is_named_with_its_cause(old, new, cause):
     assert cause in unread.cause
 
 
-def test_an_unclear_multiattack_is_said_to_be():
-    (warden,) = read(OLDER.replace("three attacks:", "as many attacks as it likes:")).monsters
-    assert [attack.name for attack in warden.attacks] == ["Bite"]
-    assert "could not be worked out" in warden.notes
+def test_an_unclear_multiattack_is_asked_about():
+    (unread,) = read(OLDER.replace("three attacks:", "as many attacks as it likes:")).unread
+    assert "could not be worked out" in unread.cause
 
 
 @pytest.mark.parametrize("given", [WASP, [WASP], {"count": 1, "results": [WASP]}])
@@ -118,15 +117,46 @@ def test_json_gives_every_figure(given):
     (wasp,) = read(given).monsters
     assert figures(wasp) == (12, "3d8+3", "3", 50, -1, 6)
     assert wasp.attacks == (Strike("Sting", "1d4+2", 1, 4, "poison"),)
-    assert "Other AC: 15 (spell)" in wasp.notes
+    assert "AC 12, or 15 (spell)" in wasp.notes
 
 
-def test_json_multiattack_takes_the_first_option():
-    uses = [{"action_name": "Stings", "count": 2}, {"action_name": "Drone", "count": 1}]
-    options = {"from": {"options": [{"items": uses}, {"action_name": "Sting", "count": 3}]}}
-    actions = [{"name": "Multiattack", "action_options": options}, STING, {"name": "Drone", "desc": "Hums."}]
-    (wasp,) = read([WASP | {"actions": actions}]).monsters
-    assert [(attack.name, attack.times) for attack in wasp.attacks] == [("Sting", 2)]
+OPEN5E = {
+    "name": "Kiln Wasp",
+    "armor_class": 12,
+    "hit_points": 16,
+    "hit_dice": "3d8+3",
+    "dexterity": 14,
+    "constitution": 12,
+    "wisdom": 9,
+    "perception": 3,
+    "challenge_rating": "1/2",
+}
+LISTS = {"speed": {"walk": 10, "fly": 50}, "skills": {"stealth": 6}, "actions": [STING], "reactions": None}
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"count": 1, "results": [OPEN5E | LISTS | {"legendary_actions": ""}]},
+        OPEN5E | LISTS | {"hit_dice": "3d8", "challenge_rating": 0.5},
+        [
+            {
+                "pk": "wasp",
+                "fields": OPEN5E | {f"{key}_json": json.dumps(value) for key, value in LISTS.items()},
+            }
+        ],
+    ],
+)
+def test_open5e_gives_every_figure(given):
+    (wasp,) = read(given).monsters
+    assert (figures(wasp), wasp.xp) == ((12, "3d8+3", "3", 10, 3, 6), 100)
+    assert wasp.attacks == (Strike("Sting", "1d4+2", 1, 4, "poison"),)
+
+
+@pytest.mark.parametrize("scores", [{"ability_scores": {"dexterity": 14}}, {"ability_score_dexterity": 14}])
+def test_the_later_layouts_of_open5e_are_named(scores):
+    (unread,) = read([{"name": "Kiln Wasp", "armor_class": 12} | scores]).unread
+    assert "Open5e's version 2" in unread.cause
 
 
 def test_json_is_reported_monster_by_monster():

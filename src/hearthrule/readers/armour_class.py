@@ -8,10 +8,6 @@ from hearthrule.errors import InputError, quote
 
 Scale = Literal["ascending", "descending"]
 
-WHICH_SCALE = (
-    "Say which with --ac-scale ascending (higher is better) or --ac-scale descending (lower is better), "
-    "or write both, as in 7 [12]."
-)
 # No armour and the worst Dexterity.
 WORST_DESCENDING = 12
 _BOTH_SCALES = 19

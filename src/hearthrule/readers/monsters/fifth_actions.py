@@ -1,131 +1,105 @@
-"""Reads the wording of 5e actions, which the JSON and the printed layouts share."""
+"""Reads the wording of 5e attacks: a bonus, and then amounts of damage that add up or offer a choice."""
 
 import re
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from hearthrule.errors import InputError, shorten
+from hearthrule.errors import InputError, quote, shorten
 from hearthrule.readers.monsters.figures import DICE, notation
+from hearthrule.readers.monsters.multiattack import read_multiattack
 from hearthrule.readers.monsters.stats import Strike
 
-Counts = Sequence[tuple[str, int]]
-"""The actions of a multiattack by name, each with how often it is used."""
-
-_ONE_ATTACK = "Its multiattack could not be worked out, so only its first attack is listed."
-_LONGEST = 2_000
-_WORD = r"\w+"
-_IS_ATTACK = re.compile(
-    r"(?:melee|ranged)[a-z ]{0,30} attack(?: roll)?:|[0-9] to hit\b(?! with)", re.IGNORECASE
+IS_ATTACK = re.compile(
+    r"(?:melee|ranged)[a-z ]{0,30} attack(?: roll)?[:.]? ?[-+0-9]|^(?:melee|ranged)[a-z ]{0,30}:"
+    r"|^[^.]{0,40}[0-9] to hit\b(?! with)|\bhit: ",
+    re.IGNORECASE,
 )
-_BONUS = re.compile(r"attack(?: roll)?: ?([-+] ?[0-9]{1,2})\b|([-+] ?[0-9]{1,2}) to hit", re.IGNORECASE)
-_AMOUNT = rf"(?:[0-9]{{1,4}} ?\( ?({DICE}) ?\)|({DICE})) (?:[a-z]+ (?:or [a-z]+ )?)?damage"
-_DAMAGE = re.compile(_AMOUNT, re.IGNORECASE)
-_PLUS = re.compile(rf",? plus {_AMOUNT}(?!,? (?:if|when|while|against)\b)", re.IGNORECASE)
-_OTHERWISE = re.compile(rf",? or {_AMOUNT} if [a-z ]{{1,60}}(?=, plus)", re.IGNORECASE)
+_BONUS = re.compile(r"[^.0-9]{0,60}?([-+]) ?([0-9]{1,2})(?![0-9d])(?! ?[-+/])")
+_AMOUNT = re.compile(
+    rf"(?<![\w(])(?:(?P<mean>[0-9]{{1,4}}) ?\( ?(?P<dice>{DICE}) ?\)|\(?(?P<bare>{DICE})\)?)"
+    r" (?:(?:[a-z]+,? ){1,3}or )?(?:[a-z]+ ){0,2}?damage"
+)
+_ADDED = re.compile(r",? (?:plus|and|\+|and (?:the target|it) takes) (?:an (?:extra|additional) )?")
+_DEALS = re.compile(r"[0-9]\)? (?:[a-z]+ )?damage|(?:plus|\+) [0-9 (]*d[0-9]")
+_RESULT = re.compile(r"(?<!to )\bhit[:.] ?|(?<=\. )(?=[0-9]+ (?:\(|\w+ damage))")
+_CONDITION = re.compile(
+    r"\b(?:if|when|whenever|while|until|unless|against|sav(?:e|ing)|each|every|start|end|fail\w*)\b"
+)
 _SPECIALS = {
     "poison": r"poisoned|saving throw[^.]{0,60}poison damage",
     "paralysis": "paralyzed",
     "petrification": "petrified",
-    "energy drain": "hit point maximum (?:is reduced|decreases)",
+    "energy drain": "hit point maximum (?:is reduced|decreases) by an amount",
     "disease": "disease",
     "curse": "cursed",
     "grapple": "grappled",
     "restraint": "restrained",
     "knocks prone": "prone",
 }
-_NUMBERS = {
-    word: number
-    for number, word in enumerate(("one", "two", "three", "four", "five", "six", "seven", "eight"), 1)
-} | {str(number): number for number in range(1, 10)}
-_COUNTED = re.compile(rf"\b({'|'.join(_NUMBERS)}) ")
 
 
-def read_attack(name: str, wording: str) -> Strike | None:
-    """The attack, or `None` for an action that makes no attack roll."""
-    wording = wording[:_LONGEST]
-    if not _IS_ATTACK.search(wording, 0, 100):
-        return None
-    bonus = _BONUS.search(wording)
-    parts = re.split(r"(?i)\bhit: ?", wording, maxsplit=1)
-    if not bonus or len(parts) < 2:
+def checked(mean: str | None, dice: str, what: str) -> str:
+    """The dice, if they average what is printed beside them."""
+    dice = notation(dice, what)
+    terms = re.findall(r"(-?)(?:([0-9]*)(d))?([0-9]+)", dice)
+    average = sum(
+        int(f"{sign}{count or 1}") * ((int(sides) + 1) / 2 if die else int(sides))
+        for sign, count, die, sides in terms
+    )
+    if mean and abs(max(average, 1) - int(mean)) > 1:
+        raise InputError(f"Its {what}, {dice}, cannot average {mean}. Correct the number or the dice.")
+    return dice
+
+
+def read_routine(actions: Sequence[tuple[str, str]], powers: Sequence[str]) -> tuple[Strike, ...]:
+    """One round's attacks, from each action's name and wording. `powers` are all that the block names."""
+    multiattacks = [wording for name, wording in actions if re.match("multi-? ?attack", name.lower())]
+    attacks = [(name, wording) for name, wording in actions if IS_ATTACK.search(wording, 0, 200)]
+    if not multiattacks:
+        return tuple(_strike(name, wording, 1) for name, wording in attacks[:1])
+    uses = read_multiattack(multiattacks[0], attacks, powers)
+    if not uses:
+        example = shorten(attacks[0][0].partition(" (")[0]) if attacks else "Claw"
         raise InputError(
-            f"Its attack {shorten(name)} needs a bonus and a result, like +3 to hit. Hit: 4 (1d6 + 1) damage."
+            f"Its multiattack could not be worked out: {quote(multiattacks[0])}. "
+            f"Write it like: It makes two {example} attacks."
         )
-    damage, rest = _damage(name, parts[1])
-    specials = [word for word, pattern in _SPECIALS.items() if re.search(pattern, rest, re.IGNORECASE)]
-    special = ", ".join(specials) or ("see notes" if "saving throw" in rest.lower() or not damage else "")
-    return Strike(bare_name(name), damage, 1, int((bonus[1] or bonus[2]).replace(" ", "")), special)
+    return tuple(_strike(*attacks[at], times) for at, times in uses)
+
+
+def _strike(name: str, wording: str, times: int) -> Strike:
+    wording = wording.lower()
+    bonus = _BONUS.match(wording)
+    start = _RESULT.search(wording)
+    if not name or not bonus or not start:
+        raise InputError(
+            f"Its attack {quote(name or wording)} needs a name, a bonus and a result, "
+            "like Bite. +3 to hit. Hit: 4 (1d6 + 1) damage."
+        )
+    name, result = name.partition("(")[0].strip(), wording[start.end() :]
+    damage, rest = _damage(name, result)
+    specials = [word for word, pattern in _SPECIALS.items() if re.search(pattern, rest)]
+    special = ", ".join(specials) or ("see notes" if "saving throw" in rest or not damage else "")
+    return Strike(name, damage, times, int(bonus[1] + bonus[2]), special)
 
 
 def _damage(name: str, result: str) -> tuple[str, str]:
-    """What every hit deals, and the wording after it. Damage behind a save or a condition is not counted."""
-    amount = _DAMAGE.match(result)
-    if not amount and (result[:1].isdigit() or not result):
-        raise InputError(f"Cannot read the damage of {shorten(name)}. Write it like 4 (1d6 + 1) damage.")
-    terms, end = [], 0
-    while amount:
-        terms.append(notation(amount[1] or amount[2], "damage"))
-        end = amount.end()
-        otherwise = _OTHERWISE.match(result, end)
-        amount = _PLUS.match(result, otherwise.end() if otherwise else end)
+    """What every hit deals, and the wording after it. Other dice must be a choice, or have a condition."""
+    unclear = InputError(f"Cannot read the damage of {shorten(name)}. Write it like 4 (1d6 + 1) damage.")
+    terms: list[str] = []
+    at = end = 0
+    for amount in _AMOUNT.finditer(result):
+        gap, after = result[at : amount.start()], result[amount.end() :]
+        is_conditional = re.match(r",? (?:if|when|while|against|to|at the|on a)\b", after)
+        if (_ADDED.fullmatch(gap) and not is_conditional) if terms else gap in ("", "the target takes "):
+            terms.append(checked(amount["mean"], amount["dice"] or amount["bare"], f"{name}'s damage"))
+            at = end = amount.end()
+        elif terms and re.fullmatch(r"(?: in melee)?(?:,? or|,) ", gap):
+            # Another way to strike runs to the end of its clause.
+            at = amount.end() + len(re.split(r"[,.]| plus ", after)[0])
+        else:
+            break
+    other = _DEALS.search(result, at)
+    around = result[at : other.end()] + result[other.end() :].partition(".")[0] if other else ""
+    if (other and not _CONDITION.search(around)) or (not terms and re.match(r"\W*(?:[0-9]|$)", result)):
+        raise unclear
     return notation("+".join(terms), "damage") if terms else "", result[end:]
-
-
-def bare_name(name: str) -> str:
-    """`Claw` for `Claw (Hybrid Form Only)`."""
-    return name.partition("(")[0].strip() or name
-
-
-def _key(name: str) -> str:
-    return bare_name(name).casefold().removesuffix("s")
-
-
-def routine(attacks: Sequence[Strike], multiattack: Counts | None) -> tuple[tuple[Strike, ...], str]:
-    """One round's attacks, and any note. What else a multiattack counts, such as a gaze, is left out."""
-    known = {_key(attack.name): attack for attack in reversed(attacks)}
-    counted = [
-        replace(known[_key(name)], times=times) for name, times in multiattack or () if _key(name) in known
-    ]
-    is_unclear = multiattack is not None and attacks and not counted
-    return tuple(counted or attacks[:1]), _ONE_ATTACK if is_unclear else ""
-
-
-def read_multiattack(wording: str, attacks: Sequence[Strike]) -> Counts:
-    """The first routine that the wording offers, or nothing if any of it is unclear."""
-    sentence = re.search(r"\bmakes? (?:either )?([^.]*)", wording[:_LONGEST].casefold())
-    if not sentence or not attacks or re.search("different|as many", sentence[1]):
-        return ()
-    total, _, detail = sentence[1].replace("--", ":").partition(":")
-    clause, _, limited = (detail or total).partition("only one")
-    clause = re.split(r"\bor\b|, each|:", clause)[0]
-    repeatable = [attack for attack in attacks if not _named(limited, [attack])]
-    _, *pieces = _COUNTED.split(clause)
-    counts = []
-    for number, words in zip(pieces[::2], pieces[1::2], strict=True):
-        name = _named(words, attacks)
-        if name is None and len(pieces) == 2 and re.fullmatch(r"(?:melee |weapon )*attacks\W*", words):
-            name = repeatable[0].name if repeatable else None
-        if name is None:
-            return ()
-        counts.append((name, _NUMBERS[number]))
-    return counts
-
-
-def _named(words: str, attacks: Sequence[Strike]) -> str | None:
-    """The attack that the words name first."""
-    spaced = _singular(words)
-    # A `Tail Stinger` may be called just `its stinger`.
-    for last_words in (0, -1):
-        found = []
-        for attack in attacks:
-            name = _singular(" ".join(_key(attack.name).split()[last_words:]))
-            if name.strip() and name in spaced:
-                found.append((spaced.index(name), -len(name), attack.name))
-        if found:
-            return min(found)[2]
-    return None
-
-
-def _singular(words: str) -> str:
-    return f" {' '.join(word.rstrip('s') for word in re.findall(_WORD, words))} "

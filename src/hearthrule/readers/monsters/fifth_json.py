@@ -1,52 +1,37 @@
-"""Finds monsters in the JSON of the 5e-bits database."""
+"""Writes the monsters of a 5e-bits or Open5e file as stat blocks, which are then read like any other."""
 
+import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import Annotated
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import Struct
 
-from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters import fifth_actions
-from hearthrule.readers.monsters.entries import Entry, refused
-from hearthrule.readers.monsters.figures import chosen_speed, dice_count, modifier, notation
-from hearthrule.readers.monsters.stats import Monster, Strike
-from hearthrule.readers.monsters.tidying import tidy
+from hearthrule.errors import InputError
+from hearthrule.readers.monsters.fifth_actions import IS_ATTACK
 
-Small = Annotated[int, Meta(ge=-100, le=100)]
-Unsigned = Annotated[int, Meta(ge=0, le=10**9)]
+_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+_SECTIONS = ("special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions")
+_OTHER_LAYOUT = (
+    "It is in a layout that is not read, such as that of Open5e's version 2. "
+    "Use a 5e-bits file or Open5e's version 1, or paste the stat block."
+)
 
 
 class _Named(Struct):
-    name: str = ""
+    name: str
 
 
 class _Armour(Struct):
-    value: Annotated[int, Meta(ge=0, le=100)]
+    value: int
     type: str = ""
 
 
 class _Proficiency(Struct):
-    value: Small
+    value: int
     proficiency: _Named
-
-
-class _Use(Struct):
-    """An action within a multiattack, or several that are used together."""
-
-    action_name: str = ""
-    count: Small | str = 1
-    items: "tuple[_Use, ...]" = ()
-
-
-class _Options(Struct):
-    options: tuple[_Use, ...] = ()
-
-
-class _Choice(Struct):
-    among: _Options = msgspec.field(name="from")
 
 
 class _Damage(Struct):
@@ -55,152 +40,112 @@ class _Damage(Struct):
 
 class _Action(Struct):
     name: str
-    desc: str | None = None
-    attack_bonus: Small | None = None
-    damage: tuple[_Damage, ...] | None = None
-    actions: tuple[_Use, ...] | None = None
-    action_options: _Choice | None = None
+    desc: str = ""
+    attack_bonus: int | None = None
+    damage: list[_Damage] = []
 
 
 class _Block(Struct):
     name: str
-    armor_class: Annotated[tuple[_Armour, ...], Meta(min_length=1)] | Annotated[int, Meta(ge=0, le=100)]
-    speed: dict[str, str | bool | Unsigned | None]
-    hit_points_roll: str | None = None
-    hit_points: Unsigned | None = None
-    dexterity: Small = 10
-    wisdom: Small = 10
-    proficiencies: tuple[_Proficiency, ...] | None = None
-    xp: Unsigned | None = None
-    special_abilities: tuple[_Action, ...] | None = None
-    actions: Annotated[tuple[_Action, ...], Meta(max_length=100)] | None = None
-    reactions: tuple[_Action, ...] | None = None
-    legendary_actions: tuple[_Action, ...] | None = None
+    armor_class: list[_Armour] | int
+    speed: dict[str, str | bool | int]
+    dexterity: int
+    wisdom: int
+    constitution: int = 10
+    hit_points: int | None = None
+    hit_points_roll: str = ""
+    hit_dice: str = ""
+    proficiencies: list[_Proficiency] = []
+    skills: dict[str, int] = {}
+    perception: int | None = None
+    challenge_rating: str | float = ""
+    xp: int | None = None
 
 
 def is_json(text: str) -> bool:
     return bool(re.match(r'\s*(?:\[\s*[\[\]{]|\{\s*["}])', text))
 
 
-def find_blocks(text: str, filename: str) -> Iterator[Entry]:
+def json_entries(text: str) -> list[Any]:
     """Nothing at all if the JSON is about something other than monsters."""
     try:
-        items = list(_items(text.strip()))
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
-        yield refused(filename, f"It is damaged or cut short, so save or download it again ({error}).")
-        return
-    if not re.search('"(?:armor_class|hit_points|hit_points_roll)"', text):
-        return
-    for number, item in enumerate(items, 1):
         try:
-            name = " ".join(msgspec.json.decode(item, type=_Named).name.split())
+            data = msgspec.json.decode(text)
         except msgspec.DecodeError:
-            name = ""
-        if name:
-            yield Entry(name, partial(_read, name, item))
-        else:
-            yield refused(f"Entry {number}", "It is not a monster with a name.")
+            data = msgspec.json.Decoder().decode_lines(text)
+    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+        raise InputError(f"It is damaged or cut short, so save or download it again ({error}).") from None
+    if not re.search('"(?:armor_class|hit_points|hit_points_roll)"', text):
+        return []
+    if isinstance(data, dict):
+        lists = [value for value in data.values() if isinstance(value, list)]
+        data = lists[0] if len(lists) == 1 and not data.keys() & {"armor_class", "hit_points"} else [data]
+    return [entry.get("fields", entry) if isinstance(entry, dict) else entry for entry in data]
 
 
-def _items(text: str) -> Sequence[Raw]:
-    if text.startswith("["):
-        return msgspec.json.decode(text, type=list[Raw])
+def as_block(entry: Any) -> str:
+    if not isinstance(entry, dict) or not isinstance(entry.get("name"), str):
+        raise InputError("It is not a monster with a name.")
+    if entry.keys() & {"ability_scores", "ability_score_dexterity"}:
+        raise InputError(_OTHER_LAYOUT)
     try:
-        keys = msgspec.json.decode(text, type=dict[str, Raw])
-    except msgspec.DecodeError:
-        return [msgspec.json.decode(line, type=Raw) for line in text.split("\n") if line.strip()]
-    lists = [value for value in keys.values() if bytes(value).startswith(b"[")]
-    if "armor_class" not in keys and "hit_points" not in keys and len(lists) == 1:
-        return msgspec.json.decode(lists[0], type=list[Raw])
-    return [Raw(text)]
+        # Open5e's database keeps its lists as JSON inside text.
+        entry = entry | {
+            key[:-5]: json.loads(text) for key, text in entry.items() if key.endswith("_json") and text
+        }
+        entry = {key: value for key, value in entry.items() if value not in (None, "")}
+        lines = [*_figures(msgspec.convert(entry, _Block, strict=False), entry), *_wording(entry)]
+    except (ValueError, TypeError, RecursionError) as error:
+        raise InputError(f"It is not laid out as a 5e-bits or Open5e monster: {error}.") from None
+    return "\n".join(" ".join(line.split()) for line in lines if line) + "\n"
 
 
-def _read(name: str, item: Raw) -> list[Monster]:
-    try:
-        block = msgspec.json.decode(item, type=_Block, strict=False)
-    except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"It is not laid out as a 5e-bits monster: {error}.") from None
-    notes = []
-    if isinstance(block.armor_class, int):
-        ac = block.armor_class
-    else:
-        ac = block.armor_class[0].value
-        notes += [f"Other AC: {other.value} ({other.type})." for other in block.armor_class[1:]]
-    # `hit_dice` lacks the Constitution bonus, so it cannot stand in for `hit_points_roll`.
-    if not (block.hit_points_roll or block.hit_points):
-        raise InputError("It has neither hit_points_roll nor hit_points.")
-    hp = notation(tidy(block.hit_points_roll or str(block.hit_points)), "hit points")
-    speed, speed_note = chosen_speed(_modes(block))
-    attacks, attack_note = _attacks(block.actions or ())
-    skills = {known.proficiency.name.lower(): known.value for known in block.proficiencies or ()}
-    notes += [speed_note, attack_note, *_wording(block)]
-    return [
-        Monster(
-            name,
-            ac,
-            hp,
-            speed,
-            dice_count(hp),
-            attacks,
-            perception=skills.get("skill: perception", modifier(block.wisdom)),
-            stealth=skills.get("skill: stealth", modifier(block.dexterity)),
-            xp=block.xp,
-            notes="\n".join(filter(None, notes)),
-        )
-    ]
+def _figures(block: _Block, entry: dict[str, Any]) -> Iterator[str]:
+    yield f"# {block.name}"
+    armours = [_Armour(block.armor_class)] if isinstance(block.armor_class, int) else block.armor_class
+    if not armours:
+        raise ValueError("its armor_class is empty")
+    yield f"Armor Class {armours[0].value}" + "".join(f", or {one.value} ({one.type})" for one in armours[1:])
+    dice = block.hit_points_roll or block.hit_dice
+    # `hit_dice` may lack the Constitution bonus. The printed average then shows whether this is right.
+    if not block.hit_points_roll and (bare := re.fullmatch("([0-9]{1,3})d[0-9]+", dice)):
+        dice += f"{int(bare[1]) * ((block.constitution - 10) // 2):+}".removeprefix("+0")
+    yield (
+        f"Hit Points {block.hit_points} ({dice})"
+        if dice and block.hit_points
+        else f"Hit Points {block.hit_points_roll or block.hit_points}"
+    )
+    rates = {mode: rate for mode, rate in block.speed.items() if not isinstance(rate, bool)}
+    yield "Speed " + ", ".join(
+        f"({rate})"
+        if mode == "notes"
+        else f"{mode.removeprefix('walk')} {rate}{' ft.' if str(rate).isdigit() else ''}"
+        for mode, rate in rates.items()
+    )
+    yield " ".join(f"{ability[:3].upper()} {entry[ability]}" for ability in _ABILITIES if ability in entry)
+    skills = {"perception": block.perception} if block.perception is not None else {}
+    skills |= {name.lower(): bonus for name, bonus in block.skills.items()}
+    skills |= {
+        one.proficiency.name[7:].lower(): one.value
+        for one in block.proficiencies
+        if one.proficiency.name.startswith("Skill: ")
+    }
+    if skills:
+        yield "Skills " + ", ".join(f"{name.title()} {bonus:+}" for name, bonus in skills.items())
+    rating = block.challenge_rating
+    if rating != "":
+        yield f"Challenge {Fraction(rating) if re.fullmatch(r'[0-9]{1,2}[.][0-9]{1,3}', str(rating)) else rating}"
+    if block.xp is not None:
+        yield f"XP {block.xp}"
 
 
-def _modes(block: _Block) -> dict[str, int]:
-    modes = {}
-    for mode, rate in block.speed.items():
-        if rate is None or isinstance(rate, bool):
-            continue
-        typed = re.fullmatch(r"([0-9]{1,4}) ?(?:ft\.?|feet)?", tidy(str(rate)))
-        if not typed:
-            raise InputError(f"Its {mode} speed must be like 30 ft., not {quote(rate)}.")
-        modes[mode] = int(typed[1])
-    return modes
-
-
-def _attacks(actions: Sequence[_Action]) -> tuple[tuple[Strike, ...], str]:
-    multiattack = next((action for action in actions if action.name.startswith("Multiattack")), None)
-    attacks = [attack for action in actions if action is not multiattack and (attack := _attack(action))]
-    counts = _counts(multiattack) if multiattack else None
-    if multiattack and counts is None:
-        counts = fifth_actions.read_multiattack(multiattack.desc or "", attacks)
-    return fifth_actions.routine(attacks, counts)
-
-
-def _attack(action: _Action) -> Strike | None:
-    # The wording comes first, because `damage` also lists what only a failed save or a later turn deals.
-    if attack := fifth_actions.read_attack(action.name, tidy(action.desc or "")):
-        return attack
-    if action.attack_bonus is None or not action.damage:
-        return None
-    damage = notation("+".join(tidy(part.damage_dice) for part in action.damage), "damage")
-    return Strike(fifth_actions.bare_name(action.name), damage, 1, action.attack_bonus)
-
-
-def _counts(multiattack: _Action) -> fifth_actions.Counts | None:
-    """The first routine listed. It is empty if a count is not a number, as with a hydra's heads."""
-    uses = multiattack.actions
-    if not uses and multiattack.action_options and multiattack.action_options.among.options:
-        first = multiattack.action_options.among.options[0]
-        uses = first.items or (first,)
-    if not uses:
-        return None
-    if not all(re.fullmatch("[1-9][0-9]?", str(use.count)) for use in uses):
-        return ()
-    return [(use.action_name, int(use.count)) for use in uses]
-
-
-def _wording(block: _Block) -> Iterator[str]:
-    for heading, entries in (
-        ("Traits", block.special_abilities),
-        ("Actions", block.actions),
-        ("Reactions", block.reactions),
-        ("Legendary Actions", block.legendary_actions),
-    ):
-        if entries:
-            yield heading
-            yield from (f"{entry.name}. {entry.desc or ''}".strip() for entry in entries)
+def _wording(entry: dict[str, Any]) -> Iterator[str]:
+    for section in _SECTIONS:
+        if actions := msgspec.convert(entry.get(section, []), list[_Action], strict=False):
+            yield "Traits" if section == "special_abilities" else section.replace("_", " ").title()
+        for action in actions:
+            # The wording comes first, because `damage` also lists what only a failed save deals.
+            if action.attack_bonus is not None and action.damage and not IS_ATTACK.search(action.desc):
+                dice = " plus ".join(f"{part.damage_dice} damage" for part in action.damage)
+                action.desc = f"{action.attack_bonus:+} to hit. Hit: {dice}. {action.desc}"
+            yield f"{action.name}. {action.desc}"

@@ -1,213 +1,173 @@
-"""Finds 5e stat blocks in pasted text, in the layouts of 2014 and 2024."""
+"""Makes a monster of a 5e stat block, in the layout of 2014 or of 2024."""
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters import fifth_actions
-from hearthrule.readers.monsters.entries import Entry, refused
-from hearthrule.readers.monsters.figures import (
-    GROUPED,
-    chosen_speed,
-    dice_count,
-    modifier,
-    notation,
-    ungrouped,
-)
+from hearthrule.readers.monsters.blocks import SECTION, SIZE
+from hearthrule.readers.monsters.fifth_actions import checked, read_routine
+from hearthrule.readers.monsters.figures import ANY_DIE, GROUPED, MOST_HIT_DICE, is_aside, ungrouped
+from hearthrule.readers.monsters.games import GAMES
+from hearthrule.readers.monsters.labels import fields_of
+from hearthrule.readers.monsters.movement import read_movement
 from hearthrule.readers.monsters.stats import Monster, Strike
 from hearthrule.readers.monsters.tidying import as_name
 
-_ARMOUR = re.compile(r"(?:armou?r class|ac)\b:? ?(?=[0-9])", re.IGNORECASE)
-_POINTS = re.compile(r"(?:hit points|hp)\b:? ?(?=[0-9])", re.IGNORECASE)
-_SPEED = re.compile(r"speed\b:? ?", re.IGNORECASE)
-_SIZE = re.compile(r"(?:tiny|small|medium|large|huge|gargantuan) [a-z]", re.IGNORECASE)
-_SECTION = re.compile(r"(?:(?:bonus|legendary|lair|mythic) )?actions|reactions|traits", re.IGNORECASE)
-_TITLE = re.compile(r"([A-Z][\w'/-]{0,30}(?: [\w'/-]{1,30}){0,4}(?: \([^()]{1,80}\))?)[.:](?: |$)")
-_MODE = re.compile(r"(?:([a-z]+) )?([0-9]{1,4}) ?(?:ft\.?|feet|')(?: ?\(.*| in .*)?\.?")
-_ABILITIES = ("str", "dex", "con", "int", "wis", "cha")
-_IN_A_ROW = re.compile(" ".join(_ABILITIES) + r" ([0-9]{1,2}) ?(?:\( ?[-+]? ?[0-9]{1,2} ?\))?" * 6)
-_LONGEST = 50_000
+_NEEDED = {"AC": "Armor Class", "HP": "Hit Points", "Movement": "Speed"}
+_NAME = r"[A-Z+][\w'/+-]{0,30}(?:,? [\w'/+-]{1,30}){0,4}?(?: \([^()]{1,80}\))?"
+_TITLE = re.compile(rf"({_NAME})(?:[.:] |\.$|(?<! or) (?=(?:Melee|Ranged) [A-Za-z ]*Attack))")
+_RUN_IN = re.compile(rf"(?<=[a-z)]\. )(?!Melee )(?={_NAME}\.? (?:Melee|Ranged) )")
+_ROW = re.compile(
+    r"(?:skills|senses|languages|challenge|cr|xp|saving throws|gear|proficiency bonus|(?:damage |condition )?"
+    r"(?:resistances|immunities|vulnerabilities))\b",
+    re.IGNORECASE,
+)
+_ABILITY = r"\b(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b"
+_SCORES = re.compile(rf"{_ABILITY}(?:{_ABILITY}|\bmod\b|\bsave\b|[-+0-9(): ,])*")
+_XP_FROM_1 = (
+    *(200, 450, 700, 1100, 1800, 2300, 2900, 3900, 5000, 5900, 7200, 8400, 10000, 11500, 13000, 15000),
+    *(18000, 20000, 22000, 25000, 33000, 41000, 50000, 62000, 75000, 90000, 105000, 120000, 135000, 155000),
+)
+_XP_BY_RATING = {"0": 10, "1/8": 25, "1/4": 50, "1/2": 100} | {
+    str(at): xp for at, xp in enumerate(_XP_FROM_1, 1)
+}
 _MOST_ACTIONS = 100
 
 
-def has_blocks(lines: Sequence[str]) -> bool:
-    return any(_POINTS.match(line) for line in lines) and any(_SPEED.match(line) for line in lines)
+def is_fifth(lines: Sequence[str]) -> bool:
+    if any("HD" in keys and (not lead or len(keys) > 1) for lead, _, keys in map(fields_of, lines)):
+        return False
+    return any(SIZE.match(line) or "speed" in line.lower() for line in lines)
 
 
-def has_armour_under_size(lines: Sequence[str]) -> bool:
-    """Whether a block starts here, though the rest of it may be cut off."""
-    filled = [line for line in lines if line]
-    return any(_ARMOUR.match(line) and _SIZE.match(filled[at]) for at, line in enumerate(filled[1:]))
-
-
-def find_blocks(lines: Sequence[str]) -> Iterator[Entry]:
-    lines = [text for line in lines if (text := " ".join(line.replace("|", " ").split()).lstrip("# "))]
-    heads = list(_heads(lines))
-    if heads and heads[0][0] > 0:
-        yield refused("The opening text", f"{quote(lines[0])} is not part of a stat block.")
-    ends = [start for start, _ in heads[1:]] + [len(lines)]
-    for number, ((start, named), end) in enumerate(zip(heads, ends, strict=False), 1):
-        name = as_name(lines[start]) if named else ""
-        if name:
-            yield Entry(name, partial(_read, name, lines[start + 1 : end]))
-        else:
-            yield refused(f"Block {number}", "It has no name. Put one on a line of its own, above the rest.")
-
-
-def _heads(lines: Sequence[str]) -> Iterator[tuple[int, bool]]:
-    """The line on which each block starts, and whether that line is a name."""
-    awaits_points, floor = False, 0
-    for at, line in enumerate(lines):
-        is_armour = bool(_ARMOUR.match(line))
-        if not (is_armour or _POINTS.match(line)):
+def read_fifth(name: str, lines: Sequence[str]) -> Monster:
+    fields: dict[str, str] = {}
+    rest = []
+    for line in filter(None, lines):
+        lead, pairs, keys = fields_of(line)
+        if (lead and len(keys) < 2) or not pairs or pairs[0][0] not in _NEEDED.keys() - fields.keys():
+            rest.append(" ".join(line.replace("|", " ").split()).lstrip("# "))
             continue
-        sized = at > floor and bool(_SIZE.match(lines[at - 1]))
-        # A sentence may wrap so that a line starts with `AC 10`.
-        leads_on = any(_POINTS.match(after) or _SPEED.match(after) for after in lines[at + 1 : at + 4])
-        if (is_armour or not awaits_points) and (sized or leads_on):
-            top = at - 1
-            if sized and (("," in lines[top]) or (top > floor and not lines[top - 1].endswith("."))):
-                top -= 1
-            named = top >= floor and len(lines[top]) <= 80 and not lines[top].endswith(".")
-            yield top if named else top + 1, named
-            awaits_points = is_armour
-        else:
-            awaits_points = False
-        floor = at + 1
-
-
-def _read(name: str, lines: Sequence[str]) -> list[Monster]:
-    if sum(map(len, lines)) > _LONGEST:
-        raise InputError(f"Its block is past the limit of {_LONGEST:,} characters.")
-    end = next((at for at, line in enumerate(lines) if _SECTION.fullmatch(as_name(line))), len(lines))
-    top = list(lines[:end])
-    ac, armour_note = _armour_class(_take(top, _ARMOUR, "Armor Class"))
-    hp, points_note = _hit_points(_take(top, _POINTS, "Hit Points"))
-    speed, speed_note = _speed(_take(top, _SPEED, "Speed"))
-    figures = " ".join(top).lower()
-    perception, stealth = _skills(figures)
-    attacks, attack_note = _attacks(lines)
-    xp = re.search(rf"\(({GROUPED}) ?xp\b|\bxp:? ({GROUPED})", figures)
-    notes = [attack_note, armour_note, points_note, speed_note, *top, *_paragraphs(lines[end:])]
-    return [
-        Monster(
-            name,
-            ac,
-            hp,
-            speed,
-            dice_count(hp),
-            attacks,
-            perception=perception,
-            stealth=stealth,
-            xp=ungrouped(xp[1] or xp[2]) if xp else None,
-            notes="\n".join(filter(None, notes)),
+        fields |= {label: value for label, value in pairs if label in _NEEDED}
+        rest += [f"{label} {value}" for label, value in pairs if label not in _NEEDED]
+    for label in (label for label in _NEEDED if label not in fields):
+        raise InputError(f"It has no line for {_NEEDED[label]}.")
+    ac = re.fullmatch(r"([0-9]{1,2})(.*)", fields["AC"])
+    if not ac or not is_aside(ac[2]):
+        raise InputError(
+            f"Its Armor Class must be one number, not {quote(fields['AC'])}, or it needs Hit Dice."
         )
-    ]
-
-
-def _take(lines: list[str], label: re.Pattern[str], what: str) -> str:
-    """Remove the line that has the label, and give its value."""
-    for at, line in enumerate(lines):
-        if found := label.match(line):
-            value = lines.pop(at)[found.end() :]
-            while at < len(lines) and (value.endswith(",") or value.count("(") > value.count(")")):
-                value += " " + lines.pop(at)
-            return value
-    raise InputError(f"It has no line for {what}.")
-
-
-def _armour_class(text: str) -> tuple[int, str]:
-    typed = re.fullmatch(r"([0-9]{1,2})(\W.*)?", text)
-    if not typed:
-        raise InputError(f"Its Armor Class must be a number, not {quote(text)}.")
-    if re.match(r" ?\[", typed[2] or ""):
-        raise InputError(f"Its Armor Class, {quote(text)}, is old-school, so it needs Hit Dice as well.")
-    return int(typed[1]), f"AC {text}" if typed[2] else ""
-
-
-def _hit_points(text: str) -> tuple[str, str]:
-    typed = re.fullmatch(r"([0-9]{1,4}) ?\(([^()]{1,60})\)(.*)", text)
-    if not typed:
-        return notation(text.rstrip("."), "hit points"), ""
-    return notation(typed[2].strip(), "hit points"), f"Hit Points {text}"
-
-
-def _speed(text: str) -> tuple[int, str]:
-    modes: dict[str, int] = {}
-    # What is in brackets, such as the speeds of another shape, goes in the notes as printed.
-    for part in re.split("[,;]", re.sub(r"\([^()]*\)", "", text.lower())):
-        typed = _MODE.fullmatch(part.strip())
-        if not typed:
-            raise InputError(f"Cannot read the speed {quote(text)}. Write it like 30 ft., fly 60 ft.")
-        modes.setdefault(typed[1] or "walk", int(typed[2]))
-    speed, note = chosen_speed(modes)
-    is_plain = not re.search(r"\(| in ", text) and len(modes) == text.count(",") + 1
-    return speed, note if is_plain else f"Speed {text} {note}".strip()
-
-
-def _skills(figures: str) -> tuple[int, int]:
-    """Perception and Stealth: the skill if it has it, or else the ability's modifier."""
-    row = _IN_A_ROW.search(figures)
-
-    def skill(name: str, ability: str) -> int:
-        if trained := re.search(rf"\b{name} ([-+]) ?([0-9]{{1,2}})\b", figures):
-            return int(trained[1] + trained[2])
-        if row:
-            return modifier(int(row[_ABILITIES.index(ability) + 1]))
-        if score := re.search(rf"\b{ability}:? ([0-9]{{1,2}})\b", figures):
-            return modifier(int(score[1]))
-        if re.search(r"\bstr\b.{0,30}\bdex\b", figures):
-            raise InputError("Cannot read its six ability scores. Write each like 13 (+1).")
-        passive = re.search(rf"passive {name} ([0-9]{{1,2}})\b", figures)
-        return int(passive[1]) - 10 if passive else 0
-
-    return skill("perception", "wis"), skill("stealth", "dex")
+    points = re.fullmatch(r"([0-9]{1,4}) ?\( ?([^()]{1,60}?) ?\)(.*)", fields["HP"])
+    hp = checked(points[1], points[2], "hit points") if points else checked(None, fields["HP"], "hit points")
+    count = sum(int(count or 1) for count in re.findall("([0-9]*)d", hp))
+    speed, speed_note = read_movement(fields["Movement"], GAMES["5e"])
+    paragraphs = _paragraphs(rest)
+    top = [one.lower() for one in paragraphs if _ROW.match(one) or not _TITLE.match(one)]
+    notes = [f"AC {ac[0]}" if ac[2] else "", f"Hit Points {points[0]}" if points and points[3] else ""]
+    return Monster(
+        name,
+        int(ac[1]),
+        hp,
+        speed,
+        str(count) if 0 < count <= MOST_HIT_DICE else "",
+        _attacks(paragraphs),
+        perception=_skill("perception", "wis", top),
+        stealth=_skill("stealth", "dex", top),
+        xp=_xp(top),
+        notes="\n".join(filter(None, [*notes, speed_note, *paragraphs])),
+    )
 
 
 def _paragraphs(lines: Sequence[str]) -> list[str]:
-    """Headings and entries, each joined again where a column wrapped it."""
-    paragraphs: list[list[str]] = []
-    for line in lines:
-        last = paragraphs[-1][-1] if paragraphs else ""
-        if (
-            not last
-            or _opens_entry(line, last)
-            or _SECTION.fullmatch(as_name(line))
-            or _SECTION.fullmatch(as_name(last))
-        ):
-            paragraphs.append([line])
+    """Headings, rows and entries, each joined again where a column wrapped it."""
+    paragraphs: list[str] = []
+    for line in filter(None, lines):
+        if not paragraphs or _opens(line, paragraphs[-1]):
+            paragraphs.append(line)
         else:
-            paragraphs[-1].append(line)
-    return [" ".join(paragraph) for paragraph in paragraphs]
+            paragraphs[-1] += " " + line
+    return [part.strip() for one in paragraphs for part in _RUN_IN.split(one)]
 
 
-def _opens_entry(line: str, last: str) -> bool:
-    title = _TITLE.match(line)
-    if not title:
-        return False
-    if title[1] == "Multiattack" or line[title.end() :].startswith(("Melee", "Ranged")):
+def _opens(line: str, last: str) -> bool:
+    if (_ROW.match(line) and not line[0].islower()) or _section(line) or _section(last):
         return True
-    is_capitalised = fifth_actions.bare_name(title[1]).split()[-1][0].isupper()
-    return is_capitalised and last.endswith(".") and not title[0].rstrip().endswith(":")
+    title = _TITLE.match(line)
+    if not title or title[1].startswith(("Hit", "Melee", "Ranged")):
+        return False
+    if title[1].startswith("Multi") or line[title.end() :].startswith(("Melee", "Ranged")):
+        return True
+    if _ROW.match(last) or not _TITLE.match(last):
+        return not last.endswith(",")
+    # Within an entry a short sentence may start a line, but its last word has no capital.
+    return last[-1] == title[0].rstrip()[-1] == "." and title[1].partition(" (")[0].split()[-1][0].isupper()
 
 
-def _attacks(lines: Sequence[str]) -> tuple[tuple[Strike, ...], str]:
-    attacks, multiattack, in_actions = [], "", True
-    for paragraph in _paragraphs(lines):
-        if _SECTION.fullmatch(as_name(paragraph)):
-            in_actions = as_name(paragraph).lower() == "actions"
+def _section(line: str) -> str:
+    return as_name(line).lower().rstrip("s") if SECTION.fullmatch(as_name(line)) else ""
+
+
+def _skill(name: str, ability: str, top: Sequence[str]) -> int:
+    """The skill if it has it, or else the ability's modifier."""
+    skills = " ".join(one for one in top if one.startswith("skill") or " skills " in one)
+    if trained := re.search(rf"(?<!passive )\b{name}\b:? ?\(?(?:([-+]?) ?([0-9]{{1,2}})\b)?", skills):
+        if not trained[2]:
+            raise InputError(f"Its {name.title()} has no bonus. Write it like {name.title()} +4.")
+        return int(trained[1] + trained[2])
+    text = " ".join(one for one in top if not one.startswith("saving throws"))
+    runs = [run[0] for run in _SCORES.finditer(text) if len(re.findall(_ABILITY, run[0])) > 1]
+    if not runs and not re.search(r"\b(?:dex|wis)\b|(?:[0-9] \([-+][0-9]\) ){2}", text):
+        passive = re.search(rf"passive {name}:? ([0-9]{{1,2}})\b", text)
+        return int(passive[1]) - 10 if passive else 0
+    run = runs[0] if runs else ""
+    names = re.findall(_ABILITY, run)
+    scores = re.findall(r"(?<![-+(0-9])(?<![-+] )([1-9][0-9]?)\b ?\(? ?([-+] ?[0-9]{1,2})?", run)
+    if len(names) != len(scores) or ability not in names:
+        raise InputError("Cannot read its six ability scores. Write each like 13 (+1).")
+    score, printed = scores[names.index(ability)]
+    modifier = (int(score) - 10) // 2
+    if printed and int(printed.replace(" ", "")) != modifier:
+        raise InputError(
+            f"Its {ability.upper()} of {score} gives {modifier:+}, not {printed}. Correct one of them."
+        )
+    return modifier
+
+
+def _xp(top: Sequence[str]) -> int | None:
+    """As printed, or else what its challenge rating is worth."""
+    text = " ".join(top)
+    if xp := re.search(
+        rf"\(({GROUPED})(?: or {GROUPED})? ?xp\b|\bxp:? ({GROUPED})|[-,;] ({GROUPED}) xp\b", text
+    ):
+        return ungrouped(xp[1] or xp[2] or xp[3])
+    rating = re.search(r"\b(?:cr|challenge(?: rating)?):? ([0-9][0-9/.]*)(.{0,20})", text)
+    if rating and (rating[1].rstrip(".") not in _XP_BY_RATING or "xp" in rating[2]):
+        raise InputError(
+            f"Cannot read its challenge, {quote(rating[0])}. Write it like Challenge 1/2 (100 XP)."
+        )
+    return _XP_BY_RATING[rating[1].rstrip(".")] if rating else None
+
+
+def _attacks(paragraphs: Sequence[str]) -> tuple[Strike, ...]:
+    headings = list(map(_section, paragraphs))
+    actions, powers, in_actions = [], [], "action" not in headings
+    for paragraph, heading in zip(paragraphs, headings, strict=True):
+        title = None if paragraph.startswith(("Melee ", "Ranged ")) else _TITLE.match(paragraph)
+        name, wording = (title[1], paragraph[title.end() :]) if title else ("", paragraph)
+        powers.append(name)
+        if heading:
+            in_actions = heading == "action" or (heading == "trait" and "action" not in headings)
         elif in_actions:
-            title = _TITLE.match(paragraph) or re.match(r"([^.:]{1,60})\. ", paragraph)
-            name, wording = (title[1], paragraph[title.end() :]) if title else ("Attack", paragraph)
-            if name.lower().startswith("multiattack"):
-                multiattack = multiattack or wording
-            elif attack := fifth_actions.read_attack(name, wording):
-                attacks.append(attack)
-    if len(attacks) > _MOST_ACTIONS:
-        raise InputError(f"It is past the limit of {_MOST_ACTIONS} attacks.")
-    if not attacks:
-        return (), "No attack was found among its actions."
-    return fifth_actions.routine(
-        attacks, fifth_actions.read_multiattack(multiattack, attacks) if multiattack else None
-    )
+            if re.search(r"(?i)\bmultiattack[.:] ", wording) and not name.lower().startswith("multi"):
+                name, wording = "Multiattack", re.split(r"(?i)\bmultiattack[.:] ", wording)[1]
+            actions.append((name, wording))
+    if len(actions) > _MOST_ACTIONS:
+        raise InputError(f"It is past the limit of {_MOST_ACTIONS} actions.")
+    attacks = read_routine(actions, powers)
+    for name, wording in actions:
+        if not attacks and ANY_DIE.search(wording) and (not name or re.match(r"\D*\+[0-9]", wording)):
+            raise InputError(
+                f"It has no attack, unless {quote(name or wording)} is one. "
+                "Write it like Bite. +3 to hit. Hit: 4 (1d6 + 1) damage."
+            )
+    return attacks

@@ -1,21 +1,31 @@
-"""The figures that every format of stat block has: dice, speeds and experience."""
+"""What the grammars of all the fields share: dice, numbers, brackets and asides."""
 
 import re
-from collections.abc import Mapping
 
 from hearthrule.dice.expression import prepared
 from hearthrule.errors import InputError, quote
 
 MOST_HIT_DICE = 100
 _TERM = r"(?:[0-9]{0,3}[dD][1-9][0-9]{0,2}|[0-9]{1,5})"
-DICE = rf"{_TERM}(?: ?[-+×x*] ?{_TERM}){{0,8}}(?![0-9])"
+DICE = rf"{_TERM}(?: ?[-+] ?{_TERM}| ?[×x*] ?[0-9]{{1,3}}){{0,8}}+(?![0-9])"
 """A pattern for dice or a flat number, as stat blocks print them."""
 GROUPED = r"(?:[0-9]{1,3}(?:[,. ][0-9]{3}){1,2}|[0-9]{1,9})(?![0-9])"
 """A pattern for a whole number that may have its thousands marked."""
+ANY_DIE = re.compile(r"(?<![A-Za-z])(?:[0-9]*d|[0-9]D)[0-9]")
+BRACKETED = re.compile(r" ?\([^()]*\)")
+_SIDES = (6, 4, 8, 10, 12, 20, 3, 2, 100)
+_DEEPEST = 3
 
 
 def notation(text: str, what: str) -> str:
-    if re.fullmatch(DICE, text):
+    """Dice that can be rolled. The oldest books give a range, such as `2-8` for 2d4."""
+    if spread := re.fullmatch("([1-9][0-9]?) ?- ?([0-9]{1,3})", text):
+        low, high = int(spread[1]), int(spread[2])
+        for count in (low, *range(1, low)):
+            for sides in _SIDES:
+                if count * (sides - 1) == high - low:
+                    return f"{count}d{sides}+{low - count}".removesuffix("+0")
+    elif re.fullmatch(DICE, text):
         dice = re.sub("[×x]", "*", text.replace(" ", "").lower())
         try:
             prepared(dice)
@@ -30,22 +40,30 @@ def ungrouped(digits: str) -> int:
     return int(re.sub("[,. ]", "", digits))
 
 
-def dice_count(hp: str) -> str:
-    """The Hit Dice of a 5e monster, or nothing if its hit points are a flat number."""
-    counts = [int(count or 1) for count in re.findall("([0-9]*)d", hp)]
-    return str(sum(counts)) if 0 < sum(counts) <= MOST_HIT_DICE else ""
+def is_aside(text: str) -> bool:
+    """Whether what follows a figure is plainly a remark: in brackets, or words with no dice among them."""
+    bare = BRACKETED.sub("", text)
+    return bool(re.fullmatch(r"[*,]*|\**(?:[,;.] | (?!to )(?=[^\W\d])).*", bare)) and not (
+        ANY_DIE.search(bare)
+    )
 
 
-def chosen_speed(modes: Mapping[str, int]) -> tuple[int, str]:
-    """Feet a round, and a note of any way of moving other than `walk`."""
-    if not modes:
-        raise InputError("It has no speed.")
-    best = "walk" if modes.get("walk") else max(modes, key=modes.__getitem__)
-    notes = [] if best == "walk" else [f"It does not walk: its speed is that of its best mode, {best}."]
-    if others := [f"{mode} {feet} ft" for mode, feet in modes.items() if mode not in ("walk", best)]:
-        notes.append(f"Other speeds: {', '.join(others)}.")
-    return modes[best], " ".join(notes)
+def split(text: str, separator: str) -> list[tuple[str, str]]:
+    """The parts outside brackets, each with the separator before it."""
+    parts, depth, start, before = [], 0, 0, ""
+    for mark in re.finditer(rf"([\[(])|([\])])|{separator}", text, re.IGNORECASE):
+        depth += bool(mark[1]) - bool(mark[2])
+        if not 0 <= depth <= _DEEPEST:
+            break
+        if depth == 0 and not mark[2]:
+            parts.append((before, text[start : mark.start()].strip()))
+            start, before = mark.end(), mark[0].strip().lower()
+    if depth:
+        raise InputError(f"The brackets in {quote(text)} do not pair up.")
+    return [(before, part) for before, part in (*parts, (before, text[start:].strip())) if part]
 
 
-def modifier(score: int) -> int:
-    return (score - 10) // 2
+def stems(text: str) -> list[str]:
+    """The words, spelt alike for one and for several."""
+    words = re.findall(r"[^\W\d]+", text.casefold())
+    return [re.sub("(?<=..)(?:e?s|e)$", "", re.sub("(?:ves|fe)$", "f", word)).rstrip("s") for word in words]

@@ -1,52 +1,87 @@
-"""Reads old-school movement, such as `90' (30') / 180' (60') flying`."""
+"""Reads movement: rates, each with a unit and a way of moving, as in `90' (30') / 180' (60') flying`."""
 
 import re
+from typing import NamedTuple
 
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters.figures import chosen_speed
+from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
 
-_FEET = r"(?:'|ft\.?|feet)"
-_RATE = re.compile(
-    rf"(?P<before>[a-z]+)?:? ?(?P<rate>[0-9]{{1,4}}) ?(?:(?P<inches>\"|'')|(?P<feet>{_FEET}))?"
-    rf"(?: ?\((?P<round>[0-9]{{1,4}}) ?{_FEET}?\)| (?:a|per) (?P<per>round|turn))? ?(?P<after>[a-z][a-z ]*)?"
+_FEET = r"(?:'|ft\b\.?|feet\b)"
+_OFF_FOOT = r"fl(?:y|ies|ight)|swim|burrow|climb|glid|jump|leap|tunnel|web|charg|water|air|dig|tree"
+_ON_FOOT = r"walk|ground|land|foot|base|normal|run|hop|crawl|slither|hover|(?:un)?armou?r|quadruped|biped"
+_TOKEN = re.compile(
+    rf" ?(?:(?P<number>[0-9]{{1,4}})(?![0-9]) ?(?:(?P<inches>\"|'')|(?P<feet>{_FEET}))?"
+    rf"(?: ?\( ?(?P<bracket>[0-9]{{1,4}}) ?{_FEET}? ?\)| ?(?:a |per |/ ?)(?P<per>round|turn))?"
+    rf"|(?P<mode>(?:{_OFF_FOOT})[a-z]*):?|\((?P<suffix>(?:{_OFF_FOOT})[a-z]*)\)|(?P<parting>[/,;]|or\b|and\b)"
+    rf"|\([^()]*[a-z][^()]*\)|in [a-z ]+ form|(?:{_ON_FOOT})[a-z]*:?|(?:in|on|when|while)\b)"
 )
-_ON_FOOT = ("", "walk", "walking")
 _MOST_INCHES = 24
-_LEAST_A_TURN = 90
+_BRISK = 60
 
 
-def read_movement(text: str) -> tuple[int, str]:
-    """Feet a round, and a note of other modes and of any conversion."""
-    if text.lower() in ("none", "nil", "immobile"):
+class _Rate(NamedTuple):
+    mode: str
+    """Empty for walking."""
+    typed: re.Match[str]
+
+
+def read_movement(text: str, game: Game, is_descending: bool = False) -> tuple[int, str]:
+    """Feet a round, and a note if there is more to it. `is_descending` rules out Basic Fantasy."""
+    if text.lower() in ("none", "nil", "immobile", "-"):
         return 0, ""
-    modes: dict[str, int] = {}
-    as_printed = False
-    spelt = re.sub(r" ?/ ?(round|turn)", r" a \1", text.lower())
-    for part in re.split(r"[/,;]| or ", spelt):
-        rate = _RATE.fullmatch(part.strip())
-        if not rate:
-            raise InputError(f"Cannot read the movement {quote(text)}. Write it like 120' (40').")
-        mode = rate["before"] or rate["after"] or ""
-        mode = "walk" if mode in _ON_FOOT else mode
-        as_printed |= mode in modes or not (rate["round"] or rate["per"])
-        if mode not in modes:
-            modes[mode] = _feet_a_round(rate)
-    speed, note = chosen_speed(modes)
-    return speed, f"Movement {text} is read as {speed} ft a round. {note}".strip() if as_printed else note
+    rates = _rates(text)
+    walking = [rate for rate in rates if not rate.mode and int(rate.typed["number"])]
+    mode, typed = walking[0] if walking else max(rates, key=lambda rate: int(rate.typed["number"]))
+    speed = _feet_a_round(mode, typed, game, is_descending)
+    if mode:
+        return speed, f"Movement: {text}. It does not walk, so its speed is that of its best mode, {mode}."
+    is_plain = typed[0] == text.lower() and str(speed) == (typed["bracket"] or typed["number"])
+    return speed, "" if is_plain else f"Movement: {text}, read as {speed} ft a round."
 
 
-def _feet_a_round(rate: re.Match[str]) -> int:
-    number = int(rate["rate"])
-    if rate["round"]:
-        return int(rate["round"])
-    if rate["per"] == "round" or number == 0:
-        return number
+def _rates(text: str) -> list[_Rate]:
+    """A mode belongs to the rate after it, or failing that to the one before."""
+    rates: list[_Rate] = []
+    spelt, at, mode, is_parted = text.lower() + ",", 0, "", True
+    while token := _TOKEN.match(spelt, at):
+        at = token.end()
+        if token["number"]:
+            if not (is_parted or mode or re.search("[a-z]$", spelt[: token.start("number")].rstrip(": "))):
+                break
+            rates.append(_Rate(mode, token))
+            mode, is_parted = "", False
+        elif token["parting"] or token["suffix"]:
+            if (mode := token["suffix"] or mode) and rates and not rates[-1].mode and not is_parted:
+                rates[-1] = _Rate(mode, rates[-1].typed)
+            mode, is_parted = "", bool(token["parting"])
+        mode = token["mode"] or mode
+    if at < len(spelt) or not rates:
+        like = "30 ft., fly 60 ft." if "ft" in text else "120' (40')."
+        raise InputError(f"Cannot read the movement {quote(text)}. Write its speed like {like}")
+    return rates
+
+
+def _feet_a_round(mode: str, typed: re.Match[str], game: Game, is_descending: bool) -> int:
+    number, bracket = int(typed["number"]), int(typed["bracket"] or 0)
+    if typed["per"] or not number:
+        return number // 3 if typed["per"] == "turn" else number
     # The oldest books give inches on the table, each 10 feet a turn.
-    if rate["inches"] or (number <= _MOST_INCHES and not rate["feet"] and not rate["per"]):
+    is_inches = typed["inches"] or (number <= _MOST_INCHES and not typed["feet"] and not bracket)
+    is_third = abs(number - 3 * bracket) <= 5
+    if game.feet == "round" and not typed["inches"] and not (is_inches and number % 5):
+        # Basic Fantasy's bracket is the distance that it needs to turn.
+        return number
+    if is_inches and game.feet != "round" and number <= 2 * _MOST_INCHES:
         return number * 10 // 3
-    if rate["per"] or number >= _LEAST_A_TURN:
-        return number // 3
+    # With ascending armour class it may be Basic Fantasy, where few walkers are brisk and turn so widely.
+    is_likely = bracket and number >= _BRISK and not mode and not game.is_doubted
+    is_a_turn = game.feet == "turn" or (
+        not game.feet and (is_likely or (is_descending and (bracket or number >= 90)))
+    )
+    if is_a_turn and not is_inches and (is_third or not bracket):
+        return bracket or number // 3
+    readings = f"{number}' a round or {bracket or number // 3}' a round"
     raise InputError(
-        f"Movement {number} could be feet a turn or feet a round. "
-        f"Write {number}' ({number // 3}') or {number * 3}' ({number}')."
+        f"Its movement, {typed[0].strip()}, could mean {readings}. Write whichever is right.",
+        remedy=None if game.feet else NAME_THE_GAME,
     )

@@ -1,6 +1,7 @@
 """What a stat block says, whatever format it came in."""
 
 from hearthrule.engine.rule.record import Record
+from hearthrule.errors import Remedy
 
 
 class Strike(Record, frozen=True):
@@ -36,8 +37,17 @@ class Monster(Record, frozen=True):
 class Unread(Record, frozen=True):
     name: str
     cause: str
+    remedy: Remedy | None = None
 
 
 class Findings(Record, frozen=True):
     monsters: tuple[Monster, ...]
     unread: tuple[Unread, ...]
+
+
+class Passage(Record, frozen=True):
+    """A stretch of the text, as it was typed, and what was made of it."""
+
+    text: str
+    monsters: tuple[Monster, ...] = ()
+    question: Unread | None = None

@@ -1,0 +1,73 @@
+"""Reads old-school Hit Dice: one size or several, such as `3+1*`, `1/2 (1d4 hp)` or `9 (+8) or 12 (+10)`."""
+
+import re
+from typing import NamedTuple
+
+from hearthrule.errors import InputError, quote
+from hearthrule.readers.monsters.figures import DICE, MOST_HIT_DICE, notation, split
+
+_MOST_SIZES = 20
+_POINTS = r" ?(?:hp|hit points?)"
+_FRACTIONS = {"1/2": "1d4", "0.5": "1d4", ".5": "1d4", "1/4": "1d2", "1/8": "1"}
+_SIZE = re.compile(
+    rf"(?:(?P<points>{DICE}){_POINTS}|(?P<count>1/[248]|0?\.5|[1-9][0-9]{{0,2}})(?:d(?P<sides>[1-9][0-9]?))?"
+    r"\**(?: ?(?P<plus>[-+] ?[0-9]{1,3}))?) ?\**(?P<asides>(?: ?\([^()]*\)\**)*)"
+)
+
+
+class Size(NamedTuple):
+    hit_dice: str
+    hp: str
+    bonus: int | None = None
+    has_remark: bool = False
+
+
+def read_sizes(text: str) -> list[Size]:
+    spelt = text.lower()
+    parts = [("", spelt)] if _SIZE.fullmatch(spelt) else split(spelt, r",? or |[,/]| to ")
+    typed = [found for _, part in parts if (found := _SIZE.fullmatch(part))]
+    counts = [int(one["count"]) for one in typed if (one["count"] or "").isdigit()]
+    if not typed or len(typed) < len(parts) or max(counts, default=0) > MOST_HIT_DICE:
+        raise InputError(
+            f"Its Hit Dice must be up to {MOST_HIT_DICE}, such as 2, 3+1, 1-1 or 1/2, not {quote(text)}."
+        )
+    is_range = [before for before, _ in parts] == ["", "to"] and not any(one["plus"] for one in typed)
+    if len(typed) > 1:
+        sizes = list(range(counts[0], counts[-1] + 1)) if is_range and counts else counts
+        is_rising = len(counts) == len(typed) and sizes == sorted(set(sizes))
+        if not (is_rising and 1 < len(sizes) <= _MOST_SIZES and (is_range or " to " not in spelt)):
+            raise InputError(
+                f"Hit Dice {quote(text)} must list from 2 to {_MOST_SIZES} sizes, smallest first."
+            )
+        if is_range:
+            # A bonus at one end of the range is not that of the sizes between.
+            asides = re.sub(r"\((?:ab )?\+[^)]*\)", "(as printed)", typed[1]["asides"])
+            return [size for count in sizes for size in read_sizes(f"{count}{asides}")]
+    return list(map(_size, typed))
+
+
+def _size(typed: re.Match[str]) -> Size:
+    count, plus = typed["count"], int((typed["plus"] or "0").replace(" ", ""))
+    if typed["points"]:
+        hp = notation(typed["points"], "hit points")
+        # Less than a die of hit points fights on the lowest row of the tables.
+        hit_dice = "1/2" if re.fullmatch("(?:1?d)?[1-4]", hp) else ""
+    elif count.isdigit() and -plus >= max(2, int(count)):
+        raise InputError(
+            f"Hit Dice {quote(typed[0])} look like a range. Write {count} to {-plus}, or one size."
+        )
+    else:
+        extra = f"{plus:+}" if plus else ""
+        hit_dice = ("1/2" if count in _FRACTIONS else count) + extra
+        hp = notation((_FRACTIONS.get(count) or f"{count}d{typed['sides'] or 8}") + extra, "hit points")
+    bonus, has_remark = None, False
+    for aside in re.findall(r"\(([^()]*)\)", typed["asides"]):
+        if found := re.fullmatch(r"(?:ab )?\+([0-9]{1,2})", aside):
+            bonus = int(found[1])
+        elif (found := re.fullmatch(rf"([0-9]{{1,2}}){_POINTS} per hd", aside)) and (count or "").isdigit():
+            hp = str(int(found[1]) * int(count) + plus)
+        elif found := re.fullmatch(rf"((?=[0-9]*[-d]){DICE}){_POINTS}", aside):
+            hp = notation(found[1], "hit points")
+        else:
+            has_remark |= not re.fullmatch(rf"[0-9 /]+{_POINTS}|hp ?[0-9]+|\*+", aside)
+    return Size(hit_dice, hp, bonus, has_remark)
