@@ -163,7 +163,7 @@ def test_a_missing_last_row_does_not_change_the_die():
     [
         ("", "no random table"),
         ("Name,Gold\nPim,12", "no random table"),
-        ("d2,x\none,a\n\nd2,y\n1-2,b", "row 2, 'one'"),
+        ("d2,x\none,a", "row 2, 'one'"),
         ("d6,x", "has no rows"),
         ("d6,x\nl,a\n2-6,b", "row 2, 'l' is not a number"),
         ("d6,x\n1,a\n5-2,2d6\n6,b", "row 3, '5-2' is not a number or a rising range"),

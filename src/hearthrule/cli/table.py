@@ -10,7 +10,8 @@ from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.terminal import say, width
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, plural
-from hearthrule.readers.tables.choice import load_table, load_tables
+from hearthrule.readers.tables.choice import load_all, load_table, load_tables
+from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
 from hearthrule.views.table_report import problems, remarks, rows_text, table_title
 
@@ -29,7 +30,9 @@ def check(file: str) -> None:
     """Name each gap and overlap in FILE."""
     faulty = []
     for title, table in _titled(file):
-        if found := problems(table):
+        if isinstance(table, UnreadTable):
+            faulty.append(_listed(f"{title}:", [table.cause]))
+        elif found := problems(table):
             faulty.append(_listed(f"{title}:", found + remarks(table)))
         else:
             say(_listed(f"{title}: ready to roll.", remarks(table)))
@@ -43,7 +46,10 @@ def show(file: str) -> None:
     """Show FILE as it is read, with the chance of each row."""
     shown = []
     for title, table in _titled(file):
-        shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
+        if isinstance(table, UnreadTable):
+            shown.append(f"{title}\n{table.cause}")
+        else:
+            shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
     say("\n\n".join(shown))
 
 
@@ -69,10 +75,13 @@ def convert(file: str, out: str, replace: bool) -> None:
             say(_listed(f"{table_title(table)}:", found), err=True)
 
 
-def _titled(file: str) -> Iterator[tuple[str, Table[str]]]:
-    tables = load_tables(file)
+def _titled(file: str) -> Iterator[tuple[str, Table[str] | UnreadTable]]:
+    tables = load_all(file)
+    if len(tables) == 1 and isinstance(tables[0], UnreadTable):
+        raise InputError(f"{file}: {tables[0].cause}")
     for number, table in enumerate(tables, 1):
-        yield (f"#{number} " if len(tables) > 1 else "") + table_title(table), table
+        title = table_title(table) if isinstance(table, Table) else f"{table.name} (not read)"
+        yield (f"#{number} " if len(tables) > 1 else "") + title, table
 
 
 def _listed(heading: str, lines: Iterable[str]) -> str:

@@ -58,7 +58,6 @@ def _result(span: Span, text: str, least: int, most: int) -> dict[str, Any]:
     # Foundry finds links and rolls within a run of text, so a bracket in a span of its own starts none.
     marked = html.escape(printable(text), quote=False).replace("[", "<span>[</span>")
     return {
-        "type": "text",
         "text": marked,
         # Version 13 renamed the text.
         "description": marked,

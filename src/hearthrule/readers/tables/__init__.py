@@ -1,23 +1,26 @@
 """Reads random tables from people's files. Each format has a module, and they share `grid` and `drafts`."""
 
 import re
+from collections.abc import Sequence
 from pathlib import PurePath
 
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside
 from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.sheets import is_workbook, read_sheets
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, finished
+from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, UnreadTable, finished
 from hearthrule.readers.tables.foundry import foundry_drafts
 from hearthrule.readers.tables.lists import is_list, list_drafts
 from hearthrule.readers.tables.markdown import is_markdown, markdown_drafts
 from hearthrule.readers.tables.spreadsheet import sheet_drafts
 
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+["}]')
+_FENCE = re.compile(r"^[ \t]*+(?:```|~~~)[\w -]*+$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\s*+---\n(?:[\w -]++:.*+\n(?:[ \t-].*+(?<!^---)\n|\n)*+)++---$", re.MULTILINE)
 
 
-def read_tables(data: bytes, filename: str) -> list[Table[str]]:
-    """Every random table in the file, sound or not. `dice` is empty where nothing settles them."""
+def find_tables(data: bytes, filename: str, untitled: str = "") -> list[Table[str] | UnreadTable]:
+    """Every random table in the file, read or not. `dice` is empty where nothing settles them."""
     drafts = _drafts(within_limit(data, filename), filename)
     if not drafts:
         raise InputError(
@@ -25,12 +28,27 @@ def read_tables(data: bytes, filename: str) -> list[Table[str]]:
             "and then on each row a number or a range, such as 1-2, and a result."
         )
     with inside(filename):
-        return finished(drafts, PurePath(filename).stem or "Table")
+        return finished(drafts, untitled or PurePath(filename).stem or "Table")
+
+
+def read_tables(data: bytes, filename: str) -> list[Table[str]]:
+    return readable(find_tables(data, filename), filename)
+
+
+def readable(found: Sequence[Table[str] | UnreadTable], filename: str) -> list[Table[str]]:
+    """The tables that were read, each with a note of any that were not."""
+    tables = [one for one in found if isinstance(one, Table)]
+    unread = [one for one in found if isinstance(one, UnreadTable)]
+    if not tables:
+        raise InputError(f"{filename}: {unread[0].cause}")
+    for table in tables:
+        table.notes += tuple(f"{one.name}, in the same file, was not read. {one.cause}" for one in unread[:5])
+    return tables
 
 
 def _drafts(data: bytes, filename: str) -> list[Draft]:
     if not is_workbook(data):
-        text, ending = as_text(data), PurePath(filename).suffix.lower()
+        text, ending = _unwrapped(as_text(data)), PurePath(filename).suffix.lower()
         with inside(filename):
             if ending == ".json" or _JSON.match(text):
                 return foundry_drafts(text)
@@ -38,6 +56,16 @@ def _drafts(data: bytes, filename: str) -> list[Draft]:
                 return markdown_drafts(text)
             if is_list(text):
                 return list_drafts(text)
+        data = text.encode(errors="replace")
     sheets = read_sheets(data, filename, MAX_ROWS)
     with inside(filename):
         return sheet_drafts(sheets, named=is_workbook(data))
+
+
+def _unwrapped(text: str) -> str:
+    """Without a note's front matter, or the code fence that a chat puts round a table."""
+    # Beside a Markdown table, what is fenced is only a sample.
+    if not is_markdown("".join(_FENCE.split(text)[::2])):
+        text = _FENCE.sub("", text)
+    front = _FRONT_MATTER.match(text)
+    return "\n" * front[0].count("\n") + text[front.end() :] if front else text

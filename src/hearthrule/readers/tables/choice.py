@@ -7,31 +7,42 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, nearest, quote
 from hearthrule.readers.files import read_bytes
-from hearthrule.readers.tables import read_tables
+from hearthrule.readers.tables import find_tables, readable
+from hearthrule.readers.tables.drafts import UnreadTable
 
 _MOST_LISTED = 50
 # A folder's or a table's name may hold a # too, so only one that follows a file's ending counts.
 _WITH_NAME = re.compile(r"(.+?\.[A-Za-z]{2,8})#(.*)")
 
 
-def load_tables(target: str) -> list[Table[str]]:
+def load_all(target: str) -> list[Table[str] | UnreadTable]:
     """The table that the target names, or all of its file's if it names none."""
     path, name = _parts(target)
-    tables = read_tables(read_bytes(path), path)
-    return [pick_table(tables, name, path)] if name else tables
+    found = find_tables(read_bytes(path), path)
+    return [_pick(found, name, path)] if name else found
+
+
+def load_tables(target: str) -> list[Table[str]]:
+    return readable(load_all(target), _parts(target)[0])
 
 
 def load_table(target: str) -> Table[str]:
-    return pick_table(load_tables(target), "", _parts(target)[0])
+    found, path = load_all(target), _parts(target)[0]
+    tables = readable(found, path)
+    if len(tables) > 1:
+        _pick(found, "", path)
+    return tables[0]
 
 
-def pick_table(tables: Sequence[Table[str]], name: str, filename: str) -> Table[str]:
+def _pick(tables: Sequence[Table[str] | UnreadTable], name: str, filename: str) -> Table[str] | UnreadTable:
     """`name` is a table's number from 1 or any of its names. It may be empty if there is one table."""
     wanted = slug(name.lstrip("^"))
     if re.fullmatch("[0-9]{1,9}", wanted) and 1 <= int(wanted) <= len(tables):
         return tables[int(wanted) - 1]
     found = [table for table in tables if not name or slug(table.name) == wanted]
-    found = found or [table for table in tables if wanted in map(slug, table.aliases)]
+    found = found or [
+        table for table in tables if isinstance(table, Table) and wanted in map(slug, table.aliases)
+    ]
     if len(found) == 1:
         return found[0]
     if found:

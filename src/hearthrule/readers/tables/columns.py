@@ -16,6 +16,9 @@ _NUMBERS = re.compile(r"(?:(?:die|dice) )?(?:roll|range|total)|die|dice|d|weight
 _LOW = re.compile(r"(?:.{0,20}[\s_(])?(?:low|min|minimum|from|start|von)\)?(?:[\s_].{0,20})?", re.IGNORECASE)
 _HIGH = re.compile(r"(?:.{0,20}[\s_(])?(?:high|max|maximum|to|end|bis)\)?(?:[\s_].{0,20})?", re.IGNORECASE)
 _NO_NAME = re.compile("results?|effects?|outcomes?|text|description|entry|", re.IGNORECASE)
+_METADATA = re.compile(
+    r"(?:(?!dice|roll)[a-z_-]+:|[\w -]+::)(?: .*)?|[#^][\w/-]+(?: #[\w/-]+)*|(?i:tags|aliases): .*"
+)
 _ERROR_VALUE = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)|Err:5[0-9]{2}")
 
 
@@ -47,6 +50,7 @@ class Block:
     rows: list[Line]
     notes: list[str]
     together: bool
+    problem: str = ""
 
     def heading(self, column: int) -> str:
         return self.header.cell(column) if self.header else ""
@@ -67,30 +71,43 @@ def number_headings(cells: Mapping[int, str]) -> list[int]:
     )
 
 
-def unreadable(line: Line, column: int) -> InputError:
+def unreadable(line: Line, column: int) -> str:
     if not (cell := line.cell(column)):
-        return InputError(
-            f"At {line.place}, {quote(line.text)} has no number beside it. Give it one, or remove it."
-        )
-    return InputError(
+        return f"At {line.place}, {quote(line.text)} has no number beside it. Give it one, or remove it."
+    return (
         f"At {line.place}, {quote(cell)} is not a number or a rising range, such as 4-6, 2 or less, or 10+."
     )
 
 
 def block_drafts(block: Block) -> Iterator[Draft]:
     columns: dict[int, list[str]] = {}
-    for line in block.rows:
+    for line in block.rows or filter(None, [block.header]):
         for column, cell in line.cells.items():
             columns.setdefault(column, []).append(cell)
-    used = sorted(columns)
-    keys = _number_columns(block, columns)
+    keys = _number_columns(block, columns) if block.rows else [min(columns)]
     check_row_count(sum(len(columns[key]) for key in keys))
-    for key, start, stop in zip(keys, [0, *keys[1:]], [*keys[1:], used[-1] + 1], strict=True):
+    last = None
+    for key, start, stop in zip(keys, [0, *keys[1:]], [*keys[1:], max(columns) + 1], strict=True):
         results = [column for column in range(start, stop) if column != key and column in columns]
         high = key + 1 if key + 1 in results and len(results) > 1 and _holds_highs(block, key) else None
-        draft = _draft(block, key, high, [column for column in results if column != high], range(start, stop))
-        if draft.entries:
-            yield draft
+        results = [column for column in results if column != high]
+        draft = _named(block, key, results, range(start, stop))
+        if last and (
+            not block.heading(key) or (draft.dice == last.dice and _fit(columns[keys[0]], columns[key]))
+        ):
+            draft.names, draft.dice = list(last.names), last.dice
+        try:
+            _fill(draft, block, key, high, results, range(start, stop))
+        except InputError as error:
+            draft.problem = draft.problem or str(error)
+        if draft.entries or draft.problem:
+            yield (last := draft)
+
+
+def _fit(one: Sequence[str], other: Sequence[str]) -> bool:
+    """Whether two columns of numbers are halves of one run, read down or across."""
+    spans = sorted(span for cell in (*one, *other) if (read := read_numbers(cell)) for span in read.spans)
+    return all(before.high + 1 == after.low for before, after in pairwise(spans))
 
 
 def _number_columns(block: Block, columns: Mapping[int, list[str]]) -> list[int]:
@@ -115,7 +132,8 @@ def _number_columns(block: Block, columns: Mapping[int, list[str]]) -> list[int]
             keys.append(column)
         elif not heading and (before := read_numbers(columns[keys[-1]][-1])):
             after = read_numbers(columns[column][0])
-            keys += [column] if after and after.spans[0].low == before.spans[-1].high + 1 else []
+            follows = after and after.spans[0].low == before.spans[-1].high + 1
+            keys += [column] if follows or _fit(columns[keys[-1]], columns[column]) else []
     return keys
 
 
@@ -132,17 +150,22 @@ def _holds_highs(block: Block, key: int) -> bool:
     return sum(int(one[1]) + 1 == int(other[0]) for one, other in pairwise(pairs)) * 2 >= len(pairs) - 1 > 0
 
 
-def _draft(block: Block, key: int, high: int | None, results: list[int], columns: range) -> Draft:
+def _named(block: Block, key: int, results: list[int], columns: range) -> Draft:
     titles = [
-        next(filter(None, map(line.cell, columns)), line.cell(line.first)).lstrip("# ")
-        for line in block.titles[:5]
+        next(filter(None, map(line.cell, columns)), line.cell(line.first)) for line in block.titles[:20]
     ]
+    titles = [title.lstrip("# ") for title in titles if not _METADATA.fullmatch(title)]
     labels = [label for column in results if (label := block.heading(column))]
-    draft = Draft(titles[:1], "", [], list(block.notes), block.together)
+    draft = Draft(titles[:1], "", [], list(block.notes), block.together, problem=block.problem)
     draft.names += [label for label in labels if len(labels) == 1 and not _NO_NAME.fullmatch(label)]
     _name_dice(draft, block.heading(key), titles)
+    return draft
+
+
+def _fill(draft: Draft, block: Block, key: int, high: int | None, results: list[int], columns: range) -> None:
     lines = [line for line in block.rows if any(map(line.cells.__contains__, columns))]
-    texts = [_result(block, line, results, labelled=len(labels) > 1) for line in lines]
+    labelled = sum(bool(block.heading(column)) for column in results) > 1
+    texts = [_result(block, line, results, labelled) for line in lines]
     cells = [_number_cell(line, key, high) for line in lines]
     if block.heading(key).lower() == "weight":
         draft.dice, numbers = _weighted(lines, cells)
@@ -150,7 +173,9 @@ def _draft(block: Block, key: int, high: int | None, results: list[int], columns
         numbers = _numbers(cells, draft.dice)
     for line, cell, read, text in zip(lines, cells, numbers, texts, strict=True):
         if not read:
-            raise unreadable(line._replace(cells=line.cells | {key: cell} if cell else line.cells), key)
+            raise InputError(
+                unreadable(line._replace(cells=line.cells | {key: cell} if cell else line.cells), key)
+            )
         if not text:
             raise InputError(
                 f"At {line.place}, {quote(cell)} has no result. Write one, even if it is Nothing."
@@ -160,7 +185,6 @@ def _draft(block: Block, key: int, high: int | None, results: list[int], columns
                 f"At {line.place}, a spreadsheet made a date, {cell}, of the range {read.spans[0]}."
             )
         draft.entries += [(span, text) for span in read.spans]
-    return draft
 
 
 def _name_dice(draft: Draft, heading: str, titles: Sequence[str]) -> None:
@@ -206,7 +230,7 @@ def _numbers(cells: Sequence[str], dice: str) -> list[Numbers | None]:
     sides = one_die(dice) if dice else 10 if top < 10 else 100
     # Among rows for negative totals, 0 is only 0.
     negative = any(span.high < 0 for read in numbers if read for span in read.spans)
-    if sides in (10, 100) and top < sides and not negative and (dice or cells[-1].endswith("0")):
+    if sides in (10, 100) and top < sides and not negative and (dice or "".join(cells[-1:]).endswith("0")):
         numbers = [
             read_numbers(cell, sides) if cell.endswith("0") and not (read and read.was_date) else read
             for cell, read in zip(cells, numbers, strict=True)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Span, Table
-from hearthrule.errors import InputError, inside, shorten
+from hearthrule.errors import InputError, shorten
 from hearthrule.readers.tables.dice import settled_dice
 
 MAX_ROWS = 10_000
@@ -24,6 +25,13 @@ class Draft:
     together: bool = False
     may_continue: bool = True
     """Whether it could be the rest of the table before it, in a second column or on a second page."""
+    problem: str = ""
+    """Why it cannot be read. That stops no other table."""
+
+
+class UnreadTable(NamedTuple):
+    name: str
+    cause: str
 
 
 def check_row_count(count: int) -> None:
@@ -31,7 +39,7 @@ def check_row_count(count: int) -> None:
         raise InputError(f"It is past the limit of {MAX_ROWS:,} rows for a file of tables. Split it up.")
 
 
-def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str]]:
+def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str] | UnreadTable]:
     check_row_count(sum(len(draft.entries) for draft in drafts))
     whole = list(_joined(drafts))
     for draft in whole:
@@ -54,13 +62,12 @@ def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str]]:
 def _joined(drafts: Sequence[Draft]) -> Iterator[Draft]:
     last, start = drafts[0], _start(drafts[0])
     for draft in drafts[1:]:
-        if (
-            draft.may_continue
-            and (draft.names, draft.dice) == (last.names, last.dice)
-            and _start(draft) > start
-        ):
+        is_alike = draft.may_continue and (draft.names, draft.dice) == (last.names, last.dice)
+        # With no dice to show the gap, half a table would pass for a whole one.
+        if is_alike and (not draft.dice if draft.problem else _start(draft) > start):
             last.entries += draft.entries
             last.notes += draft.notes
+            last.problem = last.problem or draft.problem
         else:
             yield last
             last, start = draft, _start(draft)
@@ -68,12 +75,16 @@ def _joined(drafts: Sequence[Draft]) -> Iterator[Draft]:
 
 
 def _start(draft: Draft) -> float:
-    return min(span.low for span, _ in draft.entries)
+    return min((span.low for span, _ in draft.entries), default=1)
 
 
-def _table(name: str, draft: Draft) -> Table[str]:
-    with inside(name):
+def _table(name: str, draft: Draft) -> Table[str] | UnreadTable:
+    if draft.problem:
+        return UnreadTable(name, draft.problem)
+    try:
         dice, assumed = settled_dice(draft.dice, [span for span, _ in draft.entries])
+    except InputError as error:
+        return UnreadTable(name, str(error))
     notes = [_tidy(note) for note in dict.fromkeys([assumed, *draft.notes]) if note]
     if len(notes) > _MOST_NOTES + 1:
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more such notes."]

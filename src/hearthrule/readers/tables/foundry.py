@@ -7,7 +7,7 @@ from typing import Any
 
 from hearthrule.engine.rule.kinds import Unfit, Whole
 from hearthrule.engine.rule.table import Span
-from hearthrule.errors import InputError, inside, quote, shorten
+from hearthrule.errors import InputError, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.sheet_limits import check_rows
 from hearthrule.readers.tables.dice import plain_dice
@@ -53,15 +53,18 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def _draft(table: dict[str, Any]) -> Draft:
     name = _words(table, "name")
-    if not table["results"]:
-        raise InputError(f"The table {shorten(name)} has no results.")
     together = _our_flags(table).get("together") is not False
     draft = Draft([name], plain_dice(_words(table, "formula")), [], together=together, may_continue=False)
+    if not table["results"]:
+        draft.problem = "It has no results."
     for number, result in enumerate(table["results"], 1):
-        with inside(f"{shorten(name)}, result {number}".lstrip(", ")):
+        try:
             if not isinstance(result, dict):
                 raise InputError(f'A result has a "range" and a "text", unlike {quote(result)}.')
             draft.entries.append((_span(result), _text(result)))
+        except InputError as error:
+            draft.problem = f"At result {number}: {error}"
+            return draft
     draft.notes += [f"The result for {span} has no text." for span, text in draft.entries if text == _BLANK]
     if table.get("replacement") is False or any(result.get("drawn") is True for result in table["results"]):
         draft.notes.append("Foundry does not draw a result of this table twice. Here any result can come up.")

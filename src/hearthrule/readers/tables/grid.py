@@ -9,7 +9,7 @@ from hearthrule.engine.rule.table import TOGETHER
 from hearthrule.errors import InputError, inside, plural, quote
 from hearthrule.readers.tables.columns import Block, Line, block_drafts, number_headings, unreadable
 from hearthrule.readers.tables.dice import one_die, only_dice
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, check_row_count
+from hearthrule.readers.tables.drafts import Draft, check_row_count
 from hearthrule.readers.tables.numbers import are_numbers, read_numbers
 
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
@@ -21,27 +21,29 @@ Rows: TypeAlias = Sequence[tuple[int, Sequence[str]]]
 
 
 def each_grid(grids: Sequence[tuple[str, Rows]], unit: str) -> list[list[Draft]]:
-    """The tables in each sheet or Markdown table, which comes with its place for messages.
-
-    A list of prices among the random tables must not stop them being read.
-    """
+    """The tables in each sheet or Markdown table, which comes with its place for messages."""
     found: list[list[Draft]] = []
-    errors = []
     count = 0
     for place, rows in grids:
-        try:
-            with inside(place) if place else nullcontext():
-                found.append(grid_drafts(rows, unit))
-        except InputError as error:
-            if len(rows) > MAX_ROWS or any(number_headings(dict(enumerate(cells))) for _, cells in rows[:5]):
-                raise
-            found.append([])
-            errors.append(error)
+        with inside(place) if place else nullcontext():
+            found.append(grid_drafts(rows, unit))
+        for draft in found[-1]:
+            draft.problem = f"{place}: {draft.problem}" if place and draft.problem else draft.problem
         check_row_count(count := count + sum(len(draft.entries) for draft in found[-1]))
-    if errors and not count:
-        raise errors[0]
-    for draft in (draft for drafts in found for draft in drafts) if errors else ():
-        draft.notes.append(f"Left out of this file: {plural(len(errors), 'table')} without dice. {errors[0]}")
+    # A list of prices among the random tables is not a random table with a fault.
+    others = [
+        drafts
+        for drafts, (_, rows) in zip(found, grids, strict=True)
+        if drafts
+        and all(draft.problem for draft in drafts)
+        and not any(number_headings(dict(enumerate(cells))) for _, cells in rows[:5])
+    ]
+    if others and any(not draft.problem for drafts in found for draft in drafts):
+        note = f"Left out of this file: {plural(len(others), 'table')} without dice. {others[0][0].problem}"
+        for drafts in others:
+            drafts.clear()
+        for draft in (draft for drafts in found for draft in drafts):
+            draft.notes.append(note)
     return found
 
 
@@ -57,8 +59,11 @@ def grid_drafts(rows: Rows, unit: str) -> list[Draft]:
         lines.append(Line(f"{unit} {number}", filled, apart))
         apart = False
     finder = _Finder()
-    for line in lines if any(len(line.cells) > 1 for line in lines) else _numbered(lines):
-        finder.add(line)
+    try:
+        for line in lines if any(len(line.cells) > 1 for line in lines) else _numbered(lines):
+            finder.add(line)
+    except InputError as error:
+        return [Draft([], "", [], may_continue=False, problem=str(error))]
     drafts: list[Draft] = []
     count = 0
     for block in finder.finish():
@@ -111,27 +116,31 @@ class _Finder:
             self._waiting, self._header = [], None
             return
         if (headed := number_headings(line.cells)) and self._may_head(line, headed):
-            self._refuse_lost_rows()
+            self._close_empty(at_end=False)
             self._header, self._headed = len(self._waiting), headed
         self._waiting.append(line)
 
     def finish(self) -> list[Block]:
-        self._refuse_lost_rows()
-        if header := self._dice_header():
-            raise InputError(f"The table headed {quote(header.text)}, at {header.place}, has no rows.")
+        self._close_empty(at_end=True)
         if self._blocks:
             self._leave_out(self._waiting, self._blocks[-1], within=False)
         return self._blocks
 
-    def _dice_header(self) -> Line | None:
-        header = None if self._header is None else self._waiting[self._header]
-        return header if header and any(map(only_dice, header.cells.values())) else None
-
-    def _refuse_lost_rows(self) -> None:
-        if self._header is not None and self._dice_header():
-            for line in self._waiting[self._header + 1 :]:
-                if max(line.cells) > self._headed[0] or len(line.cells) > 1:
-                    raise unreadable(line, self._headed[0])
+    def _close_empty(self, at_end: bool) -> None:
+        """Dice with no sound row under them head a table that cannot be read."""
+        if self._header is None or not any(
+            map(only_dice, (header := self._waiting[self._header]).cells.values())
+        ):
+            return
+        if at_end or any(
+            len(line.cells) > 1 or line.first > self._headed[0] for line in self._waiting[self._header + 1 :]
+        ):
+            self._begin()
+            self._blocks[-1].problem = (
+                self._blocks[-1].problem
+                or f"The table headed {quote(header.text)}, at {header.place}, has no rows."
+            )
+            self._waiting, self._header = [], None
 
     def _is_row(self, line: Line) -> bool:
         if len(line.cells) == 1 and not self._blocks and self._header is None:
@@ -174,7 +183,7 @@ class _Finder:
         self._leave_out(waiting[at + 1 :], self._blocks[-1], within=True)
 
     def _leave_out(self, lines: Sequence[Line], block: Block, within: bool) -> None:
-        """A subheading or a footnote is noted. What looks like a row is an error."""
+        """A subheading or a footnote is noted. What looks like a row spoils its table."""
         touching = True
         for line in lines:
             touching = within or (touching and not line.apart)
@@ -182,6 +191,6 @@ class _Finder:
             if says_together(line.text):
                 block.together = True
             elif touching and max(line.cells) > column and not _TOTAL.fullmatch(line.cell(line.first)):
-                raise unreadable(line, (self._headed or [column])[0])
+                block.problem = block.problem or unreadable(line, (self._headed or [column])[0])
             else:
                 block.notes.append(f"{line.place.capitalize()} is not part of the table: {quote(line.text)}.")

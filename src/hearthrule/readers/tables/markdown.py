@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 from hearthrule.errors import InputError
 from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
@@ -22,14 +23,16 @@ _LONGEST_CELL = 20_000
 _RULE = re.compile(r"^[> \t]*+(?=[^\n|]*+\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE)
 _BARRED = re.compile(r"^[> \t]*+\|.*\|", re.MULTILINE)
 _LINE = re.compile(r"[^\s>].*")
-_HIDDEN = re.compile(
-    r"\A---\n(?s:.*?)\n---$|^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.MULTILINE
-)
+_HIDDEN = re.compile(r"^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.*)|\[![\w-]+\][-+]? +(.*)")
 _CAPTION = re.compile(r"(\*\*|__)[^*]{1,200}\1:?|\*?Table ?[-:] .{1,200}")
 _BLOCK_ID = re.compile(r"\^([\w-]+)")
 _WIKI_LINK = re.compile(r"(?<!\\)!?\[\[([^\[\]|]{0,300}?)(?:\\?\|([^\[\]|]{0,300}))?\]\]")
-_ROLLER_LINK = re.compile(r"`dice[-+a-z]{0,4}: *\[\[([^\[\]`]{1,300})\]\](?:#?\^([\w-]+))?[^`]{0,100}`")
+_ROLLER_LINK = re.compile(
+    r"`dice[-+a-z]{0,4}: *(?:\[\[([^\[\]`]{1,300})\]\]|\[[^\[\]`]{0,300}\]\(([^`]{1,300}?)\))"
+    r"(?:#?\^([\w-]+))?[^`]{0,100}`"
+)
+_BARE_LINK = re.compile(r"(?<!\\)!?\[\]\(([^()]{1,300})\)")
 _ROLLER_DICE = re.compile(r"(?<!\\)`dice[-+a-z]{0,4}: *([^`|]{1,100})[^`]{0,100}`")
 _TAG = re.compile(
     r"(?<!\\)</?(?:(br|p|div|li|ul|ol)|b|i|u|em|strong|span|a|small|font)(?:\s[^<>]{0,300})?/?>",
@@ -116,28 +119,29 @@ def _tables(text: str) -> list[_Found]:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line outside a code block, without any marks of quotation."""
     number, at, fence = 1, 0, ""
-    # Pasted text may be one code block, as chat programs give it.
-    whole = text.lstrip().startswith("```") and text.count("```") <= 2 and text.rstrip().endswith("```")
     for found in _LINE.finditer(text):
         number += text.count("\n", at, found.start())
         at, line = found.start(), found[0].rstrip()
         if fence:
             fence = "" if line.startswith(fence) else fence
-        elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1 and not whole:
+        elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1:
             fence = line[:3]
         else:
             yield number, line
 
 
 def _cells(line: str, number: int) -> list[str]:
-    line = _ROLLER_LINK.sub(
-        lambda link: f"(roll on {link[2] or link[1].rpartition('#')[2].lstrip('^')})", line
-    )
+    line = _ROLLER_LINK.sub(lambda link: f"(roll on {link[3] or _target(link[1] or link[2])})", line)
+    line = _BARE_LINK.sub(lambda link: f"(see {_target(link[1])})", line)
     line = _WIKI_LINK.sub(lambda link: link[2] or link[1], _ROLLER_DICE.sub(r"\1", line))
     cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
     if max(map(len, cells)) > _LONGEST_CELL:
         raise InputError(f"At line {number}, a cell is past the limit of {_LONGEST_CELL:,} characters.")
     return [_plain(cell.replace("\\|", "|")) for cell in cells]
+
+
+def _target(address: str) -> str:
+    return unquote(re.split("[#^]", address)[-1]).removesuffix(".md")
 
 
 def _plain(marked: str) -> str:
