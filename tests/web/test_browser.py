@@ -234,7 +234,8 @@ def test_a_name_of_markup_and_quotes_is_plain_text_everywhere(screen):
     screen.fill(
         {"Or paste stat blocks": f"{NASTY} rat: AC 7 [12], HD 1, Att 1 × bite (1d3), MV 120' (40'), ML 8"}
     )
-    screen.press("Import the monsters")
+    screen.press("Read the monsters")
+    screen.press("Save 1 monster")
     screen.go("do/save")
     screen.press("Save")
     for path in (

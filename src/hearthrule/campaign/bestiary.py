@@ -1,5 +1,7 @@
 """The monsters that a campaign knows: a few of our own, under whatever the group imports."""
 
+import re
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
@@ -8,6 +10,12 @@ import msgspec
 from hearthrule.campaign.ledger import Ledger, key_of
 from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.readers.monsters.stats import Monster
+
+_BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)
+_NUMBERED = re.compile(
+    r"([0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+)\s*(?:[x\u00d7]\s+|\s)(.*)", re.IGNORECASE | re.DOTALL
+)
+_MOST_PARTS = 9
 
 
 @cache
@@ -28,20 +36,50 @@ def monster_names(ledger: Ledger) -> list[str]:
     return [one.name for one in all_monsters(ledger)]
 
 
-def find_monster(ledger: Ledger, name: str) -> Monster:
-    """By name, which may be plural."""
+def find_kinds(ledger: Ledger, text: str) -> Iterator[tuple[str, Monster]]:
+    """Each monster in `4 goblins + 1d3 wolves`, with its number if it has one. The longest name that fits wins."""
+    parts = _BETWEEN_KINDS.split(text)
+    while parts:
+        # Every other part is what stood between two, and may be within a name.
+        for size in range(min(len(parts), _MOST_PARTS), 0, -2):
+            if found := _kind(ledger, "".join(parts[:size])):
+                break
+        else:
+            raise _unknown(ledger, parts[0])
+        yield found
+        del parts[: size + 1]
+
+
+def _kind(ledger: Ledger, text: str) -> tuple[str, Monster] | None:
+    """A name may start with a number too."""
+    typed = _NUMBERED.fullmatch(text.strip())
+    for number, name in ([typed.groups()] if typed else []) + [("", text.strip())]:
+        for spelling in _spellings(name):
+            if found := ledger.get("monster", spelling) or starters().get(spelling):
+                return number, found
+    return None
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """It may be plural."""
     key = key_of(name)
-    singulars = (
+    return (
+        key,
         key.removesuffix("s"),
         key.removesuffix("es"),
         key.replace("ves", "f"),
         key.replace("ies", "y"),
     )
-    for spelling in (key, *singulars):
-        if found := ledger.get("monster", spelling) or starters().get(key_of(spelling)):
-            monster: Monster = found
-            return monster
-    names = monster_names(ledger)
-    partly = [one for one in names if {key, *singulars} & set(key_of(one).split("-"))]
+
+
+def _unknown(ledger: Ledger, text: str) -> InputError:
+    typed = _NUMBERED.fullmatch(text.strip())
+    name, names = typed[2] if typed else text.strip(), monster_names(ledger)
+    if not name:
+        return InputError(
+            "Say who the foes are, such as 4 cellar goblin + 1d3 moor wolf.", parameter="monsters"
+        )
+    partly = [one for one in names if set(_spellings(name)) & set(key_of(one).split("-"))]
     close = listing(partly[:6], "or") if partly else nearest(name, names)
-    raise InputError(f"The bestiary has no {quote(name)}." + (f" Did you mean {close}?" if close else ""))
+    hint = f" Did you mean {close}?" if close else ""
+    return InputError(f"The bestiary has no {quote(name)}.{hint}", parameter="monsters")

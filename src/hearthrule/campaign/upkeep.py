@@ -1,6 +1,6 @@
 """Changes to the records between play: the bestiary, tables, rules and settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,8 +16,8 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
-from hearthrule.readers.monsters import MAX_MONSTERS
-from hearthrule.readers.monsters.stats import Findings
+from hearthrule.readers.monsters import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
+from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS
 
@@ -61,35 +61,80 @@ def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
         raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
     unread = [f"Not read: {one.name}: {one.cause}" for one in findings.unread]
     if not findings.monsters:
-        raise InputError("\n".join(["No monster could be read.", *unread]))
+        remedy = next((one.remedy for one in findings.unread if one.remedy), None)
+        raise InputError("\n".join(["No monster could be read.", *unread]), remedy=remedy)
     play.account += unread
-    same = len(findings.monsters) - saved
-    return (
-        f"Saved {plural(saved, 'monster')}."
-        + f" {same:,} were there already." * bool(same)
-        + f" {len(unread):,} could not be read." * bool(unread)
-    )
+    summary = [f"Saved {plural(saved, 'monster')}."]
+    if same := len(findings.monsters) - saved:
+        summary.append(f"{same:,} {'was' if same == 1 else 'were'} there already.")
+    if unread:
+        summary.append(f"{len(unread):,} could not be read.")
+    return " ".join(summary)
 
 
-def add_tables(play: Play, tables: Iterable[Table[str]], replacing: bool) -> str:
-    names = []
-    for table in tables:
-        refuse_taken(play.ledger, "table", table.name, replacing)
-        rows = saved_rows(table.entries)
-        play.ledger.put(
-            "table",
-            table.name,
-            SavedTable(
-                name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes
-            ),
-        )
-        problems = list(map(str, flaws(table))) + ["it names no dice"] * (not table.dice)
+def edit_monster(play: Play, name: str, monster: Monster) -> str:
+    """`name` is the one that it had, if any. A changed starter is saved over ours, which stays beneath."""
+    old = play.ledger.get("monster", name) or starters().get(key_of(name))
+    if monster == old:
+        return f"{monster.name} is unchanged."
+    if not key_of(monster.name).strip("-") or len(monster.name) > LONGEST_NAME:
+        raise InputError(f"It needs a name, of at most {LONGEST_NAME} characters.", parameter="name")
+    if key_of(monster.name) != key_of(name) and (
+        play.ledger.get("monster", monster.name) or key_of(monster.name) in starters()
+    ):
+        raise InputError(f"The bestiary already has {monster.name}. Choose another name.", parameter="name")
+    play.ledger.put("monster", name, None)
+    play.ledger.put("monster", monster.name, monster)
+    if len(play.ledger.all("monster")) > MAX_MONSTERS:
+        raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
+    if old and any(foe.kind == old.name for foe in play.foes):
+        play.say("Those already in the field keep the figures that they were met with.")
+    return f"Saved {monster.name}."
+
+
+def add_tables(play: Play, tables: Sequence[Table[str] | UnreadTable], replacing: bool) -> str:
+    read = [one for one in tables if isinstance(one, Table)]
+    unread = [f"Not read: {one.name}: {one.cause}" for one in tables if isinstance(one, UnreadTable)]
+    if not read:
+        raise InputError("\n".join(["No table could be read.", *unread]))
+    if len({key_of(table.name) for table in read}) < len(read):
+        raise InputError("Two of the tables have the same name. Give each its own.")
+    for table in read:
+        refuse_taken(play.ledger, "table", table.name, replacing or has_table(play, table))
+        if play.ledger.get("table", table.name) and not has_table(play, table):
+            play.say(f"Replaced {table.name}.")
         play.account += [f"{table.name}: {note}" for note in table.notes]
-        play.account += [
-            f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}."
-        ] * bool(problems)
-        names.append(table.name)
-    return f"Saved {plural(len(names), 'table')}: {shorten(listing(names), 300)}."
+        _keep_table(play, table)
+    play.account += unread
+    names = listing(f"{one.name} ({one.dice or 'no dice'}, {plural(len(one.rows), 'row')})" for one in read)
+    summary = f"Saved {plural(len(read), 'table')}: {shorten(names, 300)}."
+    return f"{summary} {len(unread):,} could not be read." if unread else summary
+
+
+def edit_table(play: Play, name: str, table: Table[str]) -> str:
+    """`name` is the one that it had, if any."""
+    if name == table.name and has_table(play, table):
+        return f"{table.name} is unchanged."
+    refuse_taken(play.ledger, "table", table.name, key_of(name) == key_of(table.name))
+    play.ledger.put("table", name, None)
+    _keep_table(play, table)
+    return f"Saved {table.name}."
+
+
+def has_table(play: Play, table: Table[str]) -> bool:
+    """Whether just this table is saved already."""
+    return bool(play.ledger.get("table", table.name) == _as_saved(table))
+
+
+def _as_saved(table: Table[str]) -> SavedTable:
+    rows = saved_rows(table.entries)
+    return SavedTable(name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes)
+
+
+def _keep_table(play: Play, table: Table[str]) -> None:
+    play.ledger.put("table", table.name, _as_saved(table))
+    if problems := list(map(str, flaws(table))) + ([] if table.dice else ["it names no dice"]):
+        play.say(f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}.")
 
 
 def add_rule(play: Play, made: Homemade, replacing: bool) -> str:

@@ -56,10 +56,10 @@ def house(campaign: Campaign, file: str) -> Entry:
 @on_campaign
 def tables(campaign: Campaign, file: str, replace: bool) -> Entry:
     """Keep the random tables of FILE in the campaign, for `play roll` and the page."""
-    from hearthrule.readers.tables.choice import load_tables
+    from hearthrule.readers.tables.choice import load_all
 
     return campaign.change(
-        "import-tables", partial(upkeep.add_tables, tables=load_tables(file), replacing=replace)
+        "import-tables", partial(upkeep.add_tables, tables=load_all(file), replacing=replace)
     )
 
 

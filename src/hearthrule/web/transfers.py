@@ -1,8 +1,9 @@
 """Files and pasted text, on their way into the page and out of it."""
 
+import hashlib
+import re
 import tempfile
 from collections.abc import Callable, Iterable
-from functools import partial
 
 from flask import request
 
@@ -12,6 +13,8 @@ from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
 from hearthrule.web.forms import Field, Form
 from hearthrule.web.site import Page, brought, download, site, submit
+
+CHANGED = "Nothing is saved yet. The text changed, so look over what is read now."
 
 
 def download_of(pieces: Iterable[bytes], name: str) -> Page:
@@ -41,36 +44,28 @@ def receive(
     return form, submit(form, change, request.path, blame)
 
 
-def bring(
-    action: str,
-    what: str,
-    work: Callable[..., Callable[[Play], str]],
-    asks_scale: bool = False,
-    asks_replace: bool = True,
-) -> tuple[Form, Page | None]:
-    """A form to paste or upload something, and the response if that has just been done."""
-    form = Form([Field("text", f"Or paste {what}", "area")])
-    if asks_scale:
-        form.append(
-            Field(
-                "scale",
-                "Armour class, where it could be either",
-                "select",
-                options=["ascending", "descending"],
-                blank="Ask me",
-            )
-        )
-    if asks_replace:
-        form.append(Field("replace", "Replace any of the same name", "flag"))
-    form.fill(request.form)
-    scale = request.form.get("scale") if request.form.get("scale") in ("ascending", "descending") else None
-    if request.method != "POST":
-        return form, None
-    try:
-        change = work(*brought(what), scale, "yes" in request.form.getlist("replace"))
-    except InputError as error:
-        form[0].error = form.explained(error)
-        return form, None
-    done = submit(form, partial(site().campaign.change, action, change), request.path)
-    form[0].error, form.error = form[0].error or form.error, ""
-    return form, done
+def replace_flag() -> Field:
+    return Field("replace", "Replace any of the same name", "flag")
+
+
+def digest(shown: object) -> str:
+    return hashlib.sha256(repr(shown).encode(errors="replace")).hexdigest()
+
+
+def save_import(
+    form: Form, action: str, work: Callable[[Play], str], then: str
+) -> tuple[Page | None, Entry | None]:
+    """The way on, and the entry for a page that stays to mend the rest. Neither, if it was refused."""
+    entries = []
+
+    def change(guard: Guard) -> Entry:
+        entries.append(site().campaign.change(action, work, guard))
+        return entries[0]
+
+    return submit(form, change, then), next(iter(entries), None)
+
+
+def is_untouched(field: Field, shown: str) -> bool:
+    """Whether it came back as it was shown, but for what a browser does to line breaks and NULs."""
+    shown = re.sub("\r\n?", "\n", shown).replace("\0", "\ufffd")
+    return field.value.replace("\r\n", "\n") == (shown if field.widget == "area" else shown.replace("\n", ""))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
-from hearthrule.campaign.bestiary import find_monster
+from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.effects import hit_dice_of
 from hearthrule.campaign.figures import modifier
 from hearthrule.campaign.ledger import key_of
@@ -20,9 +20,6 @@ from hearthrule.rulebook.surprises import Watcher
 
 Monsters = Annotated[str, Pick("monsters", "monsters from the bestiary, such as 4 goblin + 1d3 wolf")]
 Tracker = Annotated[bool, "An elf or a ranger is among the foes"]
-
-# A comma or an "and" may be part of a name, so it parts two kinds only before a number.
-_BETWEEN_KINDS = re.compile(r"\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9])", re.IGNORECASE)
 
 
 def meet(
@@ -174,18 +171,10 @@ def _stealth(play: Play, one: Character) -> int:
 def _muster(play: Play, text: str) -> Sequence[Monster]:
     """Roll the foes' numbers and hit points, and put them in the field."""
     counts: dict[Monster, int] = {}
-    for part in _BETWEEN_KINDS.split(text):
-        typed = re.fullmatch(
-            r"\s*(?:([0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+)\s*(?:[x\u00d7]\s+|\s))?(.*\S)\s*",
-            part,
-            re.IGNORECASE | re.DOTALL,
-        )
-        if not typed:
-            raise InputError("Say who the foes are, such as 4 cellar goblin + 1d3 moor wolf.")
-        monster = find_monster(play.ledger, typed[2])
+    for number, monster in find_kinds(play.ledger, text):
         count = (
-            play.total(typed[1], f"number of {monster.name}", least=0 if typed[1].isdecimal() else 1)
-            if typed[1]
+            play.total(number, f"number of {monster.name}", least=0 if number.isdecimal() else 1)
+            if number
             else 1
         )
         if not count:
