@@ -27,9 +27,9 @@ class InputError(ValueError):
         InputError("The party already has Ann.", remedy=Remedy("To replace her", "replace"))
             command line: The party already has Ann. To replace her, add --replace.
             page:         The party already has Ann. To replace her, tick "Replace".
-        InputError("AC 9 could be either.", remedy=Remedy("To say which", "game", ("bx", "5e")))
-            command line: AC 9 could be either. To say which, add --game bx or --game 5e.
-            page:         AC 9 could be either. To say which, set "Game".
+        InputError("AC 9 could be either.", remedy=Remedy("To say which", "scale", ("up", "down")))
+            command line: AC 9 could be either. To say which, add --scale up or --scale down.
+            page:         AC 9 could be either. To say which, set "Scale".
         InputError("There is no weapon 'spork'.", parameter="weapon")
 
     The wording is done by `cli.remedies.advice` and `web.forms.Form.advice`. A form that has no

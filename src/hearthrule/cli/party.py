@@ -11,6 +11,7 @@ from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option
 from hearthrule.cli.saved import (
     SignatureCommand,
+    ac_scale_option,
     campaign_option,
     on_campaign,
 )
@@ -47,11 +48,7 @@ def list_party(campaign: Campaign, as_json: bool) -> None:
 @command.command("import")
 @click.argument("file")
 @click.option("--replace", is_flag=True, help="Change what FILE gives of anyone who is there already.")
-@click.option(
-    "--ac-scale",
-    type=click.Choice(["ascending", "descending"]),
-    help="How to read an armour class that could be either.",
-)
+@ac_scale_option
 @on_campaign
 def import_party(campaign: Campaign, file: str, replace: bool, ac_scale: Any) -> Entry:
     """Add every character in a CSV, xlsx or ods FILE, or none of them."""
