@@ -20,7 +20,7 @@ from hearthrule.views.campaign_text import party_grid
 from hearthrule.views.grid import heading
 from hearthrule.web.forms import Field, Form, form_for
 from hearthrule.web.site import Page, page, site, submit
-from hearthrule.web.transfers import receive
+from hearthrule.web.transfers import is_untouched, receive
 
 routes = Blueprint("party", __name__, url_prefix="/party")
 
@@ -60,7 +60,7 @@ def sheet() -> Page:
     typed = {
         one.name: one.value.replace("\r\n", "\n")
         for one in form.fill(request.form)
-        if _as_sent(one, one.value) != _as_sent(one, was[one.name])
+        if not is_untouched(one, was[one.name])
     }
     work = (
         partial(edit_character, name=old.name, changes=typed) if old else partial(add_character, typed=typed)
@@ -93,9 +93,3 @@ def _sheet_form(play: Play, old: Character | None) -> Form:
     form.named("notes").widget = "area"
     form.named("notes").value = old.notes if old else ""
     return form
-
-
-def _as_sent(field: Field, text: str) -> str:
-    """A browser rewrites line breaks, drops them from a box of one line, and cannot hold a NUL."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-    return text if field.widget == "area" else text.replace("\n", "")
