@@ -76,7 +76,7 @@ def _monsters(count: int) -> bytes:
         {
             "name": f"Beast {number}",
             "armor_class": [{"type": "natural", "value": 10 + number % 9}],
-            "hit_points": 9,
+            "hit_points": (1 + number % 20) * 9 // 2 + number,
             "hit_dice": f"{1 + number % 20}d8",
             "hit_points_roll": f"{1 + number % 20}d8+{number}",
             "speed": {"walk": "30 ft."},

@@ -14,8 +14,9 @@ with atheris.instrument_imports(include=["hearthrule"]):
     from hearthrule.dice.exact import FIRST_TAIL, Evaluator
     from hearthrule.dice.expression import expression
     from hearthrule.dice.words import in_words
-    from hearthrule.readers.monsters import read_monsters
+    from hearthrule.readers.monsters import findings_of
     from hearthrule.readers.monsters.games import GAMES
+    from hearthrule.readers.monsters.passages import read_passages
     from hearthrule.readers.ranges import read_span
     from hearthrule.readers.tables import read_tables
     from hearthrule.rulebook.monsters import HitDice
@@ -40,7 +41,7 @@ def ranges(data: bytes) -> None:
 
 def monsters(data: bytes) -> None:
     game = [None, *GAMES][len(data) % (len(GAMES) + 1)]
-    for monster in read_monsters(data, "pasted.txt", game=game).monsters:
+    for monster in findings_of(read_passages(data, "pasted.txt", game=game)).monsters:
         try:
             for dice in (monster.hp, *(strike.damage for strike in monster.attacks if strike.damage)):
                 roll(expression(dice))

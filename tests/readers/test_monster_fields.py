@@ -6,7 +6,8 @@ from textwrap import fill
 import pytest
 from msgspec.structs import replace
 
-from hearthrule.readers.monsters import read_monsters, read_passages
+from hearthrule.readers.monsters import read_monsters
+from hearthrule.readers.monsters.passages import read_passages
 
 MISREAD = Path(__file__).parents[1] / "data" / "misread"
 ASKED = "asked"
@@ -86,6 +87,7 @@ def test_blocks_that_are_easy_to_misread(file, right):
         ("basic-fantasy", "15 (11)", "30' (10') Swim 60' (15')", (15, 30)),
         ("basic-fantasy", "13", "Fly 120' (10')", (13, 120)),
         ("basic-fantasy", "13", "20' Unarmored 40'", (13, 20)),
+        ("basic-fantasy", "7 [12]", "60' (20')", (12, 20)),
         ("5e", "9", "30 ft., climb 20 ft.", (9, 30)),
         ("bx", "7", "50' (10')", ASKED),
         (None, "15", "30' (10')", ASKED),
@@ -156,6 +158,15 @@ def test_one_line_that_needs_the_game_casts_doubt_on_its_like():
         ("1 × bite (1d6 fire + 1d6 cold)", ASKED),
         ("1 × bite (1d6 for 3 rounds)", ASKED),
         ("bite +3 (1d6)", ASKED),
+        ("sword (+2) (1d8)", ASKED),
+        ("1 bite (at +4), Dmg 1d4", ASKED),
+        ("two claws (1d4)", ASKED),
+        ("claw x2 (1d4)", ASKED),
+        ("claws (2) (1d4)", ASKED),
+        ("claws (2), Dmg 1d4", ASKED),
+        ("1d4×2/1d8", ASKED),
+        ("2 claws/1 bite, Dmg 1-3 all + special", "2 claws 1d3; 1 bite 1d3"),
+        ("1 (bite), Dmg 2d6, poison", "1 bite 2d6"),
     ],
 )
 def test_attacks_meet_their_own_damage(typed, right):
@@ -322,6 +333,7 @@ def test_a_multiattack_gives_its_first_routine(wording, right):
         ("5 (1d6 + 2) piercing damage. The target also suffers 7 (2d6) fire damage.", ASKED),
         ("5 (1d6 + 2) piercing damage plus 7 (2d6) fire.", ASKED),
         ("15 (1d6 + 2) piercing damage.", ASKED),
+        ("5 (1d6 + 2) piercing damage. It takes 3 (1d6) fire damage and falls if it is Small.", ASKED),
     ],
 )
 def test_every_amount_of_damage_is_added_or_has_a_condition(result, right):

@@ -112,7 +112,16 @@ def test_an_unclear_multiattack_is_asked_about():
     assert "could not be worked out" in unread.cause
 
 
-@pytest.mark.parametrize("given", [WASP, [WASP], {"count": 1, "results": [WASP]}])
+@pytest.mark.parametrize(
+    "given",
+    [
+        WASP,
+        [WASP],
+        {"count": 1, "results": [WASP]},
+        WASP | {"wisdom": 9.0},
+        f"```json\n{json.dumps(WASP)}\n```",
+    ],
+)
 def test_json_gives_every_figure(given):
     (wasp,) = read(given).monsters
     assert figures(wasp) == (12, "3d8+3", "3", 50, -1, 6)

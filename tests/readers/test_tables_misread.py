@@ -147,6 +147,7 @@ def test_a_link_alone_is_a_result(text, result):
         "```text\n{}\n```\n",
         "---\ntags:\n  - osr\nDate: 2024\n---\n{}",
         "\n---\ntags: osr\n---\n\n{}",
+        "\x1b[32m{}\x1b[0m",
         "source:: a zine\n{}",
         "#osr #tables\n{}",
     ],

@@ -228,7 +228,8 @@ def test_a_name_of_markup_and_quotes_is_plain_text_everywhere(screen):
     screen.press("Save")
     screen.go("tables")
     screen.fill({"Or paste a table": f"d2\tOmen\n1\t{NASTY}\n2\tNothing"})
-    screen.press("Import the tables")
+    screen.press("Read the tables")
+    screen.press("Save 1 table")
     screen.go("bestiary")
     screen.open("Bring monsters")
     screen.fill(

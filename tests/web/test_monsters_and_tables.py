@@ -99,6 +99,17 @@ def test_an_upload_is_saved_whole_though_only_part_is_shown(client, path):
     assert len(saved(path, "monster")) == 150
 
 
+@pytest.mark.parametrize("text", ["Once upon a time.", '[{"name": "Wasp", "armor_class": 1'])
+def test_a_paste_with_no_block_stays_in_its_box(client, text):
+    refused = paste(client, "/bestiary", text=text)
+    assert (list(alerts(refused)), soup(refused).textarea.text.strip()) == (["text"], text)
+
+
+def test_an_uploaded_block_with_a_question_can_be_mended(client):
+    review = paste(client, "/bestiary", file=(io.BytesIO(HOG.encode()), "hog.txt"))
+    assert soup(review).select_one(".asked textarea").text.strip() == HOG
+
+
 def test_a_card_has_every_figure_and_the_monster_can_be_edited(client, path):
     press(client, paste(client, "/bestiary", text=HOUND), "save")
     card = words(client.get("/bestiary?find=fen"), "article")

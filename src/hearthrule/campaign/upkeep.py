@@ -16,7 +16,7 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
-from hearthrule.readers.monsters import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
+from hearthrule.readers.monsters.stats import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
 from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS

@@ -11,8 +11,10 @@ from hearthrule.campaign.bestiary import all_monsters, starters
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import key_of
 from hearthrule.errors import InputError
-from hearthrule.readers.monsters import Passage, findings_of, read_passages
+from hearthrule.readers.monsters import findings_of
 from hearthrule.readers.monsters.games import GAMES
+from hearthrule.readers.monsters.passages import read_passages
+from hearthrule.readers.monsters.stats import Passage
 from hearthrule.views.monster_text import attacks_of, figures_of
 from hearthrule.web.forms import Field, Form
 from hearthrule.web.monster_form import MonsterForm
@@ -36,10 +38,12 @@ def bestiary() -> Page:
     form = paste_form("stat blocks", _game()).fill(request.form)
     if request.method == "POST":
         try:
-            passages = _read(*brought("stat blocks"))
-            if len(passages) > 1 or passages[0].monsters or not request.files.get("file"):
+            data, filename = brought("stat blocks")
+            passages = _read(data, filename)
+            unread = findings_of(passages).unread
+            if any(one.text for one in passages) and [one.name for one in unread] != [filename]:
                 return _review(Form([_game(), replace_flag()]).fill(request.form), passages)
-            form[0].error = " ".join(one.cause for one in findings_of(passages).unread)
+            form[0].error = "\n".join(dict.fromkeys(one.cause for one in unread[:_MOST_ASKED]))
         except InputError as error:
             form[0].error = form.explained(error)
     word = request.args.get("find", "")

@@ -42,7 +42,7 @@ def _hit_dice(label: str, text: str) -> str:
 _Row = tuple[str, Callable[[str, str], Any], str | None, Any]
 _FIGURES: dict[str, _Row] = {
     "name": ("Name", _words, None, None),
-    "ac": ("Armour class, ascending", partial(_whole, 0, 100), None, None),
+    "ac": ("AC, ascending", partial(_whole, 0, 100), None, None),
     "hp": ("Hit points", _dice, None, None),
     "hit_dice": ("Hit Dice", _hit_dice, "by hit points", ""),
     "speed": ("Feet a round", partial(_whole, 0, 10_000), None, None),

@@ -65,10 +65,9 @@ def _runs_on(held: str, line: str) -> bool:
     before, after = fields_of(held), fields_of(line)
     if not before.pairs or held.endswith("|"):
         return False
+    has_opened = any(label in _OPENING for label, _ in before.pairs)
     is_prose = before.lead and not (before.keys or before.pairs[0][0] in _OPENING)
-    is_another = before.keys & after.keys or (
-        after.lead and after.keys & _OPENING and not before.keys & _OPENING
-    )
+    is_another = before.keys & after.keys or (after.lead and after.keys & _OPENING and not has_opened)
     if is_prose or is_another or _level(line) or len(held) > LONGEST_LINE:
         return False
     if _LEFT_OPEN.search(held) or held.count("(") > held.count(")") or (after.keys and after.lead):

@@ -20,9 +20,9 @@ _AMOUNT = re.compile(
 )
 _ADDED = re.compile(r",? (?:plus|and|\+|and (?:the target|it) takes) (?:an (?:extra|additional) )?")
 _DEALS = re.compile(r"[0-9]\)? (?:[a-z]+ )?damage|(?:plus|\+) [0-9 (]*d[0-9]")
-_RESULT = re.compile(r"(?<!to )\bhit[:.] ?|(?<=\. )(?=[0-9]+ (?:\(|\w+ damage))")
+_RESULT = re.compile(r"(?<!to )\bhit\b[:.]? ?|(?<=\. )(?=[0-9]+ (?:\(|\w+ damage))")
 _CONDITION = re.compile(
-    r"\b(?:if|when|whenever|while|until|unless|against|sav(?:e|ing)|each|every|start|end|fail\w*)\b"
+    r"\b(?:if|when|whenever|while|until|unless|against|sav(?:e|ing)|each|every|start|end|miss|fail\w*)\b"
 )
 _SPECIALS = {
     "poison": r"poisoned|saving throw[^.]{0,60}poison damage",
@@ -99,7 +99,7 @@ def _damage(name: str, result: str) -> tuple[str, str]:
         else:
             break
     other = _DEALS.search(result, at)
-    around = result[at : other.end()] + result[other.end() :].partition(".")[0] if other else ""
+    around = result[at : other.end()] + re.split(r"\.| and ", result[other.end() :])[0] if other else ""
     if (other and not _CONDITION.search(around)) or (not terms and re.match(r"\W*(?:[0-9]|$)", result)):
         raise unclear
     return notation("+".join(terms), "damage") if terms else "", result[end:]

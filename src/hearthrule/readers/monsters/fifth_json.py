@@ -122,7 +122,8 @@ def _figures(block: _Block, entry: dict[str, Any]) -> Iterator[str]:
         else f"{mode.removeprefix('walk')} {rate}{' ft.' if str(rate).isdigit() else ''}"
         for mode, rate in rates.items()
     )
-    yield " ".join(f"{ability[:3].upper()} {entry[ability]}" for ability in _ABILITIES if ability in entry)
+    scores = {name: msgspec.convert(entry[name], int, strict=False) for name in _ABILITIES if name in entry}
+    yield " ".join(f"{ability[:3].upper()} {score}" for ability, score in scores.items())
     skills = {"perception": block.perception} if block.perception is not None else {}
     skills |= {name.lower(): bonus for name, bonus in block.skills.items()}
     skills |= {

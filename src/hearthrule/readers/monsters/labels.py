@@ -52,8 +52,9 @@ def own_label(line: str) -> str:
     return found[1] if found else ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=200_000)
 def fields_of(line: str) -> Fields:
+    """Each pass over a text asks for every line, so the answers are kept until the text is read."""
     text = line.strip("| ")
     if line.startswith("# ") or not _MAY_HAVE_FIELDS.match(text[:LONGEST_LINE].lower()):
         return Fields(line)
@@ -107,6 +108,6 @@ def _is_label(mark: re.Match[str], taken: list[re.Match[str]], text: str) -> boo
         return False
     if mark["colon"]:
         return True
-    if word.lower() in ("d", "to hit") or word.islower():
+    if word.lower() in ("d", "to hit") or (word.islower() and word not in ("att", "atk", "dmg")):
         return word not in ("at", "d", "to hit") and mark[0][-1] == " " and bool(_NUMBER.match(after))
     return not re.match(r"$|[,;()]|or |vs\b", after)

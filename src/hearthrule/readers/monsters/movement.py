@@ -68,6 +68,8 @@ def _feet_a_round(mode: str, typed: re.Match[str], game: Game, is_descending: bo
     # The oldest books give inches on the table, each 10 feet a turn.
     is_inches = typed["inches"] or (number <= _MOST_INCHES and not typed["feet"] and not bracket)
     is_third = abs(number - 3 * bracket) <= 5
+    if bracket and is_third and is_descending:
+        return bracket
     if game.feet == "round" and not typed["inches"] and not (is_inches and number % 5):
         # Basic Fantasy's bracket is the distance that it needs to turn.
         return number
@@ -75,9 +77,7 @@ def _feet_a_round(mode: str, typed: re.Match[str], game: Game, is_descending: bo
         return number * 10 // 3
     # With ascending armour class it may be Basic Fantasy, where few walkers are brisk and turn so widely.
     is_likely = bracket and number >= _BRISK and not mode and not game.is_doubted
-    is_a_turn = game.feet == "turn" or (
-        not game.feet and (is_likely or (is_descending and (bracket or number >= 90)))
-    )
+    is_a_turn = game.feet == "turn" or (not game.feet and (is_likely or (is_descending and number >= 90)))
     if is_a_turn and not is_inches and (is_third or not bracket):
         return bracket or number // 3
     readings = f"{number}' a round or {bracket or number // 3}' a round"

@@ -81,7 +81,7 @@ def _with_names(sentence: str, attacks: Sequence[str], powers: Sequence[str]) ->
     # A `Tail Stinger` may be called just `its stinger`.
     short = [(words[-1:], at) for words, at in named if words[-1:] != ["attack"]]
     places = {tuple(words): at for words, at in reversed([*named, *others, *short])}
-    parts = re.split(r"([^\W\d]+)", sentence.replace("<", "("))
+    parts = re.split(r"([^\W\d]+)", re.sub(r"\+[1-3] ", "", sentence.replace("<", "(")))
     words, at = stems(sentence), 0
     while at < len(words):
         size = next((size for size in range(5, 0, -1) if tuple(words[at : at + size]) in places), 0)

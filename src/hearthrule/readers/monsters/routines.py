@@ -25,13 +25,16 @@ _AMOUNT = re.compile(
     rf"({DICE})\*?((?: ?[^\W\d]++| ?\([^()+]*\))*?)(?: ?(?:\(?\+|[,&;]|\bplus\b|\band\b) ?(.+))?"
 )
 _KINDS = frozenset(
-    stems("hp hit point pt of damage each fire cold acid heat electrical lightning poison paralysis")
+    stems("hp hit point pt of damage each all fire cold acid heat electrical lightning poison paralysis")
 )
 _BY_WEAPON = re.compile(r"(?:(?:by|as|per) )?weapon(?: type)?\b", re.IGNORECASE)
 _FOLLOWS_A_HIT = re.compile(
     "hug|constrict|swallow|drain|squeez|rend|grab|special|poison|round|\\bif ", re.IGNORECASE
 )
 _NEEDS_NO_DICE = re.compile(r"breath|gaze|spell|magic|special|bolt|song|see below", re.IGNORECASE)
+_HIDDEN_NUMBER = re.compile(
+    r"\b(?:two|three|four|five|six|eight|twice|both|(?:to|x) ?\|)|[0-9]", re.IGNORECASE
+)
 _TOGETHER = "Write each attack with its damage, like 2 × claw (1d4), 1 × bite (1d6 + poison)."
 
 
@@ -116,7 +119,11 @@ def _attack(text: str, damage_apart: bool) -> list[_Attack]:
     if text.startswith("[") and text.endswith("]"):
         return _attacks(text[1:-1], damage_apart)
     typed = _ATTACK.fullmatch(text)
-    if not typed or (typed["dice"] and damage_apart) or re.search(r"\bto$", (typed["name"] or "").strip()):
+    if (
+        not typed
+        or (typed["dice"] and damage_apart)
+        or _HIDDEN_NUMBER.search(f"{typed['name']}|{typed['aside']}")
+    ):
         raise InputError(f"Cannot read the attack {quote(text)}. Write it like 2 × claw (1d4).")
     count, inside = int(typed["count"]) if typed["count"] else None, typed["bracket"] or typed["dice"] or ""
     name = " ".join(filter(None, [typed["owner"], (typed["name"] or "").strip()]))
@@ -129,10 +136,8 @@ def _attack(text: str, damage_apart: bool) -> list[_Attack]:
         if sum(one.count or 1 for one in chosen) != count:
             raise InputError(f"Its attacks, {quote(text)}, do not add up. {_TOGETHER}")
         return named
-    if damage_apart and not ANY_DIE.match(inside):
+    if damage_apart and not re.search("[0-9]", inside):
         return [_Attack(name, count)]
-    if not ANY_DIE.search(inside) and re.match(rf" ?\({DICE}", typed["aside"]):
-        inside = typed["aside"].strip()[1:].partition(")")[0]
     if len(split(inside, "/(?= ?[0-9])")) > 1:
         names = [_Attack(each.strip(), None if at else count) for at, each in enumerate(name.split("/"))]
         return _with_damage(names, inside, text)
@@ -168,7 +173,11 @@ def _with_damage(listed: list[_Attack], damage: str, attacks: str) -> list[_Atta
     if not chosen and sum(bool(ANY_DIE.match(part)) for _, part in loose) <= len(waiting):
         return listed
     firsts = [part for before, part in loose if not before.endswith("or")]
-    for takers, amounts in ((chosen, firsts), (waiting, [part for _, part in loose])):
+    # `1d3 each` serves every attack, and in `2d6, poison` the comma may be a plus.
+    if len(firsts) == 1 and re.search(r"[0-9] (?:each|all)\b", firsts[0]):
+        firsts *= len(chosen)
+    with_effects = re.sub(r"\n(?=[^\W\d]{2})", " + ", "\n".join(firsts)).splitlines()
+    for takers, amounts in ((chosen, firsts), (waiting, [part for _, part in loose]), (chosen, with_effects)):
         if dealt := _dealt(takers, amounts):
             return [each for one in listed for each in dealt.get(id(one), [one])]
     raise unclear
@@ -227,7 +236,9 @@ def _damage(attack: _Attack) -> tuple[str, str]:
     # `1d4 + poison sting` names its attack last.
     last = re.search(r" (\w+)$", text)
     bare = text[: last.start()] if last and set(stems(last[1])) & set(own) - _KINDS else text
-    if not re.search(r"^[0-9]", bare) and not ANY_DIE.search(BRACKETED.sub("", bare)):
+    if re.search(r"d[0-9]+ ?[×x*] ?[2-9]\b", bare):
+        raise InputError(f"{quote(text)} could be one heavy blow or several. {_TOGETHER}")
+    if not re.search(r"^[-+]?[0-9]", bare) and not ANY_DIE.search(BRACKETED.sub("", bare)):
         return "", bare
     typed = _AMOUNT.fullmatch(bare)
     kind, effect = (BRACKETED.sub("", typed[2]), typed[3] or "") if typed else ("", "")

@@ -3,6 +3,9 @@
 from hearthrule.engine.rule.record import Record
 from hearthrule.errors import Remedy
 
+MAX_MONSTERS = 20_000
+LONGEST_NAME = 100
+
 
 class Strike(Record, frozen=True):
     """One line of the usual attack routine."""

@@ -14,16 +14,16 @@ _TAG = re.compile(
     r"</?(?:(b|i|u|a|em|strong|span)|br|hr|p|div|li|ul|h[1-6]|t(?:able|head|body|[rdh]))(?: [^<>]{0,300})?/?>"
 )
 # Emphasis opens on a letter, which tells it from the stars after Hit Dice.
-_EMPHASIS = re.compile(r"(\*{1,3}|(?<!\w)_{1,3})(#?[^\W\d_][^*_]{0,400})\1")
+_EMPHASIS = re.compile(r"(\*{1,3}|(?<!\w)_{1,3})((?:#|\+[1-3] (?=[A-Z][a-z]))?[^\W\d_][^*_]{0,400})\1")
 _BULLET = re.compile(r"^(?:> ?){0,5}(?:[-*•▶] (?![0-9]+\))|\+ (?=[A-Z]))?")
 _WRAPPING = re.compile(r"(?m)^```\w{0,20}$|\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b]")
 _BREAK = re.compile(r"<br ?/?>(?! *$)", re.MULTILINE)
 _RULE = re.compile(r"[-=_*|: ]*")
 
 
-def lines_of(text: str) -> list[str]:
-    """The lines, without what a chat or a terminal adds: code fences, colours and control characters."""
-    return _BREAK.sub("\n", _WRAPPING.sub("", text)).split("\n")
+def unwrapped(text: str) -> str:
+    """The text without what a chat or a terminal adds: code fences, colours and control characters."""
+    return _BREAK.sub("\n", _WRAPPING.sub("", text))
 
 
 def tidy(line: str) -> str:

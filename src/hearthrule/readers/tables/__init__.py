@@ -63,7 +63,8 @@ def _drafts(data: bytes, filename: str) -> list[Draft]:
 
 
 def _unwrapped(text: str) -> str:
-    """Without a note's front matter, or the code fence that a chat puts round a table."""
+    """Without a note's front matter, a terminal's colours, or the code fence that a chat puts round a table."""
+    text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
     # Beside a Markdown table, what is fenced is only a sample.
     if not is_markdown("".join(_FENCE.split(text)[::2])):
         text = _FENCE.sub("", text)

@@ -48,7 +48,10 @@ def list_drafts(text: str) -> list[Draft]:
             grid[-1][1].append(line)
             if len(cells) > 1:
                 notes.append(
-                    (" ".join(grid[-1][1][1:]), f"Line {number} is read as the rest of the row above it.")
+                    (
+                        " ".join(grid[-1][1][1:_LONG]),
+                        f"Line {number} is read as the rest of the row above it.",
+                    )
                 )
             continue
         grid.append((number, cells if len(cells) > 1 else _header(cells[0])))
