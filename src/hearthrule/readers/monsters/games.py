@@ -14,8 +14,6 @@ class Game(NamedTuple):
     """How long a monster takes to move the feet that are printed."""
     has_both_scales: bool = False
     """Whether its books also print ascending armour class, which starts at 10."""
-    is_doubted: bool = False
-    """Whether other blocks in the same text could not be read without the game's name."""
 
 
 GAMES = {

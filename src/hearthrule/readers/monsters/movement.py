@@ -16,7 +16,7 @@ _TOKEN = re.compile(
     rf"|\([^()]*[a-z][^()]*\)|in [a-z ]+ form|(?:{_ON_FOOT})[a-z]*:?|(?:in|on|when|while)\b)"
 )
 _MOST_INCHES = 24
-_BRISK = 60
+_WIDEST_TURN = 30
 
 
 class _Rate(NamedTuple):
@@ -32,7 +32,7 @@ def read_movement(text: str, game: Game, is_descending: bool = False) -> tuple[i
     rates = _rates(text)
     walking = [rate for rate in rates if not rate.mode and int(rate.typed["number"])]
     mode, typed = walking[0] if walking else max(rates, key=lambda rate: int(rate.typed["number"]))
-    speed = _feet_a_round(mode, typed, game, is_descending)
+    speed = _feet_a_round(typed, game, is_descending)
     if mode:
         return speed, f"Movement: {text}. It does not walk, so its speed is that of its best mode, {mode}."
     is_plain = typed[0] == text.lower() and str(speed) == (typed["bracket"] or typed["number"])
@@ -61,7 +61,7 @@ def _rates(text: str) -> list[_Rate]:
     return rates
 
 
-def _feet_a_round(mode: str, typed: re.Match[str], game: Game, is_descending: bool) -> int:
+def _feet_a_round(typed: re.Match[str], game: Game, is_descending: bool) -> int:
     number, bracket = int(typed["number"]), int(typed["bracket"] or 0)
     if typed["per"] or not number:
         return number // 3 if typed["per"] == "turn" else number
@@ -75,9 +75,9 @@ def _feet_a_round(mode: str, typed: re.Match[str], game: Game, is_descending: bo
         return number
     if is_inches and game.feet != "round" and number <= 2 * _MOST_INCHES:
         return number * 10 // 3
-    # With ascending armour class it may be Basic Fantasy, where few walkers are brisk and turn so widely.
-    is_likely = bracket and number >= _BRISK and not mode and not game.is_doubted
-    is_a_turn = game.feet == "turn" or (not game.feet and (is_likely or (is_descending and number >= 90)))
+    # With ascending armour class it may be Basic Fantasy, unless the bracket is too wide for a turning distance.
+    is_plain = bracket > _WIDEST_TURN or (is_descending and number >= 90)
+    is_a_turn = game.feet == "turn" or (not game.feet and is_plain)
     if is_a_turn and not is_inches and (is_third or not bracket):
         return bracket or number // 3
     readings = f"{number}' a round or {bracket or number // 3}' a round"

@@ -10,7 +10,7 @@ from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.monsters.blocks import Block, find_blocks
 from hearthrule.readers.monsters.fifth_json import as_block, is_json, json_entries
 from hearthrule.readers.monsters.fifth_text import is_fifth, read_fifth
-from hearthrule.readers.monsters.games import GAMES, NAME_THE_GAME, Game
+from hearthrule.readers.monsters.games import GAMES, Game
 from hearthrule.readers.monsters.labels import fields_of
 from hearthrule.readers.monsters.old_school import read_old_school
 from hearthrule.readers.monsters.stats import LONGEST_NAME, MAX_MONSTERS, Passage, Unread
@@ -84,14 +84,7 @@ def _from_text(text: str, game: Game, filename: str) -> list[Passage]:
     _check_count(sum(bool(block.name) for block in blocks), filename)
     ends = [block.start for block in blocks[1:]] + [len(lines)]
     texts = ["\n".join(lines[block.start : end]) for block, end in zip(blocks, ends, strict=False)]
-    passages = [_read(own, block, game) for own, block in zip(texts, blocks, strict=True)]
-    if any(one.question and one.question.remedy == NAME_THE_GAME for one in passages):
-        game = game._replace(is_doubted=True)
-        return [
-            one if one.question else _read(one.text, block, game)
-            for one, block in zip(passages, blocks, strict=True)
-        ]
-    return passages
+    return [_read(own, block, game) for own, block in zip(texts, blocks, strict=True)]
 
 
 def _read(text: str, block: Block, game: Game) -> Passage:
