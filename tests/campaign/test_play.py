@@ -111,6 +111,34 @@ def test_a_hit_says_what_was_assumed_and_whom_it_affects(demo):
     assert "for Hild: paralysis" in demo.play("foes-attack", who="Ghoul", at="Hild", faces=[20]).summary
 
 
+def test_a_power_is_named_and_never_rolled(demo):
+    add_monster(demo, "Drake", attacks=(Strike("breath", "3d6", times=0),))
+    demo.play("meet", monsters="drake", seed=1)
+    entry = demo.play("foes-attack", at="Hild")
+    assert entry.summary == "Drake's breath needs no roll to hit. Settle it yourself: 3d6."
+    assert who(demo, "Hild").hp == who(demo, "Hild").max_hp
+
+
+@pytest.mark.parametrize(
+    ("special", "lost"),
+    [
+        ("energy drain", 1),
+        ("Energy drain (2 levels)", 2),
+        ("energy drain (1d4 levels)", 0),
+        ("level drain, 1-2 levels", 0),
+        ("double energy drain", 0),
+        ("save or energy drain", 0),
+        ("lower hit point maximum", 0),
+    ],
+)
+def test_a_drain_takes_what_it_says_or_is_left_to_the_game_master(demo, special, lost):
+    add_monster(demo, "Shade", attacks=(Strike("touch", special=special),))
+    demo.play("meet", monsters="shade", seed=1)
+    pool = who(demo, "Hild").pool
+    said = demo.play("foes-attack", at="Hild", faces=[20]).summary
+    assert (pool - who(demo, "Hild").pool, "Settle the rest" in said) == (lost, not lost)
+
+
 def test_the_house_may_let_a_victim_put_out_oil(demo):
     demo.change("house-rules", partial(upkeep.set_house, data={"oil": {"douse": 15}}))
     demo.play("meet", monsters="bridge ogre", seed=1)

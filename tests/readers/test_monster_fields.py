@@ -319,3 +319,40 @@ def test_the_layout_of_actions(actions):
 )
 def test_skills_and_experience(rest, name, right):
     assert figure(fifth(action("Fist"), rest=rest), name) == right
+
+
+@pytest.mark.parametrize(
+    ("att", "right"),
+    [
+        ("1 × bite (1d10), 1 × gaze (petrification)", "1 bite 1d10; 0 gaze"),
+        ("2 claws/1 fiery breath, Dmg 1d4/1d4/6d8", "2 claws 1d4; 0 fiery breath 6d8"),
+        ("1 × bite (1d6), spells", "1 bite 1d6; 0 spells"),
+        ("1 × magic sword (1d8), 1 × crossbow bolt (1d6)", "1 magic sword 1d8; 1 crossbow bolt 1d6"),
+        ("1 × magic sword", ASKED),
+    ],
+)
+def test_a_power_is_not_rolled_to_hit(att, right):
+    assert figure(line(att=att), "attacks") == right
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        (line(att="2 × ten-\ntacle (1d4)"), "2 tentacle 1d4"),
+        (line(att="2 × claw -\n1d4, bite - 1d6"), "2 claw 1d4; 1 bite 1d6"),
+        (
+            fifth(
+                "Multiattack. It makes two ten-\ntacle attacks.\n" + action("Tentacle", "3 (1d6) dam-\nage.")
+            ),
+            "2 Tentacle 1d6",
+        ),
+    ],
+)
+def test_a_dash_is_no_part_of_an_attack(text, right):
+    assert figure(text, "attacks") == right
+
+
+@pytest.mark.parametrize("words", ["is reduced", "decreases"])
+def test_a_lower_hit_point_maximum_is_no_energy_drain(words):
+    result = f"3 (1d6) acid damage. Its hit point maximum {words} by an amount equal to the damage."
+    assert figure(fifth(action("Slam", result)), "specials") == ["lower hit point maximum"]

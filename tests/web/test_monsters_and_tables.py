@@ -205,7 +205,7 @@ def any_monster(chance, name):
 
     dice = ["1", "1d8-1", "3d10+1d10", "1d6*10"]
     attacks = tuple(
-        Strike(text(chance), chance.choice(["", *dice]), chance.randint(1, 12), maybe(-3, 120), text(chance))
+        Strike(text(chance), chance.choice(["", *dice]), chance.randint(0, 12), maybe(-3, 120), text(chance))
         for _ in range(chance.randrange(5))
     )
     hit_dice, skills = (

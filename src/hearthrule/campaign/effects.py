@@ -16,6 +16,8 @@ from hearthrule.rulebook.harm import (
 )
 from hearthrule.rulebook.monsters import HitDice
 
+_QUALIFIED = re.compile(r"[0-9]|\b(?:two|three|double|save|if|unless|no)\b")
+
 
 def refuse_dead(one: Creature) -> None:
     if one.dead:
@@ -99,7 +101,11 @@ def special_effect(play: Play, one: Character, special: str) -> str:
     """What a monster's hit does besides damage, if the rules know it."""
     words = special.lower()
     if re.search(r"\b(energy|level|life) drain", words):
-        return drain(play, one)
+        # A drain with any other number or a condition is for the game master.
+        counted = re.search(r"(?<![-\w])([1-9]) levels?\b", words)
+        if not _QUALIFIED.search(words.replace(counted[0], "") if counted else words):
+            levels = int(counted[1]) if counted else 1
+            return drain(play, one, min(100, levels * play.setting(energy_drain, "drain")))
     for name in POISONS(play.dice).names:
         if name.lower() in words:
             return envenom(play, one, name)

@@ -32,4 +32,6 @@ def monsters_text(monsters: Iterable[Monster]) -> str:
 def _attack(strike: Strike) -> str:
     bonus = "to hit by HD" if strike.bonus is None else f"{strike.bonus:+} to hit"
     effects = " and ".join(filter(None, [strike.damage, strike.special])) or "no damage"
+    if not strike.times:
+        return f"{strike.name}, no roll to hit: {effects}"
     return f"{strike.times} \u00d7 {strike.name}, {bonus}: {effects}"

@@ -54,7 +54,7 @@ _FIGURES: dict[str, _Row] = {
 }
 _ATTACK: dict[str, _Row] = {
     "name": ("Attack", _words, None, None),
-    "times": ("Times a round", partial(_whole, 1, 99), "1", 1),
+    "times": ("Times a round", partial(_whole, 0, 99), "1", 1),
     "damage": ("Damage", _dice, "none", ""),
     "bonus": ("To hit", partial(_whole, -100, 100), "by Hit Dice", None),
     "special": ("Also on a hit", _words, "nothing", ""),

@@ -18,6 +18,7 @@ from hearthrule.readers.monsters.stats import Strike
 from hearthrule.rulebook import attacks, basic, harm
 from hearthrule.rulebook.monsters import monster
 
+_BLOW = Strike("blow", "1d6")
 _HITS = ("hit", "hits")
 
 
@@ -72,11 +73,17 @@ def foes_attack(
     chosen, party = [_standing(play.character(name)) for name in at], play.living
     before = {one.name: one.hp for one in party}
     hits, news = 0, []
+    has_rolls = any(strike.times for foe in attackers for strike in foe.attacks or (_BLOW,))
     for turn, foe in zip(count(play.encounter.round), attackers, strict=False):
         usual = monster(play.dice, hit_dice_of(foe)).to_hit
         if not foe.attacks:
             play.say(f"{foe.name} has no attack in the bestiary, so it strikes once for 1d6.")
-        for strike in foe.attacks or (Strike("blow", "1d6"),):
+        for strike in foe.attacks or (_BLOW,):
+            if not strike.times:
+                effects = " and ".join(filter(None, [strike.damage, strike.special])) or "see notes"
+                news.append(
+                    f"{foe.name}'s {strike.name} needs no roll to hit. Settle it yourself: {effects}."
+                )
             for _ in range(strike.times):
                 victims = [one for one in chosen if not one.dead] or [
                     one for one in party if one.hp and not one.dead
@@ -94,7 +101,7 @@ def foes_attack(
     wounds = [f"{one.name} {one.hp}/{one.max_hp}" for one in party if one.hp and one.hp != before[one.name]]
     return " ".join(
         [
-            f"{_subject(attackers, 'The other side')} {_landed(hits)}.",
+            *[f"{_subject(attackers, 'The other side')} {_landed(hits)}."] * has_rolls,
             *[f"Now {listing(wounds)}."] * bool(wounds),
             *news,
         ]

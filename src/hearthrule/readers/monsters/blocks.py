@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hearthrule.errors import quote
 from hearthrule.readers.monsters.labels import LABELS, LONGEST_LINE, fields_of, own_label
-from hearthrule.readers.monsters.tidying import as_name
+from hearthrule.readers.monsters.tidying import as_name, rejoined
 
 SIZE = re.compile(r"(?:tiny|small|medium|large|huge|gargantuan) [a-z]", re.IGNORECASE)
 SECTION = re.compile(
@@ -56,7 +56,7 @@ def _join_wrapped(lines: list[str]) -> None:
     held = 0
     for at, line in enumerate(lines):
         if line and at > held and _runs_on(lines[held], line):
-            lines[held], lines[at] = f"{lines[held]} {line}", ""
+            lines[held], lines[at] = rejoined(lines[held], line), ""
         else:
             held = at
 

@@ -28,7 +28,7 @@ _SPECIALS = {
     "poison": r"poisoned|saving throw[^.]{0,60}poison damage",
     "paralysis": "paralyzed",
     "petrification": "petrified",
-    "energy drain": "hit point maximum (?:is reduced|decreases) by an amount",
+    "lower hit point maximum": "hit point maximum (?:(?:is )?reduced|decreases)",
     "disease": "disease",
     "curse": "cursed",
     "grapple": "grappled",

@@ -11,7 +11,7 @@ from hearthrule.readers.monsters.games import GAMES
 from hearthrule.readers.monsters.labels import fields_of
 from hearthrule.readers.monsters.movement import read_movement
 from hearthrule.readers.monsters.stats import Monster, Strike
-from hearthrule.readers.monsters.tidying import as_name
+from hearthrule.readers.monsters.tidying import as_name, rejoined
 
 _NEEDED = {"AC": "Armor Class", "HP": "Hit Points", "Movement": "Speed"}
 _NAME = r"[A-Z+][\w'/+-]{0,30}(?:,? [\w'/+-]{1,30}){0,4}?(?: \([^()]{1,80}\))?"
@@ -85,7 +85,7 @@ def _paragraphs(lines: Sequence[str]) -> list[str]:
         if not paragraphs or _opens(line, paragraphs[-1]):
             paragraphs.append(line)
         else:
-            paragraphs[-1] += " " + line
+            paragraphs[-1] = rejoined(paragraphs[-1], line)
     return [part.strip() for one in paragraphs for part in _RUN_IN.split(one)]
 
 

@@ -105,7 +105,8 @@ def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[s
     routine, damage = fields.get("Attacks", "").removeprefix("Att "), fields.get("Damage", "")
     attacks = read_routine(routine, damage, size.bonus if bonus is None else bonus)
     taken = stems(" ".join(f"x {one.name} {one.special}" for one in attacks))
-    if set(stems(re.sub(DICE, "", f"{routine} {damage}"))) - {*taken, *stems("none")}:
+    left_over = set(stems(re.sub(DICE, "", f"{routine} {damage}"))) - {*taken, *stems("none")}
+    if left_over or not all(one.times for one in attacks):
         notes += [f"{label}: {fields[label]}." for label in ("Attacks", "Damage") if fields.get(label)]
     morale = _number("Morale", fields.get("Morale", ""), notes)
     if morale is not None and not 2 <= morale <= 12:

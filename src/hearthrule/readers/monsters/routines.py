@@ -31,7 +31,11 @@ _BY_WEAPON = re.compile(r"(?:(?:by|as|per) )?weapon(?: type)?\b", re.IGNORECASE)
 _FOLLOWS_A_HIT = re.compile(
     "hug|constrict|swallow|drain|squeez|rend|grab|special|poison|round|\\bif ", re.IGNORECASE
 )
-_NEEDS_NO_DICE = re.compile(r"breath|gaze|spell|magic|special|bolt|song|see below", re.IGNORECASE)
+_POWER = re.compile(
+    r"\b(?:breath(?: weapon)?|gaze|stare|song|wail|howl|scream|shriek|spells?|magic|special|lightning bolt)"
+    r"(?: attack)?$|^see below",
+    re.IGNORECASE,
+)
 _HIDDEN_NUMBER = re.compile(
     r"\b(?:two|three|four|five|six|eight|twice|both|(?:to|x) ?\|)|[0-9]", re.IGNORECASE
 )
@@ -56,13 +60,13 @@ def read_routine(attacks: str, damage: str, bonus: int | None) -> tuple[Strike, 
     listed = _attacks(attacks.removesuffix(", see below") or str(len(split(damage, "/"))), bool(damage))
     if damage.lower() not in ("", "none", "nil", "-"):
         listed = _with_damage(listed, damage, attacks)
-    chosen = [one for one in listed if one.is_chosen and not one.follows]
     return tuple(
-        _strike(one, [effect for effect in listed if effect.follows is one], bonus)
-        for one in chosen
-        # A power named after the attacks, with no count and no damage, is not rolled to hit.
-        if one.count or one.damage or one is chosen[0] or not _NEEDS_NO_DICE.search(one.name)
+        _strike(one, [effect for effect in listed if effect.follows is one], bonus) for one in _made(listed)
     )
+
+
+def _made(listed: Sequence[_Attack]) -> list[_Attack]:
+    return [one for one in listed if one.is_chosen and not one.follows]
 
 
 def _attacks(text: str, damage_apart: bool) -> list[_Attack]:
@@ -126,11 +130,11 @@ def _attack(text: str, damage_apart: bool) -> list[_Attack]:
     ):
         raise InputError(f"Cannot read the attack {quote(text)}. Write it like 2 × claw (1d4).")
     count, inside = int(typed["count"]) if typed["count"] else None, typed["bracket"] or typed["dice"] or ""
-    name = " ".join(filter(None, [typed["owner"], (typed["name"] or "").strip()]))
+    name = " ".join(filter(None, [typed["owner"], (typed["name"] or "").strip(" -")]))
     if damage_apart and count and not name and inside[:1] and not inside.lower().startswith("see "):
         # Labyrinth Lord gives the total, and then the names: `3 (2 claws, 1 bite)`.
         named = _attacks(inside, True)
-        chosen = [one for one in named if one.is_chosen and not one.follows]
+        chosen = _made(named)
         if len(chosen) == 1:
             chosen[0].count = chosen[0].count or count
         if sum(one.count or 1 for one in chosen) != count:
@@ -169,7 +173,7 @@ def _with_damage(listed: list[_Attack], damage: str, attacks: str) -> list[_Atta
             one.damage = part
         loose += [] if named else [(before, part)]
     waiting = [one for one in listed if not one.damage]
-    chosen = [one for one in waiting if one.is_chosen and not one.follows]
+    chosen = _made(waiting)
     if not chosen and sum(bool(ANY_DIE.match(part)) for _, part in loose) <= len(waiting):
         return listed
     firsts = [part for before, part in loose if not before.endswith("or")]
@@ -217,11 +221,11 @@ def _strike(attack: _Attack, effects: Sequence[_Attack], bonus: int | None) -> S
             raise InputError(f"Its {effect.name} could be an attack, or follow from its {name}. {_TOGETHER}")
         if effect.name.lower() not in special.lower():
             specials.append(effect.damage if has_dice and effect.name in effect.damage else effect.name)
-    if not damage and not specials and not _NEEDS_NO_DICE.search(name):
+    if _POWER.search(name):
+        return Strike(name, damage, 0, special=", ".join(specials) or ("" if damage else "see notes"))
+    if not damage and not specials:
         raise InputError(f"Its {name} has no damage. Write it like {name} (1d6) or {name} (paralysis).")
-    return Strike(
-        name, damage, attack.count or 1, bonus, ", ".join(specials) or ("" if damage else "see notes")
-    )
+    return Strike(name, damage, attack.count or 1, bonus, ", ".join(specials))
 
 
 def _damage(attack: _Attack) -> tuple[str, str]:

@@ -14,6 +14,7 @@ class Strike(Record, frozen=True):
     damage: str = ""
     """Dice notation, or nothing when it deals no damage that can be rolled."""
     times: int = 1
+    """How often it is rolled to hit. 0 for a power, such as a gaze, which the game master settles."""
     bonus: int | None = None
     """`None` leaves it to the Hit Dice."""
     special: str = ""

@@ -42,5 +42,11 @@ def tidy(line: str) -> str:
     return "" if _RULE.fullmatch(line) else line
 
 
+def rejoined(line: str, rest: str) -> str:
+    """A line and what was wrapped off it, with any word that was broken between them whole again."""
+    is_broken = line[-2:-1].isalpha() and line.endswith("-") and rest[0].islower()
+    return line[:-1] + rest if is_broken else f"{line} {rest}"
+
+
 def as_name(line: str) -> str:
     return line.strip("#|*:;,.-([ ")
