@@ -18,7 +18,7 @@ with atheris.instrument_imports(include=["hearthrule"]):
     from hearthrule.readers.monsters.games import GAMES
     from hearthrule.readers.monsters.passages import read_passages
     from hearthrule.readers.ranges import read_span
-    from hearthrule.readers.tables import read_tables
+    from hearthrule.readers.tables import find_tables
     from hearthrule.rulebook.monsters import HitDice
 
 
@@ -36,7 +36,7 @@ def notation(data: bytes) -> None:
 def ranges(data: bytes) -> None:
     span = read_span(data.decode(errors="replace"))
     assert span is None or span.low <= span.high
-    read_tables(data, "pasted.txt")
+    find_tables(data, "pasted.txt")
 
 
 def monsters(data: bytes) -> None:

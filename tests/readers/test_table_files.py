@@ -2,11 +2,11 @@ import json
 
 import pytest
 from markdown_it import MarkdownIt
+from table_texts import read_tables
 
 from hearthrule import InputError
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.table import Span, Table
-from hearthrule.readers.tables import read_tables
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
 
 AWKWARD = [

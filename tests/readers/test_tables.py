@@ -4,12 +4,12 @@ from fractions import Fraction
 from time import perf_counter
 
 import pytest
+from table_texts import read_tables
 from workbooks import ods, xlsx
 
 from hearthrule import InputError, odds
 from hearthrule.engine.roll.table_rule import table_rule
 from hearthrule.engine.rule.coverage import flaws
-from hearthrule.readers.tables import read_tables
 
 SKY = [("1-2", "Sun"), ("3-5", "Rain, then fog"), ("6", "Snow")]
 

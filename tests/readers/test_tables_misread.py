@@ -4,11 +4,12 @@ import json
 from pathlib import Path
 
 import pytest
+from table_texts import read_tables
 
 from hearthrule import InputError, roll
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.table import Table
-from hearthrule.readers.tables import find_tables, read_tables
+from hearthrule.readers.tables import find_tables
 from hearthrule.views.table_files import table_as_foundry
 
 MISREAD = Path(__file__).parents[1] / "data" / "misread"

@@ -1,10 +1,13 @@
 """Gets bytes and text out of a user's file."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from hearthrule.errors import InputError
 
 MAX_BYTES = 25_000_000
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 
 
 def read_bytes(path: str | Path, limit: int = MAX_BYTES) -> bytes:
@@ -25,4 +28,13 @@ def as_text(data: bytes) -> str:
     from bs4 import UnicodeDammit
 
     text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
-    return (text or "").replace("\r\n", "\n").replace("\r", "\n")
+    return _COLOUR.sub("", text or "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str, margin: str = "") -> Iterator[tuple[int, str]]:
+    """Each line that holds anything, without the spaces and `margin` marks before it."""
+    number, at = 1, 0
+    for found in re.finditer(rf"[^\s{margin}].*", text):
+        number += text.count("\n", at, found.start())
+        at = found.start()
+        yield number, found[0].rstrip()

@@ -50,8 +50,8 @@ def read_fifth(name: str, lines: Sequence[str]) -> Monster:
             continue
         fields |= {label: value for label, value in pairs if label in _NEEDED}
         rest += [f"{label} {value}" for label, value in pairs if label not in _NEEDED]
-    for label in (label for label in _NEEDED if label not in fields):
-        raise InputError(f"It has no line for {_NEEDED[label]}.")
+    if missing := [what for label, what in _NEEDED.items() if label not in fields]:
+        raise InputError(f"It has no line for {missing[0]}.")
     ac = re.fullmatch(r"([0-9]{1,2})(.*)", fields["AC"])
     if not ac or not is_aside(ac[2]):
         raise InputError(

@@ -1,6 +1,7 @@
 """What the grammars of all the fields share: dice, numbers, brackets and asides."""
 
 import re
+from functools import lru_cache
 
 from hearthrule.dice.expression import prepared
 from hearthrule.errors import InputError, quote
@@ -13,10 +14,12 @@ GROUPED = r"(?:[0-9]{1,3}(?:[,. ][0-9]{3}){1,2}|[0-9]{1,9})(?![0-9])"
 """A pattern for a whole number that may have its thousands marked."""
 ANY_DIE = re.compile(r"(?<![A-Za-z])(?:[0-9]*d|[0-9]D)[0-9]")
 BRACKETED = re.compile(r" ?\([^()]*\)")
+_WORD = re.compile(r"[^\W\d]+")
 _SIDES = (6, 4, 8, 10, 12, 20, 3, 2, 100)
 _DEEPEST = 3
 
 
+@lru_cache(maxsize=4096)
 def notation(text: str, what: str) -> str:
     """Dice that can be rolled. The oldest books give a range, such as `2-8` for 2d4."""
     if spread := re.fullmatch("([1-9][0-9]?) ?- ?([0-9]{1,3})", text):
@@ -65,5 +68,9 @@ def split(text: str, separator: str) -> list[tuple[str, str]]:
 
 def stems(text: str) -> list[str]:
     """The words, spelt alike for one and for several."""
-    words = re.findall(r"[^\W\d]+", text.casefold())
-    return [re.sub("(?<=..)(?:e?s|e)$", "", re.sub("(?:ves|fe)$", "f", word)).rstrip("s") for word in words]
+    return list(map(_stem, _WORD.findall(text.casefold())))
+
+
+@lru_cache(maxsize=4096)
+def _stem(word: str) -> str:
+    return re.sub("(?<=..)(?:e?s|e)$", "", re.sub("(?:ves|fe)$", "f", word)).rstrip("s")

@@ -1,6 +1,8 @@
 """Reads old-school Hit Dice: one size or several, such as `3+1*`, `1/2 (1d4 hp)` or `9 (+8) or 12 (+10)`."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hearthrule.errors import InputError, quote
@@ -22,7 +24,8 @@ class Size(NamedTuple):
     has_remark: bool = False
 
 
-def read_sizes(text: str) -> list[Size]:
+@lru_cache(maxsize=4096)
+def read_sizes(text: str) -> Sequence[Size]:
     spelt = text.lower()
     parts = [("", spelt)] if _SIZE.fullmatch(spelt) else split(spelt, r",? or |[,/]| to ")
     typed = [found for _, part in parts if (found := _SIZE.fullmatch(part))]

@@ -1,6 +1,7 @@
 """Reads movement: rates, each with a unit and a way of moving, as in `90' (30') / 180' (60') flying`."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from hearthrule.errors import InputError, quote
@@ -25,6 +26,7 @@ class _Rate(NamedTuple):
     typed: re.Match[str]
 
 
+@lru_cache(maxsize=4096)
 def read_movement(text: str, game: Game, is_descending: bool = False) -> tuple[int, str]:
     """Feet a round, and a note if there is more to it. `is_descending` rules out Basic Fantasy."""
     if text.lower() in ("none", "nil", "immobile", "-"):

@@ -16,13 +16,13 @@ _TAG = re.compile(
 # Emphasis opens on a letter, which tells it from the stars after Hit Dice.
 _EMPHASIS = re.compile(r"(\*{1,3}|(?<!\w)_{1,3})((?:#|\+[1-3] (?=[A-Z][a-z]))?[^\W\d_][^*_]{0,400})\1")
 _BULLET = re.compile(r"^(?:> ?){0,5}(?:[-*•▶] (?![0-9]+\))|\+ (?=[A-Z]))?")
-_WRAPPING = re.compile(r"(?m)^```\w{0,20}$|\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1b]")
+_WRAPPING = re.compile(r"(?m)^```\w{0,20}$|[\x00-\x08\x0e-\x1b]")
 _BREAK = re.compile(r"<br ?/?>(?! *$)", re.MULTILINE)
 _RULE = re.compile(r"[-=_*|: ]*")
 
 
 def unwrapped(text: str) -> str:
-    """The text without what a chat or a terminal adds: code fences, colours and control characters."""
+    """The text without what a chat or a terminal adds: code fences and control characters."""
     return _BREAK.sub("\n", _WRAPPING.sub("", text))
 
 

@@ -1,7 +1,6 @@
 """Reads random tables from people's files. Each format has a module, and they share `grid` and `drafts`."""
 
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
 from hearthrule.engine.rule.table import Table
@@ -31,21 +30,6 @@ def find_tables(data: bytes, filename: str, untitled: str = "") -> list[Table[st
         return finished(drafts, untitled or PurePath(filename).stem or "Table")
 
 
-def read_tables(data: bytes, filename: str) -> list[Table[str]]:
-    return readable(find_tables(data, filename), filename)
-
-
-def readable(found: Sequence[Table[str] | UnreadTable], filename: str) -> list[Table[str]]:
-    """The tables that were read, each with a note of any that were not."""
-    tables = [one for one in found if isinstance(one, Table)]
-    unread = [one for one in found if isinstance(one, UnreadTable)]
-    if not tables:
-        raise InputError(f"{filename}: {unread[0].cause}")
-    for table in tables:
-        table.notes += tuple(f"{one.name}, in the same file, was not read. {one.cause}" for one in unread[:5])
-    return tables
-
-
 def _drafts(data: bytes, filename: str) -> list[Draft]:
     if not is_workbook(data):
         text, ending = _unwrapped(as_text(data)), PurePath(filename).suffix.lower()
@@ -63,8 +47,7 @@ def _drafts(data: bytes, filename: str) -> list[Draft]:
 
 
 def _unwrapped(text: str) -> str:
-    """Without a note's front matter, a terminal's colours, or the code fence that a chat puts round a table."""
-    text = re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
+    """Without a note's front matter, or the code fence that a chat puts round a table."""
     # Beside a Markdown table, what is fenced is only a sample.
     if not is_markdown("".join(_FENCE.split(text)[::2])):
         text = _FENCE.sub("", text)

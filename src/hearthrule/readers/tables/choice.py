@@ -7,7 +7,7 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, nearest, quote
 from hearthrule.readers.files import read_bytes
-from hearthrule.readers.tables import find_tables, readable
+from hearthrule.readers.tables import find_tables
 from hearthrule.readers.tables.drafts import UnreadTable
 
 _MOST_LISTED = 50
@@ -32,6 +32,17 @@ def load_table(target: str) -> Table[str]:
     if len(tables) > 1:
         _pick(found, "", path)
     return tables[0]
+
+
+def readable(found: Sequence[Table[str] | UnreadTable], filename: str) -> list[Table[str]]:
+    """The tables that were read, each with a note of any that were not."""
+    tables = [one for one in found if isinstance(one, Table)]
+    unread = [one for one in found if isinstance(one, UnreadTable)]
+    if not tables:
+        raise InputError(f"{filename}: {unread[0].cause}")
+    for table in tables:
+        table.notes += tuple(f"{one.name}, in the same file, was not read. {one.cause}" for one in unread[:5])
+    return tables
 
 
 def _pick(tables: Sequence[Table[str] | UnreadTable], name: str, filename: str) -> Table[str] | UnreadTable:

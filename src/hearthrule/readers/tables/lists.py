@@ -1,18 +1,18 @@
 """Random tables as plain lines, the way they are typed or copied from a PDF: `1-2 Goblins`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice, pairwise
 
 from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, quote
+from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import check_rows
 from hearthrule.readers.tables.dice import only_dice
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, check_row_count
 from hearthrule.readers.tables.grid import grid_drafts
 from hearthrule.readers.tables.numbers import are_numbers, read_numbers
 
-_LINE = re.compile(r"\S.*")
 _BULLET = re.compile(r"^[-*\u2022] +")
 _DASHES = "-\u2012\u2013\u2014"
 _STOPS = '.!?)"\u201d'
@@ -22,7 +22,7 @@ _SEPARATOR = re.compile("[\t,;|]")
 
 def is_list(text: str) -> bool:
     """Whether more lines have a space after their numbers than a separator, or none has numbers."""
-    lines = [found[0] for found in islice(_LINE.finditer(text, 0, 100_000), 200)]
+    lines = [line for _, line in islice(numbered_lines(text[:100_000]), 200)]
     delimited = sum(
         any(read_numbers(cell.strip('" ')) for cell in _SEPARATOR.split(line)[:2])
         for line in lines
@@ -33,7 +33,7 @@ def is_list(text: str) -> bool:
 
 
 def list_drafts(text: str) -> list[Draft]:
-    lines = list(islice(_lines(text), 2 * MAX_ROWS))
+    lines = list(islice(numbered_lines(text), 2 * MAX_ROWS))
     check_rows(len(lines), "It", MAX_ROWS)
     rows = [(number, _numbered(line)) for number, line in lines]
     if sum(len(cells) > 1 for _, cells in rows) * 2 < len(rows) - 1 and only_dice(lines[0][1]):
@@ -73,7 +73,7 @@ def _is_a_run(draft: Draft) -> bool:
 
 def read_rows(text: str) -> list[tuple[Span, str]]:
     """Rows alone, one to a line, as they are typed in a table's form: `1-2: Rain`."""
-    lines = list(islice(_lines(text), MAX_ROWS + 1))
+    lines = list(islice(numbered_lines(text), MAX_ROWS + 1))
     entries = []
     for number, line in lines:
         cells = re.split(r"[:|\t]", line, maxsplit=1)
@@ -88,14 +88,6 @@ def read_rows(text: str) -> list[tuple[Span, str]]:
     if not entries:
         raise InputError("It needs some rows, like 1-2: Rain.")
     return entries
-
-
-def _lines(text: str) -> Iterator[tuple[int, str]]:
-    number, at = 1, 0
-    for found in _LINE.finditer(text):
-        number += text.count("\n", at, found.start())
-        at = found.start()
-        yield number, found[0].strip()
 
 
 def _numbered(line: str) -> list[str]:

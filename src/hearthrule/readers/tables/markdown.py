@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from hearthrule.errors import InputError
+from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft
 from hearthrule.readers.tables.grid import Rows, each_grid, says_together
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 _LONGEST_CELL = 20_000
 _RULE = re.compile(r"^[> \t]*+(?=[^\n|]*+\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE)
 _BARRED = re.compile(r"^[> \t]*+\|.*\|", re.MULTILINE)
-_LINE = re.compile(r"[^\s>].*")
 _HIDDEN = re.compile(r"^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.MULTILINE)
 _HEADING = re.compile(r"#{1,6} +(.*)|\[![\w-]+\][-+]? +(.*)")
 _CAPTION = re.compile(r"(\*\*|__)[^*]{1,200}\1:?|\*?Table ?[-:] .{1,200}")
@@ -118,10 +118,8 @@ def _tables(text: str) -> list[_Found]:
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line outside a code block, without any marks of quotation."""
-    number, at, fence = 1, 0, ""
-    for found in _LINE.finditer(text):
-        number += text.count("\n", at, found.start())
-        at, line = found.start(), found[0].rstrip()
+    fence = ""
+    for number, line in numbered_lines(text, margin=">"):
         if fence:
             fence = "" if line.startswith(fence) else fence
         elif line.startswith(("```", "~~~")) and line.count(line[:3]) == 1:
