@@ -22,7 +22,7 @@ ROWS = [["d2", "Café"], ["1", "rain, then fog"], ["2", "sun; wind"]]
     ],
 )
 def test_separators_and_encodings(text, encoding):
-    assert read_sheets(text.encode(encoding), "sky.csv") == [Sheet("sky", ROWS)]
+    assert [sheet[:2] for sheet in read_sheets(text.encode(encoding), "sky.csv")] == [("sky", ROWS)]
 
 
 def test_rows_keep_their_place():

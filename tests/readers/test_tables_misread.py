@@ -151,11 +151,20 @@ def test_a_link_alone_is_a_result(text, result):
         "\x1b[32m{}\x1b[0m",
         "source:: a zine\n{}",
         "#osr #tables\n{}",
+        "Source: Zine 3\nAuthor: Bo\n{}",
+        "Checked on: 3/4/2024\n\n{}",
     ],
 )
 def test_a_fence_or_metadata_is_no_name(table, wrapping):
     found = only(wrapping.format(table))
     assert (found.name, found.rows) == ("pasted", ("Sun", "Rain"))
+
+
+@pytest.mark.parametrize(
+    ("above", "name"), [("# Exported: 2021-12-21", "Sky"), ("Forest: night", "Forest: night")]
+)
+def test_a_title_may_have_a_colon_but_an_exports_comment_is_none(above, name):
+    assert only(f"{above}\nd2,Sky\n1,Sun\n2,Rain").name == name
 
 
 def test_a_foundry_result_has_no_type_since_versions_disagree_on_it():

@@ -19,6 +19,8 @@ _BLANK = ("", "-", "--", "?", "n/a", "na", "tbd")
 _WORST_ASCENDING = 7
 _BEST_MODIFIER = 5
 _LEAST_A_TURN = 90
+_PASSIVE = re.compile(r"[1-3][0-9](?:[.,]0+)?")
+_SPLIT = re.compile(r"^([1-9][0-9]{0,2})\n([0-9]{3})$", re.MULTILINE)
 _LONE_SPEED = rf"([0-9]{{1,5}})(?:[.,]0+)? ?{FEET}?"
 
 
@@ -44,6 +46,11 @@ def read_roster(data: bytes, filename: str, ac_scale: Scale | None = None) -> Ro
     for draft, (number, row) in zip(drafts, rows.items(), strict=True):
         who = shorten(" ".join(row[fields.index("name")].split()))
         draft.places["row"] = f"{who}, row {number}" if who else f"Row {number}"
+        # A split number that pushes only an empty cell past the last header leaves no other trace.
+        is_long = sheet.lengths and sheet.lengths[number - 1] > sheet.lengths[top]
+        if is_long and not any(row[sheet.lengths[top] :]) and (split := _SPLIT.search("\n".join(row))):
+            advice = f"If {split[1]},{split[2]} is one number, put it in quotation marks. If not, remove the last comma."
+            faults.append(InputError(f"{draft.places['row']}, has more cells than the headers. {advice}"))
     for at, (header, field) in enumerate(zip(headers, fields, strict=True)):
         if field not in (None, "notes") and fields.index(field) < at:
             twins = f"The columns {headers[fields.index(field)]} and {header}"
@@ -115,6 +122,10 @@ def _plain_column(cells: Sequence[_Cell], field: str | None, header: str, is_ove
                 raise InputError(
                     "That column has no header. Give it one, or if a comma has split a cell of this row "
                     'in two, put that cell in quotation marks: "1,150".'
+                )
+            if field == "perception" and "bonus" not in header.lower() and _PASSIVE.fullmatch(text):
+                raise InputError(
+                    "Is that a passive score? Give the bonus, which is 10 less, or head the column Perception bonus."
                 )
             if field and not (field == "notes" and field in draft.values):
                 read_cell(draft, field, text)

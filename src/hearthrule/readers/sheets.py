@@ -4,7 +4,7 @@ import csv
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from io import BytesIO, StringIO
 from itertools import islice
@@ -27,6 +27,8 @@ class Sheet(NamedTuple):
     name: str
     rows: list[list[str]]
     """Row 1 is first, and empty rows keep their place. Rows are equally long. A date is `2024-01-31`."""
+    lengths: Sequence[int] = ()
+    """How many cells each row was typed with, if commas part them."""
 
 
 def read_sheets(data: bytes, filename: str, max_rows: int = 20_000) -> list[Sheet]:
@@ -37,7 +39,7 @@ def read_sheets(data: bytes, filename: str, max_rows: int = 20_000) -> list[Shee
     if is_workbook(data):
         sheets = _workbook(data, filename, max_rows)
     else:
-        sheets = [Sheet(PurePath(filename).stem, _delimited(as_text(data), filename, max_rows))]
+        sheets = [_delimited(as_text(data), filename, max_rows)]
     return [sheet for sheet in sheets if any(map(any, sheet.rows))]
 
 
@@ -45,7 +47,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def _delimited(text: str, filename: str, max_rows: int) -> list[list[str]]:
+def _delimited(text: str, filename: str, max_rows: int) -> Sheet:
     if "\0" in text:
         raise InputError(f"{filename} is not text or a spreadsheet. Save it as .xlsx, .ods or .csv.")
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):
@@ -64,7 +66,8 @@ def _delimited(text: str, filename: str, max_rows: int) -> list[list[str]]:
         rows.append([cell.strip() for cell in record])
         filled += any(rows[-1])
         check_rows(filled, filename, max_rows)
-    return [row + [""] * (width - len(row)) for row in rows]
+    lengths = list(map(len, rows)) if separator == "," else []
+    return Sheet(PurePath(filename).stem, [row + [""] * (width - len(row)) for row in rows], lengths)
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int, int]:

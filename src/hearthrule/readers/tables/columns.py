@@ -17,7 +17,10 @@ _LOW = re.compile(r"(?:.{0,20}[\s_(])?(?:low|min|minimum|from|start|von)\)?(?:[\
 _HIGH = re.compile(r"(?:.{0,20}[\s_(])?(?:high|max|maximum|to|end|bis)\)?(?:[\s_].{0,20})?", re.IGNORECASE)
 _NO_NAME = re.compile("results?|effects?|outcomes?|text|description|entry|", re.IGNORECASE)
 _METADATA = re.compile(
-    r"(?:(?!dice|roll)[a-z_-]+:|[\w -]+::)(?: .*)?|[#^][\w/-]+(?: #[\w/-]+)*|(?i:tags|aliases): .*"
+    r"(?:(?!dice|roll)[a-z_-]+:|[\w -]+::)(?: .*)?|[#^][\w/-]+(?: #[\w/-]+)*"
+    r"|(?i:tags|aliases|source|author|by|credits?|licen[cs]e|copyright|version|page|url|system|date|notes?"
+    r"|(?:last )?(?:exported|created|updated|modified|generated|printed)(?: \w+)?): .*"
+    r"|[\w ]+: (?:https?://|[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}).*"
 )
 _ERROR_VALUE = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)|Err:5[0-9]{2}")
 
@@ -154,7 +157,7 @@ def _named(block: Block, key: int, results: list[int], columns: range) -> Draft:
     titles = [
         next(filter(None, map(line.cell, columns)), line.cell(line.first)) for line in block.titles[:20]
     ]
-    titles = [title.lstrip("# ") for title in titles if not _METADATA.fullmatch(title)]
+    titles = [title.lstrip("# ") for title in titles if not _METADATA.fullmatch(title.removeprefix("# "))]
     labels = [label for column in results if (label := block.heading(column))]
     draft = Draft(titles[:1], "", [], list(block.notes), block.together, problem=block.problem)
     draft.names += [label for label in labels if len(labels) == 1 and not _NO_NAME.fullmatch(label)]
