@@ -170,6 +170,13 @@ def test_a_block_copied_from_a_web_page_has_no_bars():
     assert only(page.replace("# ", "").replace(" | ", "\t").replace("|", "")) == only(page)
 
 
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_the_second_block_from_a_web_page_keeps_its_name(gap):
+    pages = [block(name).replace(" | ", "\t").replace("|", "").strip() for name in ("Newt", "Eft")]
+    findings = read_monsters(gap.join(pages).encode(), "pasted.txt")
+    assert ([one.name for one in findings.monsters], findings.unread) == (["Newt", "Eft"], ())
+
+
 @pytest.mark.parametrize("data", [b"", b"Permission is granted.", b'{"rows": [1]}', bytes(range(256))])
 def test_a_file_with_no_monster_is_named(data):
     findings = read_monsters(data, "LICENSE")
