@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from hearthrule import InputError
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.party import edit_character
 from hearthrule.readers.monsters import read_monsters
 from hearthrule.readers.monsters.stats import Findings, Strike
 
@@ -66,7 +67,7 @@ def test_foes_may_be_listed_as_one_would_write_them(demo, joint):
 
 def test_accents_may_be_left_off_a_name(demo):
     for old, new in (("Wren", "Éowa"), ("Hild", "Éowald")):
-        demo.change("edit-character", partial(upkeep.edit_character, name=old, changes={"name": new}))
+        demo.change("edit-character", partial(edit_character, name=old, changes={"name": new}))
     assert [who(demo, name).name for name in ("eowa", "eowal")] == ["Éowa", "Éowald"]
 
 
@@ -76,7 +77,7 @@ def test_the_dead_come_back_without_the_wound_that_killed_them(demo, by_sheet):
     demo.play("damage", who="Wren", amount=30, faces=[100])
     demo.play("travel")
     if by_sheet:
-        demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"hp": 3}))
+        demo.change("edit-character", partial(edit_character, name="Wren", changes={"hp": 3}))
     else:
         demo.play("heal", who="Wren", amount=3, revive=True)
     assert (who(demo, "Wren").can_act, conditions(demo, "Wren")) == (True, [])
@@ -85,7 +86,7 @@ def test_the_dead_come_back_without_the_wound_that_killed_them(demo, by_sheet):
 def test_a_new_name_gives_no_second_turn(demo):
     demo.play("meet", monsters="bridge ogre", seed=1)
     demo.play("attack", who="Wren", faces=[2])
-    demo.change("edit-character", partial(upkeep.edit_character, name="Wren", changes={"name": "Jay"}))
+    demo.change("edit-character", partial(edit_character, name="Wren", changes={"name": "Jay"}))
     assert "Jay" not in demo.preview("attack").dice
 
 
@@ -110,6 +111,34 @@ def test_a_hit_says_what_was_assumed_and_whom_it_affects(demo):
     assert "for Hild: paralysis" in demo.play("foes-attack", who="Ghoul", at="Hild", faces=[20]).summary
 
 
+def test_a_power_is_named_and_never_rolled(demo):
+    add_monster(demo, "Drake", attacks=(Strike("breath", "3d6", times=0),))
+    demo.play("meet", monsters="drake", seed=1)
+    entry = demo.play("foes-attack", at="Hild")
+    assert entry.summary == "Drake's breath needs no roll to hit. Settle it yourself: 3d6."
+    assert who(demo, "Hild").hp == who(demo, "Hild").max_hp
+
+
+@pytest.mark.parametrize(
+    ("special", "lost"),
+    [
+        ("energy drain", 1),
+        ("Energy drain (2 levels)", 2),
+        ("energy drain (1d4 levels)", 0),
+        ("level drain, 1-2 levels", 0),
+        ("double energy drain", 0),
+        ("save or energy drain", 0),
+        ("lower hit point maximum", 0),
+    ],
+)
+def test_a_drain_takes_what_it_says_or_is_left_to_the_game_master(demo, special, lost):
+    add_monster(demo, "Shade", attacks=(Strike("touch", special=special),))
+    demo.play("meet", monsters="shade", seed=1)
+    pool = who(demo, "Hild").pool
+    said = demo.play("foes-attack", at="Hild", faces=[20]).summary
+    assert (pool - who(demo, "Hild").pool, "Settle the rest" in said) == (lost, not lost)
+
+
 def test_the_house_may_let_a_victim_put_out_oil(demo):
     demo.change("house-rules", partial(upkeep.set_house, data={"oil": {"douse": 15}}))
     demo.play("meet", monsters="bridge ogre", seed=1)
@@ -127,12 +156,10 @@ def test_a_cost_that_could_never_be_picked_is_refused(demo):
 def test_refusals_say_what_to_do(demo):
     with pytest.raises(InputError, match="Did you mean Bridge ogre"):
         demo.play("meet", monsters="2 ogres")
-    with pytest.raises(InputError, match="Wren: barding needs a mount"):
-        demo.change(
-            "edit-character", partial(upkeep.edit_character, name="Wren", changes={"barding": "plate"})
-        )
+    with pytest.raises(InputError, match="Barding needs a mount"):
+        demo.change("edit-character", partial(edit_character, name="Wren", changes={"barding": "plate"}))
 
 
 def test_an_accent_is_stored_one_way(demo):
-    demo.change("edit", partial(upkeep.edit_character, name="Wren", changes={"name": "E\u0301owa"}))
+    demo.change("edit", partial(edit_character, name="Wren", changes={"name": "E\u0301owa"}))
     assert who(demo, "\u00c9owa").name == "\u00c9owa"

@@ -97,7 +97,7 @@ def test_a_bare_armour_class_needs_its_scale():
     terse = "Scree boar: HD 4 AC 6 1d3/1d3/1d6 MV 12 ML 7"
     (unread,) = read(terse).unread
     assert unread.name == "Scree boar"
-    assert "--ac-scale" in unread.cause
+    assert unread.remedy.control == "game"
     assert (only(terse, "ascending").ac, only(terse, "descending").ac) == (6, 13)
     assert [attack.damage for attack in only(terse, "descending").attacks] == ["1d3", "1d3", "1d6"]
     assert only(line(ac="15")).ac == 15
@@ -108,10 +108,9 @@ def test_a_bare_armour_class_needs_its_scale():
     [
         (line(ac="7 [15]"), "disagree"),
         (line(hd="many"), "Hit Dice"),
-        (line(hd="1/4"), "Hit Dice"),
-        (line(mv="40'"), "a turn or feet a round"),
+        (line(mv="40'"), "40' a round or 13' a round"),
         (line(att="1 × bite (1d6"), "movement"),
-        (line(att="1 × bite (2-8)"), "range"),
+        (line(att="1 × bite (2-19)"), "dice"),
         (line(att="1 × breath (1d6 per HD)"), "damage"),
         (line(more=", ML 15"), "2 to 12"),
         ("Fen hound: AC 7 [12], HD 2", "movement"),
@@ -169,6 +168,13 @@ def test_a_block_with_several_sizes_gives_a_monster_for_each():
 def test_a_block_copied_from_a_web_page_has_no_bars():
     page = block("# Newt")
     assert only(page.replace("# ", "").replace(" | ", "\t").replace("|", "")) == only(page)
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_the_second_block_from_a_web_page_keeps_its_name(gap):
+    pages = [block(name).replace(" | ", "\t").replace("|", "").strip() for name in ("Newt", "Eft")]
+    findings = read_monsters(gap.join(pages).encode(), "pasted.txt")
+    assert ([one.name for one in findings.monsters], findings.unread) == (["Newt", "Eft"], ())
 
 
 @pytest.mark.parametrize("data", [b"", b"Permission is granted.", b'{"rows": [1]}', bytes(range(256))])

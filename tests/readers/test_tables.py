@@ -4,12 +4,12 @@ from fractions import Fraction
 from time import perf_counter
 
 import pytest
+from table_texts import read_tables
 from workbooks import ods, xlsx
 
 from hearthrule import InputError, odds
 from hearthrule.engine.roll.table_rule import table_rule
 from hearthrule.engine.rule.coverage import flaws
-from hearthrule.readers.tables import read_tables
 
 SKY = [("1-2", "Sun"), ("3-5", "Rain, then fog"), ("6", "Snow")]
 
@@ -163,7 +163,7 @@ def test_a_missing_last_row_does_not_change_the_die():
     [
         ("", "no random table"),
         ("Name,Gold\nPim,12", "no random table"),
-        ("d2,x\none,a\n\nd2,y\n1-2,b", "row 2, 'one'"),
+        ("d2,x\none,a", "row 2, 'one'"),
         ("d6,x", "has no rows"),
         ("d6,x\nl,a\n2-6,b", "row 2, 'l' is not a number"),
         ("d6,x\n1,a\n5-2,2d6\n6,b", "row 3, '5-2' is not a number or a rising range"),

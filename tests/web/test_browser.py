@@ -228,13 +228,15 @@ def test_a_name_of_markup_and_quotes_is_plain_text_everywhere(screen):
     screen.press("Save")
     screen.go("tables")
     screen.fill({"Or paste a table": f"d2\tOmen\n1\t{NASTY}\n2\tNothing"})
-    screen.press("Import the tables")
+    screen.press("Read the tables")
+    screen.press("Save 1 table")
     screen.go("bestiary")
     screen.open("Bring monsters")
     screen.fill(
         {"Or paste stat blocks": f"{NASTY} rat: AC 7 [12], HD 1, Att 1 × bite (1d3), MV 120' (40'), ML 8"}
     )
-    screen.press("Import the monsters")
+    screen.press("Read the monsters")
+    screen.press("Save 1 monster")
     screen.go("do/save")
     screen.press("Save")
     for path in (

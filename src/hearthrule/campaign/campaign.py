@@ -135,7 +135,7 @@ class Campaign:
         if not fields:
             raise InputError("Nothing differs from what was rolled. Say what the result is instead.")
         if not note.strip():
-            raise InputError("To overrule, say why in a note.")
+            raise InputError("To overrule, say why in a note.", parameter="note")
 
         def revise(last: Entry) -> Entry:
             names = {key_of(one.name): one.name for one in last.results}
@@ -175,8 +175,8 @@ class Campaign:
     def export(self) -> Iterator[bytes]:
         return archive.exported(self.store)
 
-    def restore(self, data: bytes) -> int:
-        return archive.restore(self.store, data)
+    def restore(self, data: bytes, replace: bool = False) -> int:
+        return archive.restore(self.store, data, replace)
 
     def _played(self, draft: Entry, ledger: Ledger, hand: Hand) -> Entry:
         action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)

@@ -1,89 +1,29 @@
-"""Changes to the records between play: the party, the bestiary, tables, rules and settings."""
+"""Changes to the records between play: the bestiary, tables, rules and settings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
-from hearthrule.campaign.effects import revive
-from hearthrule.campaign.figures import by_armour, check, new_character
+from hearthrule.campaign.figures import check
 from hearthrule.campaign.homemade import refuse_taken, saved_rows
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import MAX_CREATURES, Character, Homemade, SavedTable
+from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside, listing, plural, shorten
 from hearthrule.housefile import house_from
-from hearthrule.readers.character_sheet import CharacterSheet, Roster
-from hearthrule.readers.monsters import MAX_MONSTERS
-from hearthrule.readers.monsters.stats import Findings
-from hearthrule.readers.records import read_record
+from hearthrule.readers.monsters.stats import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
+from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS
 
 
-def add_characters(play: Play, roster: Roster, replacing: bool) -> str:
-    known = {key_of(one.name): one for one in play.party}
-    clashes = [sheet.name for sheet in roster.sheets if key_of(sheet.name) in known]
-    if clashes and not replacing:
-        raise InputError(
-            f"The party already has {shorten(listing(clashes), 200)}. Nothing was changed. Ask to replace them (--replace)."
-        )
-    place = max((one.place for one in known.values()), default=0)
-    if len({key_of(sheet.name) for sheet in roster.sheets}) < len(roster.sheets):
-        raise InputError("Two characters have the same name.")
-    for sheet in roster.sheets:
-        old, place = known.get(key_of(sheet.name)), place + 1
-        _seat(play, new_character(play, sheet, old.place if old else place))
-    if len(play.party) + len(play.foes) > MAX_CREATURES:
-        raise InputError(f"That is past the limit of {MAX_CREATURES} creatures.")
-    for remark in roster.remarks:
-        play.say(remark)
-    added = [sheet.name for sheet in roster.sheets if sheet.name not in clashes]
-    return " ".join(
-        f"{verb} {shorten(listing(names), 300)}."
-        for verb, names in (("Added", added), ("Replaced", clashes))
-        if names
-    )
-
-
-def edit_character(play: Play, name: str, changes: Mapping[str, Any]) -> str:
-    """Armour class and speed follow a change of armour, shield or Dexterity, unless they are changed too."""
-    old = play.character(name)
-    before = {field: getattr(old, field) for field in CharacterSheet.__struct_fields__}
-    given = {slug(field).replace("-", "_"): value for field, value in changes.items()}
-    sheet = read_record(CharacterSheet, before | given)
-    if sheet.hp == old.hp and sheet.max_hp:
-        sheet = replace(sheet, hp=min(old.hp, sheet.max_hp))
-    fresh = new_character(play, sheet, old.place)
-    (old_ac, old_speed), (ac, speed) = (
-        by_armour(play, one.armour, one.shield, one.dexterity) for one in (old, fresh)
-    )
-    fresh.ac = max(0, fresh.ac + (ac - old_ac) * (sheet.ac == old.ac))
-    fresh.speed = max(0, fresh.speed + (speed - old_speed) * (sheet.speed == old.speed))
-    one = replace(old, **{field: getattr(fresh, field) for field in before})
-    if (one.character_class, one.level, one.wisdom) != (old.character_class, old.level, old.wisdom):
-        one.slots = fresh.slots
-    one.wounds = 0 if one.hp else one.wounds
-    if one.dead and one.hp > old.hp:
-        revive(play, one)
-        play.say(f"{one.name} is alive again.")
-    if encounter := play.world.encounter:
-        for names in (encounter.acted, encounter.late):
-            names[:] = [one.name if each == old.name else each for each in names]
-    if key_of(one.name) != key_of(old.name) and play.ledger.get("character", one.name):
-        raise InputError(f"The party already has {one.name}.")
-    play.ledger.put("character", old.name, None)
-    _seat(play, one)
-    changed = [field.replace("_", " ") for field in before if asdict(one)[field] != before[field]]
-    return f"Changed {one.name}'s {listing(changed)}." if changed else f"{one.name} is unchanged."
-
-
 def remove(play: Play, kind: str, name: str) -> str:
-    found = play.character(name) if kind == "character" else play.ledger.get(kind, name)
+    found = play.ledger.get(kind, name)
     if found is None:
         is_starter = kind == "monster" and key_of(name) in starters()
         raise InputError(
@@ -121,35 +61,80 @@ def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
         raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
     unread = [f"Not read: {one.name}: {one.cause}" for one in findings.unread]
     if not findings.monsters:
-        raise InputError("\n".join(["No monster could be read.", *unread]))
+        remedy = next((one.remedy for one in findings.unread if one.remedy), None)
+        raise InputError("\n".join(["No monster could be read.", *unread]), remedy=remedy)
     play.account += unread
-    same = len(findings.monsters) - saved
-    return (
-        f"Saved {plural(saved, 'monster')}."
-        + f" {same:,} were there already." * bool(same)
-        + f" {len(unread):,} could not be read." * bool(unread)
-    )
+    summary = [f"Saved {plural(saved, 'monster')}."]
+    if same := len(findings.monsters) - saved:
+        summary.append(f"{same:,} {'was' if same == 1 else 'were'} there already.")
+    if unread:
+        summary.append(f"{len(unread):,} could not be read.")
+    return " ".join(summary)
 
 
-def add_tables(play: Play, tables: Iterable[Table[str]], replacing: bool) -> str:
-    names = []
-    for table in tables:
-        refuse_taken(play.ledger, "table", table.name, replacing)
-        rows = saved_rows(table.entries)
-        play.ledger.put(
-            "table",
-            table.name,
-            SavedTable(
-                name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes
-            ),
-        )
-        problems = list(map(str, flaws(table))) + ["it names no dice"] * (not table.dice)
+def edit_monster(play: Play, name: str, monster: Monster) -> str:
+    """`name` is the one that it had, if any. A changed starter is saved over ours, which stays beneath."""
+    old = play.ledger.get("monster", name) or starters().get(key_of(name))
+    if monster == old:
+        return f"{monster.name} is unchanged."
+    if not key_of(monster.name).strip("-") or len(monster.name) > LONGEST_NAME:
+        raise InputError(f"It needs a name, of at most {LONGEST_NAME} characters.", parameter="name")
+    if key_of(monster.name) != key_of(name) and (
+        play.ledger.get("monster", monster.name) or key_of(monster.name) in starters()
+    ):
+        raise InputError(f"The bestiary already has {monster.name}. Choose another name.", parameter="name")
+    play.ledger.put("monster", name, None)
+    play.ledger.put("monster", monster.name, monster)
+    if len(play.ledger.all("monster")) > MAX_MONSTERS:
+        raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
+    if old and any(foe.kind == old.name for foe in play.foes):
+        play.say("Those already in the field keep the figures that they were met with.")
+    return f"Saved {monster.name}."
+
+
+def add_tables(play: Play, tables: Sequence[Table[str] | UnreadTable], replacing: bool) -> str:
+    read = [one for one in tables if isinstance(one, Table)]
+    unread = [f"Not read: {one.name}: {one.cause}" for one in tables if isinstance(one, UnreadTable)]
+    if not read:
+        raise InputError("\n".join(["No table could be read.", *unread]))
+    if len({key_of(table.name) for table in read}) < len(read):
+        raise InputError("Two of the tables have the same name. Give each its own.")
+    for table in read:
+        refuse_taken(play.ledger, "table", table.name, replacing or has_table(play, table))
+        if play.ledger.get("table", table.name) and not has_table(play, table):
+            play.say(f"Replaced {table.name}.")
         play.account += [f"{table.name}: {note}" for note in table.notes]
-        play.account += [
-            f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}."
-        ] * bool(problems)
-        names.append(table.name)
-    return f"Saved {plural(len(names), 'table')}: {shorten(listing(names), 300)}."
+        _keep_table(play, table)
+    play.account += unread
+    names = listing(f"{one.name} ({one.dice or 'no dice'}, {plural(len(one.rows), 'row')})" for one in read)
+    summary = f"Saved {plural(len(read), 'table')}: {shorten(names, 300)}."
+    return f"{summary} {len(unread):,} could not be read." if unread else summary
+
+
+def edit_table(play: Play, name: str, table: Table[str]) -> str:
+    """`name` is the one that it had, if any."""
+    if name == table.name and has_table(play, table):
+        return f"{table.name} is unchanged."
+    refuse_taken(play.ledger, "table", table.name, key_of(name) == key_of(table.name))
+    play.ledger.put("table", name, None)
+    _keep_table(play, table)
+    return f"Saved {table.name}."
+
+
+def has_table(play: Play, table: Table[str]) -> bool:
+    """Whether just this table is saved already."""
+    return bool(play.ledger.get("table", table.name) == _as_saved(table))
+
+
+def _as_saved(table: Table[str]) -> SavedTable:
+    rows = saved_rows(table.entries)
+    return SavedTable(name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes)
+
+
+def _keep_table(play: Play, table: Table[str]) -> None:
+    play.ledger.put("table", table.name, _as_saved(table))
+    if problems := list(map(str, flaws(table))) + ([] if table.dice else ["it names no dice"]):
+        play.say(f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}.")
 
 
 def add_rule(play: Play, made: Homemade, replacing: bool) -> str:
@@ -196,9 +181,3 @@ def set_defaults(play: Play, rule: str, settings: Mapping[str, Any], is_shipped:
     return (
         f"At this table, {rule} now has {words}." if settings else f"{rule} is back to the rule as written."
     )
-
-
-def _seat(play: Play, one: Character) -> None:
-    if play.ledger.get("foe", one.name):
-        raise InputError(f"A foe is called {one.name} just now.")
-    play.ledger.put("character", one.name, one)

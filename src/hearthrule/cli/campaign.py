@@ -6,17 +6,18 @@ from pathlib import Path
 import click
 
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.journal import Entry
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
-from hearthrule.cli.terminal import save, say
+from hearthrule.cli.terminal import say
 from hearthrule.errors import InputError, inside, plural
 from hearthrule.housefile import parse_house
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.views.campaign_text import recap as recap_lines
-
-_LARGEST_EXPORT = 2_000_000_000
 
 
 @click.group("campaign", short_help="Start the demo, set house rules, or export.")
@@ -55,40 +56,47 @@ def house(campaign: Campaign, file: str) -> Entry:
 @on_campaign
 def tables(campaign: Campaign, file: str, replace: bool) -> Entry:
     """Keep the random tables of FILE in the campaign, for `play roll` and the page."""
-    from hearthrule.readers.tables.choice import load_tables
+    from hearthrule.readers.tables.choice import load_all
 
     return campaign.change(
-        "import-tables", partial(upkeep.add_tables, tables=load_tables(file), replacing=replace)
+        "import-tables", partial(upkeep.add_tables, tables=load_all(file), replacing=replace)
     )
 
 
 @command.command()
 @click.option("--out", metavar="FILE", help="Save it, in place of printing it.")
+@overwrite_option
 @on_campaign
-def recap(campaign: Campaign, out: str | None) -> None:
+def recap(campaign: Campaign, out: str | None, replace: bool) -> None:
     """Tell the story so far, as Markdown."""
     with campaign.look() as play:
         text = "".join(recap_lines(campaign.story(), play))
     if out:
-        save(out, [text.encode()])
+        Destination(out, replace).save([text.encode()])
     else:
         say(text, end="")
 
 
 @command.command()
 @click.argument("file")
+@overwrite_option
 @on_campaign
-def export(campaign: Campaign, file: str) -> None:
+def export(campaign: Campaign, file: str, replace: bool) -> None:
     """Save everything, journal and all, as JSON in FILE."""
     if not campaign.store.revision():
         raise InputError(f"There is nothing to export in {campaign.path}.")
-    save(file, campaign.export())
+    Destination(file, replace).save(campaign.export())
 
 
 @command.command("import")
 @click.argument("file")
+@click.option("--replace", is_flag=True, help="Set aside a campaign that is in use, as an export beside it.")
 @on_campaign
-def import_campaign(campaign: Campaign, file: str) -> None:
-    """Fill an empty campaign from an exported FILE."""
-    count = campaign.restore(read_bytes(Path(file), _LARGEST_EXPORT))
+def import_campaign(campaign: Campaign, file: str, replace: bool) -> None:
+    """Fill the campaign from an exported FILE."""
+    earlier = set_aside(campaign.store)
+    count = campaign.restore(read_bytes(Path(file), LARGEST_EXPORT), replace)
     say(f"Imported the campaign, with {plural(count, 'journal entry', 'journal entries')}.")
+    for number, kept in set_aside(campaign.store).items():
+        if number not in earlier:
+            say(f"What was there before is kept in {kept}.")

@@ -5,10 +5,13 @@ from pathlib import Path
 
 import click
 
-from hearthrule.cli.terminal import say, width, write
+from hearthrule.cli.destination import Destination
+from hearthrule.cli.options import overwrite_option
+from hearthrule.cli.terminal import say, width
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, plural
-from hearthrule.readers.tables.choice import load_table, load_tables
+from hearthrule.readers.tables.choice import load_all, load_table, load_tables
+from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
 from hearthrule.views.table_report import problems, remarks, rows_text, table_title
 
@@ -27,7 +30,9 @@ def check(file: str) -> None:
     """Name each gap and overlap in FILE."""
     faulty = []
     for title, table in _titled(file):
-        if found := problems(table):
+        if isinstance(table, UnreadTable):
+            faulty.append(_listed(f"{title}:", [table.cause]))
+        elif found := problems(table):
             faulty.append(_listed(f"{title}:", found + remarks(table)))
         else:
             say(_listed(f"{title}: ready to roll.", remarks(table)))
@@ -41,14 +46,17 @@ def show(file: str) -> None:
     """Show FILE as it is read, with the chance of each row."""
     shown = []
     for title, table in _titled(file):
-        shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
+        if isinstance(table, UnreadTable):
+            shown.append(f"{title}\n{table.cause}")
+        else:
+            shown.append("\n".join([title, rows_text(table, width()), *problems(table), *remarks(table)]))
     say("\n\n".join(shown))
 
 
 @command.command()
 @click.argument("file")
 @click.option("--out", required=True, metavar="FILE", help="Ends in .md, or in .json for Foundry.")
-@click.option("--replace", is_flag=True, help="Write over a file that is there already.")
+@overwrite_option
 def convert(file: str, out: str, replace: bool) -> None:
     """Write FILE as Markdown or for Foundry."""
     ending = Path(out).suffix.lower()
@@ -60,17 +68,20 @@ def convert(file: str, out: str, replace: bool) -> None:
         text = "\n".join(map(table_as_markdown, tables))
     else:
         raise InputError(f"The name {out} must end in .md for Markdown, or in .json for Foundry.")
-    write(out, [text.encode()], "" if replace else "Give another name, or add --replace.")
+    Destination(out, replace).write([text.encode()])
     say(f"Wrote {plural(len(tables), 'table')} to {out}.")
     for table in tables:
         if found := problems(table) + remarks(table):
             say(_listed(f"{table_title(table)}:", found), err=True)
 
 
-def _titled(file: str) -> Iterator[tuple[str, Table[str]]]:
-    tables = load_tables(file)
+def _titled(file: str) -> Iterator[tuple[str, Table[str] | UnreadTable]]:
+    tables = load_all(file)
+    if len(tables) == 1 and isinstance(tables[0], UnreadTable):
+        raise InputError(f"{file}: {tables[0].cause}")
     for number, table in enumerate(tables, 1):
-        yield (f"#{number} " if len(tables) > 1 else "") + table_title(table), table
+        title = table_title(table) if isinstance(table, Table) else f"{table.name} (not read)"
+        yield (f"#{number} " if len(tables) > 1 else "") + title, table
 
 
 def _listed(heading: str, lines: Iterable[str]) -> str:

@@ -65,6 +65,13 @@ class Measure:
         return f"{self.summary.capitalize()} {field}"
 
     def read(self, odds: Odds) -> Reading:
+        try:
+            return self._read(odds)
+        except InputError as error:  # `concerning` would slow each cell of a sweep.
+            error.parameter = "measure"
+            raise
+
+    def _read(self, odds: Odds) -> Reading:
         if len(odds) < 50 and odds.kind == "exact" and self.summary == "mean":
             weighted = sum([weight * self.score(outcome) for outcome, weight in odds.tally.weights.items()])
             return Reading(Fraction(weighted, odds.tally.total), "exact")
@@ -90,7 +97,8 @@ class Measure:
     def _refuse_unknown_word(self, known: list[str]) -> None:
         if slug(self.wanted) not in known:
             raise InputError(
-                f"{self.field or 'The result'} is never {quote(self.wanted)}.{did_you_mean(self.wanted, known)}"
+                f"{self.field or 'The result'} is never {quote(self.wanted)}.{did_you_mean(self.wanted, known)}",
+                parameter="measure",
             )
 
     def _field_among(self, fields: tuple[str, ...]) -> str:

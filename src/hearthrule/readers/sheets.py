@@ -2,17 +2,20 @@
 
 import csv
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
+from xml.parsers.expat import ExpatError
+from zipfile import BadZipFile
 
-from hearthrule.errors import InputError, quote
+from hearthrule.errors import InputError, quote, shorten
 from hearthrule.readers.files import as_text, within_limit
-from hearthrule.readers.sheet_limits import MAX_CELLS, check_cells, check_rows, check_workbook
+from hearthrule.readers.sheet_limits import MAX_CELLS, SAVE_AGAIN, check_cells, check_rows, check_workbook
 
 _SEPARATORS = "\t;,|"
 _SAMPLE = 50_000
@@ -24,6 +27,8 @@ class Sheet(NamedTuple):
     name: str
     rows: list[list[str]]
     """Row 1 is first, and empty rows keep their place. Rows are equally long. A date is `2024-01-31`."""
+    lengths: Sequence[int] = ()
+    """How many cells each row was typed with, if commas part them."""
 
 
 def read_sheets(data: bytes, filename: str, max_rows: int = 20_000) -> list[Sheet]:
@@ -34,7 +39,7 @@ def read_sheets(data: bytes, filename: str, max_rows: int = 20_000) -> list[Shee
     if is_workbook(data):
         sheets = _workbook(data, filename, max_rows)
     else:
-        sheets = [Sheet(PurePath(filename).stem, _delimited(as_text(data), filename, max_rows))]
+        sheets = [_delimited(as_text(data), filename, max_rows)]
     return [sheet for sheet in sheets if any(map(any, sheet.rows))]
 
 
@@ -42,7 +47,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def _delimited(text: str, filename: str, max_rows: int) -> list[list[str]]:
+def _delimited(text: str, filename: str, max_rows: int) -> Sheet:
     if "\0" in text:
         raise InputError(f"{filename} is not text or a spreadsheet. Save it as .xlsx, .ods or .csv.")
     if declared := re.match(r'"?sep=(.)"?\n', text, re.IGNORECASE):
@@ -61,7 +66,8 @@ def _delimited(text: str, filename: str, max_rows: int) -> list[list[str]]:
         rows.append([cell.strip() for cell in record])
         filled += any(rows[-1])
         check_rows(filled, filename, max_rows)
-    return [row + [""] * (width - len(row)) for row in rows]
+    lengths = list(map(len, rows)) if separator == "," else []
+    return Sheet(PurePath(filename).stem, [row + [""] * (width - len(row)) for row in rows], lengths)
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int, int]:
@@ -108,13 +114,15 @@ def _workbook(data: bytes, filename: str, max_rows: int) -> list[Sheet]:
             check_cells(cells, filename)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             sheets.append(Sheet(name.strip(), [list(map(_cell_text, row)) for row in rows]))
-    except (InputError, KeyboardInterrupt):
+    except InputError:
         raise
-    except BaseException:  # A damaged file fails in many ways, and a Rust panic is not an Exception.
-        raise InputError(
-            f"{filename} is damaged, has a password, or is not a spreadsheet. "
-            "Save it again as .xlsx, .ods or .csv."
-        ) from None
+    except (BadZipFile, EOFError, zlib.error, ExpatError) as error:
+        raise InputError(f"{filename} is damaged ({error}). {SAVE_AGAIN}") from None
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A Rust panic is not an Exception.
+        cause = shorten(str(error), 200) or type(error).__name__
+        raise InputError(f"{filename} could not be read ({cause}). {SAVE_AGAIN}") from None
     check_rows(sum(any(row) for sheet in sheets for row in sheet.rows), filename, max_rows)
     return sheets
 

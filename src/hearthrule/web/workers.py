@@ -69,9 +69,10 @@ class Workers:
             worker = self._take(deadline, asker, ticket)
             try:
                 succeeded, result = self._exchange(worker, question, deadline, asker, ticket)
-            except (EOFError, OSError, TimeoutError):
+            except (EOFError, OSError) as error:
+                worker.process.join(0.5)  # One that is ending keeps its own exit code.
                 self._discard(worker)
-                raise _too_slow() from None
+                raise _too_slow() if isinstance(error, TimeoutError) else _crashed(worker) from None
             self._give_back(worker)
         finally:
             self._room.release()
@@ -104,6 +105,8 @@ class Workers:
     def _take(self, deadline: float, asker: str, ticket: object) -> _Worker:
         patience = monotonic() + 0.5
         with self._changed:
+            if self._idle and not self._idle[-1].process.is_alive():
+                self._discard(self._idle.pop())
             while not self._idle:
                 if not self._all or (len(self._all) < _MOST_WORKERS and monotonic() > patience):
                     self._all.append(_Worker(*self._settings))
@@ -134,6 +137,13 @@ def _too_slow() -> InputError:
     )
 
 
+def _crashed(worker: _Worker) -> InputError:
+    return InputError(
+        f"The work on these odds ended suddenly (exit code {worker.process.exitcode}), perhaps for lack of "
+        "memory or through a fault in a rule. Your campaign is as it was."
+    )
+
+
 def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
@@ -155,7 +165,7 @@ def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
             except _Stop:
                 pipe.send((False, _too_slow()))
             except InputError as error:
-                pipe.send((False, InputError(str(error))))
+                pipe.send((False, error.reworded(str(error))))
             except Exception:
                 pipe.send((False, RuntimeError(traceback.format_exc())))
     except (EOFError, OSError):

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
 from hearthrule.campaign.effects import hit_dice_of, pass_time
-from hearthrule.campaign.figures import chase_speed, modifier
+from hearthrule.campaign.figures import chase_speed, modifier, worn
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import ROUNDS_IN, Character, Foe
@@ -56,7 +56,8 @@ def pay(
         raise InputError(
             f"Pick {plural(encounter.costs, 'different cost')}, from {listing(table.names)}."
             if encounter.costs
-            else "No costs are due."
+            else "No costs are due.",
+            parameter="costs",
         )
     encounter.costs = 0
     names = {cost.name for cost in picked}
@@ -137,7 +138,7 @@ def evade(
         else "even"
     )
     if groups and sum(groups) != len(party):
-        raise InputError(f"The groups must add up to the party's {len(party)}.")
+        raise InputError(f"The groups must add up to the party's {len(party)}.", parameter="groups")
     sizes = groups or (len(party),)
     caught, waiting = [], list(party)
     for size, band in zip(sizes, in_proportion(sizes, len(foes)), strict=True):
@@ -179,7 +180,7 @@ def drop(
         for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
             setattr(one, field, getattr(one, field) - share)
         paid = f"The party drops {due:,} {field}. "
-    plate = any(one.armour == "plate" for one in party)
+    plate = any(worn(play, one.armour)[0].name == "plate" for one in party)
     return paid + _settle(
         play, play.roll(running.quick_escape, "", ("escaped", _ESCAPES), dropped=what, plate=plate).escaped
     )
@@ -210,7 +211,7 @@ def _skill_of(one: Character, typed: str) -> Skill:
     except ValueError:
         hint = did_you_mean(typed, (skill.name for skill in known.values()))
         raise InputError(
-            f"{one.name} has no skill {quote(typed)}.{hint} Or give a modifier, such as Jump +2."
+            f"{one.name} has no skill {quote(typed)}.{hint} Or give a modifier, such as Jump +2.", value=typed
         ) from None
 
 

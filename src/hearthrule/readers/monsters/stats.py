@@ -1,6 +1,10 @@
 """What a stat block says, whatever format it came in."""
 
 from hearthrule.engine.rule.record import Record
+from hearthrule.errors import Remedy
+
+MAX_MONSTERS = 20_000
+LONGEST_NAME = 100
 
 
 class Strike(Record, frozen=True):
@@ -10,6 +14,7 @@ class Strike(Record, frozen=True):
     damage: str = ""
     """Dice notation, or nothing when it deals no damage that can be rolled."""
     times: int = 1
+    """How often it is rolled to hit. 0 for a power, such as a gaze, which the game master settles."""
     bonus: int | None = None
     """`None` leaves it to the Hit Dice."""
     special: str = ""
@@ -36,8 +41,17 @@ class Monster(Record, frozen=True):
 class Unread(Record, frozen=True):
     name: str
     cause: str
+    remedy: Remedy | None = None
 
 
 class Findings(Record, frozen=True):
     monsters: tuple[Monster, ...]
     unread: tuple[Unread, ...]
+
+
+class Passage(Record, frozen=True):
+    """A stretch of the text, as it was typed, and what was made of it."""
+
+    text: str
+    monsters: tuple[Monster, ...] = ()
+    question: Unread | None = None

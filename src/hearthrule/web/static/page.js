@@ -56,6 +56,7 @@ function step(input, by) {
 }
 
 document.addEventListener("click", ({ target }) => {
+  if (target.readOnly) target.select();
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
 });
 
@@ -92,6 +93,9 @@ live?.addEventListener("submit", (event) => {
     follow();
   }
 });
+
+// On a phone, a refused form may be a screen or more down the page.
+document.querySelector(".field:has(.error:not(:empty))")?.scrollIntoView();
 
 if (innerWidth >= 900) document.querySelector(".last details")?.setAttribute("open", "");
 
