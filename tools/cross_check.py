@@ -16,8 +16,8 @@ import icepool
 from hearthrule import odds, replay, roll
 from hearthrule.dice.expression import expression
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.odds import Odds
-from hearthrule.engine.tally import Tally
+from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.outcome.tally import Tally
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,

@@ -7,11 +7,11 @@ if TYPE_CHECKING:
     from hearthrule.api import odds, replay, roll
     from hearthrule.budget import Limits
     from hearthrule.campaign.campaign import Campaign
-    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.outcome.odds import Odds
+    from hearthrule.engine.outcome.record import Record
     from hearthrule.engine.roll.account import Step
     from hearthrule.engine.roll.result import Roll
     from hearthrule.engine.rule.parameters import About, Notation
-    from hearthrule.engine.rule.record import Record
     from hearthrule.engine.rule.rules import rule
     from hearthrule.engine.rule.verbs import Dice, Throw
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
@@ -56,9 +56,9 @@ _HOMES = {
     "campaign.campaign": ("Campaign",),
     "engine.roll.account": ("Step",),
     "engine.roll.result": ("Roll",),
-    "engine.odds": ("Odds",),
+    "engine.outcome.odds": ("Odds",),
     "engine.rule.parameters": ("About", "Notation"),
-    "engine.rule.record": ("Record",),
+    "engine.outcome.record": ("Record",),
     "engine.rule.rules": ("rule",),
     "engine.rule.verbs": ("Dice", "Throw"),
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),

@@ -12,7 +12,7 @@ from hearthrule.targets import HouseRules, Target, find_house, find_target
 
 if TYPE_CHECKING:
     from hearthrule.budget import Limits
-    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.outcome.odds import Odds
     from hearthrule.engine.roll.roller import Decisions
 
 

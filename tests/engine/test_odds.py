@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from hearthrule import InputError, odds
-from hearthrule.engine.odds import Odds, Tally
+from hearthrule.engine.outcome.odds import Odds, Tally
 
 
 def test_what_a_designer_asks():

@@ -18,7 +18,7 @@ from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
 from hearthrule.campaign.store import Store
 from hearthrule.dice.tray import Face, Request
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 
 

@@ -15,12 +15,12 @@ from hearthrule.campaign.naming import named
 from hearthrule.campaign.prospects import Prospect, outlook
 from hearthrule.campaign.state import Character, Creature, Encounter, Foe, World
 from hearthrule.dice.tray import Tray
+from hearthrule.engine.outcome.outcomes import fields_of, spoken
 from hearthrule.engine.roll.account import Step
 from hearthrule.engine.roll.roller import Roller, roll_rule
 from hearthrule.engine.roll.telling import tell_step
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Whole
-from hearthrule.engine.rule.outcomes import fields_of, spoken
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import as_rule
 from hearthrule.engine.rule.verbs import Dice

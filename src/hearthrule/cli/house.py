@@ -5,7 +5,7 @@ import click
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.terminal import say
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import plural
 from hearthrule.housefile import load_house
 from hearthrule.views.starter import starter_file

@@ -13,7 +13,7 @@ from hearthrule.cli.options import json_option, loose_options
 from hearthrule.cli.roll import ask_face
 from hearthrule.cli.saved import SignatureCommand, campaign_file, campaign_option, on_campaign
 from hearthrule.cli.terminal import say
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError

@@ -10,14 +10,14 @@ from typing import Any
 from hearthrule.budget import OverBudget
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Odds, Play
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.odds import Odds, Play
+from hearthrule.engine.outcome.tally import Tally
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.rule.verbs import T
 from hearthrule.engine.solve.exact import Exact
-from hearthrule.engine.tally import Tally
 from hearthrule.errors import RuleError, quote
 
 MAX_TRIALS = 100_000

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.expression import Expression
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.kinds import Flag, Kind, Many, Text, plain_signs, slug
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, concerning, did_you_mean, quote
 

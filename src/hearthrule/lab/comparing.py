@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.odds import Odds, check_listable
+from hearthrule.engine.outcome.odds import Odds, check_listable
+from hearthrule.engine.outcome.outcomes import order, spoken
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.engine.rule.outcomes import order, spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solve.exact import MAX_REMAINDER
 from hearthrule.engine.solver import Solver

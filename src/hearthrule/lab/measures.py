@@ -8,10 +8,10 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from hearthrule.dice.arithmetic import OPERATORS
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.odds import Odds, OddsKind
+from hearthrule.engine.outcome.odds import Odds, OddsKind
+from hearthrule.engine.outcome.outcomes import field_value, fields_of, spoken
 from hearthrule.engine.rule.kinds import Flag, Unfit, slug
 from hearthrule.engine.rule.kinds import Real as RealKind
-from hearthrule.engine.rule.outcomes import field_value, fields_of, spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from hearthrule.budget import Budget, Limits
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError, quote

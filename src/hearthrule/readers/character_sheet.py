@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated, Any, NamedTuple
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About
-from hearthrule.engine.rule.record import Record
 from hearthrule.errors import InputError
 from hearthrule.readers.records import record_parameters
 

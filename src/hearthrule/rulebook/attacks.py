@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import DiceText
 from hearthrule.engine.rule.parameters import About
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import plural

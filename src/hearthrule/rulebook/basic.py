@@ -2,8 +2,8 @@
 
 from typing import Annotated, Literal
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About, Notation
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError, plural

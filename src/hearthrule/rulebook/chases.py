@@ -5,9 +5,9 @@ import re
 from fractions import Fraction
 from typing import Annotated, ClassVar, Literal
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs, slug
 from hearthrule.engine.rule.parameters import About
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError

@@ -3,8 +3,8 @@
 import re
 from typing import Annotated, Any, Literal, NamedTuple
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import Notation
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError

@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import ceil
 from typing import Annotated, Literal
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About, Notation
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, plural

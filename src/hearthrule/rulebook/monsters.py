@@ -5,9 +5,9 @@ import re
 from fractions import Fraction
 from typing import Annotated, ClassVar
 
+from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import Unfit, plain_signs
 from hearthrule.engine.rule.parameters import About
-from hearthrule.engine.rule.record import Record
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.rulebook.shelf import ByNumber

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
 
-from hearthrule.engine.odds import Odds
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.outcome.outcomes import spoken
 
 _THIN_TAIL = 2_000
 

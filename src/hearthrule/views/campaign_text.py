@@ -10,7 +10,7 @@ from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
 from hearthrule.campaign.state import ROUNDS_IN, Character, Creature, time_left, time_of
-from hearthrule.engine.figures import brief_percent
+from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned

@@ -5,8 +5,8 @@ from html import escape
 from typing import NamedTuple
 
 from hearthrule.budget import Limits
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Table

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, shorten
 from hearthrule.lab.measures import Reading
 from hearthrule.views.grid import Figure, Spec, heading

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import groupby
 
-from hearthrule.engine.figures import decimal
-from hearthrule.engine.odds import Choice
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.figures import decimal
+from hearthrule.engine.outcome.odds import Choice
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import shorten
 from hearthrule.views.grid import heading
 from hearthrule.views.plain import aligned

@@ -7,12 +7,12 @@ from enum import Enum
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from hearthrule.engine.outcome.outcomes import fields_of, order, spoken
 from hearthrule.engine.roll.account import Step
 from hearthrule.engine.roll.result import Roll
-from hearthrule.engine.rule.outcomes import fields_of, order, spoken
 
 if TYPE_CHECKING:
-    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.outcome.odds import Odds
 
 _MOST_INDENTED = 1_000_000
 _AS_THEY_ARE = frozenset({int, str, bool, type(None)})
@@ -73,8 +73,8 @@ def _step_data(step: Step) -> dict[str, Any]:
 
 
 def odds_data(odds: "Odds") -> dict[str, Any]:
-    from hearthrule.engine.figures import fraction
-    from hearthrule.engine.odds import check_listable
+    from hearthrule.engine.outcome.figures import fraction
+    from hearthrule.engine.outcome.odds import check_listable
 
     check_listable(odds, as_table=False)
     data: dict[str, Any] = {"kind": odds.kind, "remainder": odds.remainder}

@@ -6,9 +6,9 @@ from itertools import accumulate, product
 from math import inf
 from typing import Any
 
-from hearthrule.engine.figures import decimal, fraction, points
-from hearthrule.engine.odds import Odds, check_listable
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.figures import decimal, fraction, points
+from hearthrule.engine.outcome.odds import Odds, check_listable
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Reading, mean_of

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any
 
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, listing
 from hearthrule.views.data import to_json
 from hearthrule.views.grid import Exhibit, Figure, Grid

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from hearthrule.engine.figures import bound, decimal, percent
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.figures import bound, decimal, percent
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.lab.measures import Reading
 
 Spec: TypeAlias = dict[str, Any]

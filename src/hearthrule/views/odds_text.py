@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
 
-from hearthrule.engine.figures import bound, decimal, fraction, percent
-from hearthrule.engine.odds import Odds, check_listable
-from hearthrule.engine.rule.outcomes import spoken
-from hearthrule.engine.tally import Tally
+from hearthrule.engine.outcome.figures import bound, decimal, fraction, percent
+from hearthrule.engine.outcome.odds import Odds, check_listable
+from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.tally import Tally
 from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, by_field, is_scale
 from hearthrule.views.choices_text import choice_tables

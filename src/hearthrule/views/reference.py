@@ -6,7 +6,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from hearthrule.api import replay
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.rule.table import Catalog, Table

@@ -4,8 +4,8 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.rulebook.shelf import Shelved

@@ -5,7 +5,7 @@ from typing import Any
 
 import tomlkit
 
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.rulebook import shipped_rules, shipped_tables
 from hearthrule.views.reference import describe, parameter_words

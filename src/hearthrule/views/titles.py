@@ -5,7 +5,7 @@ from typing import Any
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.words import in_words
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 
 

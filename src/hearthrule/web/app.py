@@ -9,7 +9,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from hearthrule.campaign.state import time_of
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError
 from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text

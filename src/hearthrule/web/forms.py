@@ -11,9 +11,9 @@ from werkzeug.datastructures import MultiDict
 
 from hearthrule.campaign.actions.fields import Pick
 from hearthrule.campaign.campaign import Guard
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole, slug
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, ManyErrors, Remedy

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from hearthrule.api import odds, roll
 from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.comparing import compare

@@ -15,7 +15,7 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.figures import arms, spell_of
 from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
-from hearthrule.engine.figures import brief_percent
+from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, quote
 from hearthrule.rulebook.chases import Skill

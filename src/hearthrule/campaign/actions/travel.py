@@ -10,9 +10,9 @@ from hearthrule.campaign.homemade import find_saved_target
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import ROUNDS_IN, time_of
 from hearthrule.dice.expression import Expression
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.rolled import roll_expression
 from hearthrule.engine.roll.roller import roll_rule
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.rulebook import harm

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step
-from hearthrule.engine.rule.outcomes import spoken
 
 
 class Roll:

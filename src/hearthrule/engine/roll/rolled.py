@@ -5,9 +5,9 @@ from functools import partial
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import EnteredTray, Tray
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step, rolled_step
 from hearthrule.engine.roll.result import Roll
-from hearthrule.engine.rule.outcomes import spoken
 
 
 def roll_expression(expression: Expression, tray: Tray) -> Roll:

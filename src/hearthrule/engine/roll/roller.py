@@ -8,13 +8,13 @@ from hearthrule.dice.die import Die
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.rolling import Term, Thrown
 from hearthrule.dice.tray import EnteredTray, Tray
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step, rolled_step
 from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.decks import Deck, cards_left
 from hearthrule.engine.rule.guard import Fault, Guard, never_ends
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Choice, Unfit
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.rule.verbs import (
     MAX_DRAWS,
@@ -35,7 +35,7 @@ from hearthrule.engine.rule.verbs import (
 from hearthrule.errors import FaceError, InputError, listing, plural, quote
 
 if TYPE_CHECKING:
-    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.outcome.odds import Odds
     from hearthrule.engine.solve.exact import Exact
 
 Decisions: TypeAlias = Iterable[str] | Callable[[str, list[str]], str]

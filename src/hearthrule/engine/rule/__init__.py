@@ -1,1 +1,1 @@
-"""What a rule is: its parameters, its outcomes, and what it may ask of its dice."""
+"""What a rule is: its parameters, and what it may ask of its dice."""

@@ -9,8 +9,8 @@ from typing import Any
 
 from hearthrule.dice.expression import expression
 from hearthrule.dice.tray import EnteredTray
+from hearthrule.engine.outcome.outcomes import field_value, fields_of, spoken
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.engine.rule.outcomes import field_value, fields_of, spoken
 from hearthrule.errors import FaceError, InputError, RuleError, nearest, quote
 
 _DIRECTION = re.compile(r"(?:(most|least)\b\s*)?(.*)", re.IGNORECASE | re.DOTALL)

@@ -8,7 +8,7 @@ from operator import is_
 from typing import Any
 
 from hearthrule.dice.expression import expression
-from hearthrule.engine.rule.outcomes import spoken
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, listing, nearest, shorten
 
 _LARGEST = 10**18

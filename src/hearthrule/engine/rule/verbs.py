@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from hearthrule.errors import RuleError, quote
 
 if TYPE_CHECKING:
-    from hearthrule.engine.odds import Odds
+    from hearthrule.engine.outcome.odds import Odds
     from hearthrule.engine.rule.decks import Deck
     from hearthrule.engine.rule.house import House
     from hearthrule.engine.rule.table import Table

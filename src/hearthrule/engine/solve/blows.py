@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from operator import mul
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
 
 MAX_DISTANCE = 1_000
 """A loop may end for some other reason long before, so nothing longer is worked out ahead."""

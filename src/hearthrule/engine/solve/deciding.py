@@ -4,12 +4,12 @@ from collections import defaultdict
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Choice
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.odds import Choice
+from hearthrule.engine.outcome.outcomes import order
 from hearthrule.engine.program.steps import Program, Replan, Step, Unmergeable
 from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.guard import Fault, never_ends
-from hearthrule.engine.rule.outcomes import order
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
 from hearthrule.engine.solve.graph import FIRST_SIZE, Growing, State

@@ -14,7 +14,8 @@ from hearthrule.dice.exact import Evaluator, Store
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.pools import plain_dice, pool_hands
 from hearthrule.dice.sums import add
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.rule.decks import Deck, cards_left
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.rule.verbs import (
@@ -32,7 +33,6 @@ from hearthrule.engine.solve.hands import Asked, Kind, dealt
 from hearthrule.engine.solve.spread import Known, Spread
 from hearthrule.engine.solve.values import Values
 from hearthrule.engine.solve.walker import Walker
-from hearthrule.engine.tail import Tail
 from hearthrule.errors import InputError
 
 Ask = Callable[[Sequence[Kind]], Asked | None]

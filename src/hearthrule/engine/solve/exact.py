@@ -8,15 +8,15 @@ from typing import Any
 from hearthrule.budget import Budget, Limits, OverBudget
 from hearthrule.dice.exact import FIRST_TAIL
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Odds, Play
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.odds import Odds, Play
+from hearthrule.engine.outcome.tally import Tally
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.rules import Rule, as_rule, blame
 from hearthrule.engine.solve.explorer import Explorer
 from hearthrule.engine.solve.values import TAIL, Held
 from hearthrule.engine.solve.walker import OpenEnded
-from hearthrule.engine.tally import Tally
 from hearthrule.errors import RuleError, listing, quote
 
 MAX_REMAINDER = Fraction(1, 10**12)

@@ -8,14 +8,15 @@ from typing import Any
 
 from hearthrule.budget import Budget
 from hearthrule.dice.exact import Store
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.odds import Choice, Odds
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.odds import Choice, Odds
+from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.tail import Cut
 from hearthrule.engine.program.steps import Unmergeable
 from hearthrule.engine.rule import loops
 from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.outcomes import spoken
 from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice, State, T, first_option
@@ -26,7 +27,6 @@ from hearthrule.engine.solve.machine import Call, Machine
 from hearthrule.engine.solve.proof import Changed, Proof
 from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
 from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Raised, Values, released
-from hearthrule.engine.tail import Cut
 from hearthrule.errors import RuleError
 
 # Each call that is being solved takes about fifteen of Python's thousand frames.

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any, Protocol
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.program.steps import Phase, Step
 from hearthrule.engine.solve.flow import Row
 from hearthrule.engine.solve.values import Held, released
-from hearthrule.engine.tail import Tail
 
 State = tuple[Any, ...]
 Place = tuple[Step, State]

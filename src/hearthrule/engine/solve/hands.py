@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
 
 
 class Kind(NamedTuple):

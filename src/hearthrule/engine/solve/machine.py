@@ -6,7 +6,8 @@ from copy import deepcopy
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Cut, Tail
 from hearthrule.engine.program.lifting import lift, parameter_names
 from hearthrule.engine.program.steps import (
     JOINED,
@@ -31,7 +32,6 @@ from hearthrule.engine.solve.phases import Phases
 from hearthrule.engine.solve.proof import Proof
 from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values, released
 from hearthrule.engine.solve.walker import TooMany, Unexpected
-from hearthrule.engine.tail import Cut, Tail
 from hearthrule.errors import RuleError
 
 # Walking this many paths takes about as long as lifting a function.

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any
 
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.program.steps import RESULT, Step
 from hearthrule.engine.solve.graph import Picker, State
 from hearthrule.engine.solve.values import Held, Values
-from hearthrule.engine.tail import Tail
 
 RAISES = -1
 """The exit that an error takes, in a rule that might catch it."""

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Cut
 from hearthrule.engine.program.steps import Step
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.graph import State
 from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
 from hearthrule.engine.solve.values import Held, Values, released
 from hearthrule.engine.solve.walker import Unexpected, Walker
-from hearthrule.engine.tail import Cut
 
 
 class _Spy:

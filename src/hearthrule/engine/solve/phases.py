@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from hearthrule.budget import Budget, OverBudget
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.program.steps import JOINED, Phase, Program, Step
 from hearthrule.engine.rule.guard import Fault, never_ends
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
@@ -15,7 +16,6 @@ from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Graph, Moves,
 from hearthrule.engine.solve.moves import RAISES
 from hearthrule.engine.solve.sums import Gains, power, summed
 from hearthrule.engine.solve.values import Held, Values, released
-from hearthrule.engine.tail import Tail
 from hearthrule.errors import quote
 
 Mass = tuple[dict[Place, int], int]

@@ -13,11 +13,11 @@ from operator import is_
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
+from hearthrule.engine.outcome.tail import Cut, Tail
 from hearthrule.engine.program.steps import Unmergeable
 from hearthrule.engine.rule.reading import IDENTITY, Mention, closed_over, reading
 from hearthrule.engine.solve.anatomy import ATOMS, OURS, SCALARS, anatomy, is_constant
 from hearthrule.engine.solve.values import BORROWED, Held, Values
-from hearthrule.engine.tail import Cut, Tail
 
 _SAFE_BUILTINS = frozenset(
     """abs all any bin bool callable chr dict divmod enumerate filter float format frozenset getattr hasattr

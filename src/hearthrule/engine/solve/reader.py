@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from types import FunctionType, MethodType
 from typing import Any, Protocol
 
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Cut, Tail
 from hearthrule.engine.program.steps import UNSET, Replan, Unmergeable
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.reading import closed_over
@@ -16,7 +17,6 @@ from hearthrule.engine.solve.hands import Asked, Kind, faces_of
 from hearthrule.engine.solve.sums import power
 from hearthrule.engine.solve.values import Held, Values
 from hearthrule.engine.solve.walker import Unexpected
-from hearthrule.engine.tail import Cut, Tail
 
 IN_PLACE = Held(None)
 """What a call gives when it cannot be solved apart, so that its draws must be taken as the caller's own."""

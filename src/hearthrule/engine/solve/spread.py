@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution, highest
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
 
 Known = tuple[tuple[int, int], ...]
 """Each bar asked about so far, with how many totals were under it."""

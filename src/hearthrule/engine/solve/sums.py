@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution
 from hearthrule.dice.sums import add_copies
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.solve.flow import Flow, Row, Rows, components, is_cycle
 from hearthrule.engine.solve.graph import NotWhole
-from hearthrule.engine.tail import Tail
 
 _RADIX = 1 << 80
 """Several sums travel as the digits of one number."""

@@ -5,10 +5,10 @@ from types import BuiltinFunctionType, FunctionType, MethodType
 from typing import Any
 
 from hearthrule.budget import Budget, Limits
+from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.program.steps import JOINED, Replan, Unmergeable
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.engine.solve.anatomy import ATOMS, SCALARS, anatomy, is_constant
-from hearthrule.engine.tail import Tail
 
 BORROWED, TAIL, UNSEEN = 1, 2, 4
 """Marks on a value that is, or holds: something from outside the call; a `Tail`; what cannot be seen into."""

@@ -12,10 +12,10 @@ from math import gcd
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.engine.branches import Branches
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.tail import Cut
 from hearthrule.engine.rule.guard import Fault, never_ends
 from hearthrule.engine.rule.verbs import MAX_DRAWS, not_a_function
-from hearthrule.engine.tail import Cut
 
 # A path this long, and rarer than the tail, is taken as the sign of a loop with no bound.
 _OPEN_DEPTH = 200

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
-from hearthrule.engine.odds import Odds
+from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.solver import Solver
 from hearthrule.lab.axes import Axis

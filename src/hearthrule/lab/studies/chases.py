@@ -6,7 +6,7 @@ from functools import partial
 from itertools import permutations
 from typing import Annotated
 
-from hearthrule.engine.figures import brief_percent
+from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, plural
 from hearthrule.lab.measures import Reading

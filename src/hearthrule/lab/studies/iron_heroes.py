@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Annotated, Any
 
-from hearthrule.engine.figures import brief_percent, decimal
+from hearthrule.engine.outcome.figures import brief_percent, decimal
 from hearthrule.engine.rule.parameters import About
 from hearthrule.lab.comparing import Comparison
 from hearthrule.lab.measures import Reading

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Literal
 
-from hearthrule.engine.figures import brief_percent
+from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import listing
 from hearthrule.lab.measures import Reading

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Annotated
 
-from hearthrule.engine.figures import brief_percent, decimal
+from hearthrule.engine.outcome.figures import brief_percent, decimal
 from hearthrule.engine.rule.parameters import About
 from hearthrule.lab.measures import Reading
 from hearthrule.lab.studies.bench import Bench, Finding, column

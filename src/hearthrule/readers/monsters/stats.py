@@ -1,6 +1,6 @@
 """What a stat block says, whatever format it came in."""
 
-from hearthrule.engine.rule.record import Record
+from hearthrule.engine.outcome.record import Record
 from hearthrule.errors import Remedy
 
 MAX_MONSTERS = 20_000

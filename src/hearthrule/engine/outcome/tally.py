@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Number
 from typing import Any, NamedTuple
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.rule.outcomes import fields_of
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.outcomes import fields_of
 
 _PLAIN = frozenset({int, str, type(None)})
 

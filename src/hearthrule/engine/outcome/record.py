@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hearthrule.engine.rule.outcomes import fields_of, spoken
+from hearthrule.engine.outcome.outcomes import fields_of, spoken
 
 
 class Record(Struct, frozen=True, forbid_unknown_fields=True):

@@ -8,10 +8,10 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from hearthrule.engine.branches import Branches
-from hearthrule.engine.rule.outcomes import field_value, fields_of, order, spoken
-from hearthrule.engine.tail import Cut, Tail
-from hearthrule.engine.tally import Tally
+from hearthrule.engine.outcome.branches import Branches
+from hearthrule.engine.outcome.outcomes import field_value, fields_of, order, spoken
+from hearthrule.engine.outcome.tail import Cut, Tail
+from hearthrule.engine.outcome.tally import Tally
 from hearthrule.errors import InputError, listing, quote
 
 OddsKind: TypeAlias = Literal["exact", "bounded", "estimated"]

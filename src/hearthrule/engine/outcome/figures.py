@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from hearthrule.engine.odds import OddsKind
+from hearthrule.engine.outcome.odds import OddsKind
 
 
 def percent(chance: Fraction | float, kind: OddsKind = "exact") -> str:

@@ -1,0 +1,1 @@
+"""What comes of a rule: outcomes, records, and their odds."""
