@@ -8,7 +8,7 @@ from pathlib import Path
 
 import hearthrule
 
-SECTIONS = ("plain_odds", "exact_odds", "rolling", "rule_odds", "workbench", "campaign", "page")
+SECTIONS = ("plain_odds", "exact_odds", "rolling", "rule_odds", "workbench", "campaign", "forecast", "page")
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 

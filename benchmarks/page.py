@@ -89,6 +89,8 @@ def _measure(report: Report, address: str, campaign: Campaign, server: psutil.Pr
         report.row([name, f"{figure(value)} {unit}", f"{goal} {unit}"], value < goal)
 
     fetch("workbench", "<svg")
+    first = timed(partial(fetch, "forecast?part=whole&monsters=6+hedge+robbers", "verdict"))
+    row("a first forecast, four against six", first * 1000, 300)
     row("a tap and the screen after it, 95th percentile", taps(200), 50)
     for name, query in _VIEWS.items():
         redraws = [
@@ -104,4 +106,8 @@ def _measure(report: Report, address: str, campaign: Campaign, server: psutil.Pr
     slow = Thread(target=fetch, args=(f"workbench?{_SLOW}", "<svg"))
     slow.start()
     row("a tap while slow odds are being worked out, 95th percentile", taps(100), 50)
+    slow.join()
+    slow = Thread(target=fetch, args=("forecast?monsters=400+hedge+robbers", "verdict"))
+    slow.start()
+    row("a tap while a forecast is being worked out, 95th percentile", taps(40), 50)
     slow.join()

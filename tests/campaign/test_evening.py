@@ -11,7 +11,7 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.homemade import make_rule
 from hearthrule.campaign.party import edit_character
-from hearthrule.campaign.state import time_of
+from hearthrule.fight.records import time_of
 
 
 def play_an_evening(campaign):
@@ -104,7 +104,8 @@ def play_an_evening(campaign):
     assert "caught" in play("drop", what="nothing").summary
     assert "caught" in play("chase", [10, 10]).summary
     assert "gets away" in play("chase", [5, 5, 5, 5], who="Wren", skills="Climb", stages=3).summary
-    meet("2 hedge robbers", [4, 4])
+    meet("hedge robber", [4])
+    play("join", [4], monsters="hedge robber")
     assert "Caught: Wren and Tamsin" in play("evade", [25, 26], groups="2,2").summary
     play("drop", what="gold")
     assert sum(who(campaign, name).gold for name in ("Hild", "Oswin", "Wren", "Tamsin")) == 795 + 370 - 400
@@ -195,7 +196,6 @@ def test_play_follows_the_house_rules(fight):
         ("damage", {"who": "Nobody", "amount": 1}, "Nobody here"),
         ("damage", {"who": "Wren", "amount": -1}, "cannot be negative"),
         ("attack", {"dice": {"Hild": [15], "Wren": [21]}}, "d20 for Wren has no face 21"),
-        ("attack", {"who": "Wren", "dice": {"Wren": [3, 3]}}, "too many faces for Wren"),
         ("attack", {"dice": {"Wrne": [3]}}, "Did you mean Wren"),
         ("travel", {}, "still on"),
         ("drop", {"what": "gold"}, "1,600 gold"),

@@ -124,9 +124,20 @@ def a_list_with_two_names(dice):
     return max(same) == 3
 
 
+def a_list_that_shrinks_and_grows_under_a_loop(dice):
+    hand, turns = [1, 2], 0
+    for _ in hand:
+        turns += 1
+        hand.pop()
+        if dice.check("d2", 2):
+            hand.append(dice.roll("d2"))
+    return turns == 2
+
+
 @pytest.mark.parametrize(
     ("function", "chance"),
     [
+        (a_list_that_shrinks_and_grows_under_a_loop, "1/2"),
         (a_list_with_two_names, "5/9"),
         (unlike_records, "2/3"),
         (false_is_not_zero, "1/2"),

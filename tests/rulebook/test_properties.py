@@ -147,7 +147,7 @@ def test_best_split_matches_brute_force(party, pursuers, aim, hold_back):
     ("name", "params", "words"),
     [
         ("fighter", {"level": 0}, "level must be a whole number from 1"),
-        ("fighter", {"level": 30}, "no row for 30"),
+        ("fighter", {"level": 37}, "from 1 to 36"),
         ("fighter", {"level": 1, "weapon": "swrod"}, "Did you mean sword"),
         ("staged-chase", {"stages": 4}, "must be odd"),
         ("staged-chase", {"prey_skills": [1, 2]}, "one for each"),

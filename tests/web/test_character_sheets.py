@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 from pages import alerts, send, soup, visiting
 
 from hearthrule.campaign.party import add_character, edit_character, import_roster
-from hearthrule.campaign.state import Condition
+from hearthrule.fight.records import Condition
 from hearthrule.readers.character_sheet import SCORES
 from hearthrule.readers.roster import read_roster
 

@@ -256,5 +256,5 @@ def test_roll_offers_what_is_saved(app):
     assert '<option value="Dungeon omens">' in app.test_client().get("/do/roll").text
 
 
-def test_a_pair_of_dice_is_asked_for_face_by_face(app):
-    assert 'placeholder="d6.d6"' in app.test_client().get("/do/reaction").text
+def test_a_pair_of_dice_has_one_field(app):
+    assert 'placeholder="2d6"' in app.test_client().get("/do/reaction").text

@@ -1,14 +1,12 @@
 """What is likely to be done next."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from hearthrule.campaign.actions.fighting import morale_tests
-from hearthrule.campaign.actions.meeting import earned_xp, is_over
+from hearthrule.campaign.actions.meeting import earned_xp
 from hearthrule.campaign.figures import ready_to_rise
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import Creature
 from hearthrule.errors import plural
+from hearthrule.fight.rounds import next_step
 
 
 class Suggestion(NamedTuple):
@@ -22,6 +20,8 @@ def suggestions(play: Play) -> list[Suggestion]:
     party, encounter = [one for one in play.party if not one.dead], play.world.encounter
     if not party:
         return [Suggestion("end", "End the encounter")] * bool(encounter)
+    earned = earned_xp(play)
+    award = [Suggestion("award", f"Award {earned:,} XP")] * bool(earned)
     if encounter is None:
         rising = ready_to_rise(play, party)
         onward = [
@@ -31,25 +31,24 @@ def suggestions(play: Play) -> list[Suggestion]:
         ]
         rest = [Suggestion("rest", "Rest the night")]
         levels = [Suggestion("level-up", f"{name} gains a level", {"who": name}) for name in rising]
-        return levels + (onward + rest if all(one.hp for one in party) else rest + onward)
+        return levels + (onward + rest if all(one.hp for one in party) else rest + onward) + award
     if encounter.costs:
         return [Suggestion("pay", f"Pick {plural(encounter.costs, 'cost')}")]
-    if is_over(play):
-        earned = earned_xp(play)
-        return [Suggestion("award", f"Award {earned:,} XP")] * bool(earned) + [Suggestion("end", "Move on")]
-    if not any(one.can_act for one in party):
+    step = next_step(play)
+    if step in ("won", "escaped"):
+        return [*award, Suggestion("end", "Move on")]
+    if step == "lost":
         return [Suggestion("end", "End the encounter")]
-    turns = {
+    steps = {
+        "morale": Suggestion("morale", "Check morale"),
         "party": Suggestion("attack", "The party attacks"),
         "foes": Suggestion("foes-attack", "The foes attack"),
+        "initiative": Suggestion("initiative", f"Initiative for round {encounter.round + 1}"),
     }
-    waiting: dict[str, Sequence[Creature]] = {"party": party, "foes": play.foes}
-    steps = [
-        turns[side]
-        for side in encounter.to_act
-        if any(one.can_act and one.name not in encounter.acted for one in waiting[side])
+    if step == "morale":
+        return [steps[step], steps[next_step(play, with_morale=False)], Suggestion("flee", "Flee")]
+    return [
+        steps[step],
+        Suggestion("flee", "Flee"),
+        *[Suggestion("reaction", "Reaction")] * (encounter.round == 0),
     ]
-    is_shaken = morale_tests(play) > encounter.morale_checks and encounter.morale_passes < 2
-    first = steps[:1] or [Suggestion("initiative", f"Initiative for round {encounter.round + 1}")]
-    parley = [Suggestion("reaction", "Reaction")] * (encounter.round == 0)
-    return [Suggestion("morale", "Check morale")] * is_shaken + first + [Suggestion("flee", "Flee"), *parley]

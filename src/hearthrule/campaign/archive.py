@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from hearthrule.campaign.journal import Change, Entry
-from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.state import KINDS
 from hearthrule.campaign.store import MIGRATIONS, Store, encoded
 from hearthrule.errors import InputError, Remedy
+from hearthrule.fight.records import key_of
 from hearthrule.housefile import house_from
 from hearthrule.saving import write_file
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.ledger import Ledger
 from hearthrule.errors import InputError, listing, nearest, quote
+from hearthrule.fight.records import key_of
 from hearthrule.readers.monsters.stats import Monster
 
 _BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)

@@ -1,25 +1,33 @@
 """`Campaign`: play on a saved party, with undo."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import msgspec
 
 from hearthrule.campaign import archive
 from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.hand import Faces, Hand
-from hearthrule.campaign.journal import Cast, Entry
-from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.journal import Entry
+from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.prospects import Prospect
+from hearthrule.campaign.rehearsal import Preview, Rehearsal
+from hearthrule.campaign.rethrow import played_again
 from hearthrule.campaign.store import Store
+from hearthrule.campaign.telling import not_needed
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.fight.records import key_of
+
+if TYPE_CHECKING:
+    from hearthrule.budget import Limits
+    from hearthrule.forecast.arena import Situation
+    from hearthrule.forecast.verdict import Forecast
 
 
 class StaleError(InputError):
@@ -33,12 +41,6 @@ class Guard(NamedTuple):
     """A change with a token that is in the journal is not made again."""
     revision: int | None = None
     """The change is refused unless this is still the campaign's revision."""
-
-
-class Preview(NamedTuple):
-    prospects: list[Prospect]
-    dice: dict[str, list[str]]
-    """The dice that each owner throws first."""
 
 
 _UNGUARDED = Guard()
@@ -88,9 +90,10 @@ class Campaign:
 
         def attempt() -> Entry:
             # If another writer gets in first, the action is played again, on the same dice.
-            hand = Hand(kept=first[0].dice, seed=seed) if first else Hand(faces, dice, ask, seed)
-            first.append(self._played(draft, Ledger(self.store), hand))
-            return first[-1]
+            if first:
+                return played_again([*first[0].dice, *first[0].spare], lambda hand: self._played(draft, hand))
+            first.append(self._played(draft, Hand(faces, dice, ask, seed)))
+            return first[0]
 
         return self._commit(attempt, guard)
 
@@ -98,12 +101,34 @@ class Campaign:
         """The odds of an action's rolls, and the dice that it will want."""
         found = find_action(action)
         with self.store.transaction(writing=False):
-            play = Play(Ledger(self.store), Hand(seed=0), {}, rehearsing=True)
+            play = Rehearsal(Ledger(self.store))
             found.function(play, *found.bind((), params, play.house))
-        dice: dict[str, list[str]] = {}
-        for cast in play.hand.casts:
-            dice.setdefault(cast.owner, []).append(cast.die)
-        return Preview(list(dict.fromkeys(play.prospects)), dice)
+        return play.preview
+
+    def forecast(
+        self,
+        monsters: str | None = None,
+        *,
+        trials: int | None = None,
+        seed: int | None = None,
+        limits: "Limits | None" = None,
+    ) -> "Forecast":
+        """How a meeting with `monsters` is likely to end, or with none, the encounter as it stands."""
+        from hearthrule.forecast.verdict import forecast
+
+        return forecast(self.situation(monsters or ""), trials, seed or 0, limits)
+
+    def forecast_rule(self) -> Rule:
+        """The forecast as a target for `sweep`, `solve` and `compare`."""
+        from hearthrule.forecast.target import forecast_rule
+
+        return forecast_rule(self.situation)
+
+    def situation(self, monsters: str = "") -> "Situation":
+        from hearthrule.campaign.forecasting import situation_of
+
+        with self.look() as play:
+            return situation_of(play, monsters)
 
     def change(
         self, action: str, work: Callable[[Play], str], guard: Guard = _UNGUARDED, note: str = ""
@@ -128,7 +153,7 @@ class Campaign:
                 last, params={action.parameters[action.place_of(name)].name: value for name, value in merged}
             )
 
-        return self._commit(lambda: self._replayed(revise, note), guard)
+        return self._revised(revise, note, guard)
 
     def overrule(self, result: str, /, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
         """Set one of the last action's results by decree, and let the rest follow from it."""
@@ -150,7 +175,7 @@ class Campaign:
             }
             return msgspec.structs.replace(last, rulings=last.rulings | {name: ruling})
 
-        return self._commit(lambda: self._replayed(revise, note.strip()), guard)
+        return self._revised(revise, note.strip(), guard)
 
     def undo(self, steps: int = 1, guard: Guard = _UNGUARDED) -> Entry:
         return self._step("undo", steps, guard)
@@ -178,41 +203,44 @@ class Campaign:
     def restore(self, data: bytes, replace: bool = False) -> int:
         return archive.restore(self.store, data, replace)
 
-    def _played(self, draft: Entry, ledger: Ledger, hand: Hand) -> Entry:
+    def _played(self, draft: Entry, hand: Hand, undoing: Sequence[Entry] = ()) -> Entry:
+        ledger = Ledger(self.store)
+        for entry in undoing:
+            ledger.rewind(entry.changes)
         action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)
         known = [one.name for one in (*play.party, *play.foes)]
         summary = action.function(play, *action.bind((), draft.params or {}, play.house))
-        play.account += hand.unused(known)
+        spare = hand.unused(known)
+        play.account += not_needed(spare)
         entry = Entry(
             action=action.name,
             summary=summary,
             params=draft.params,
             rulings=draft.rulings,
             dice=hand.casts,
+            spare=spare,
             results=play.results,
         )
         return _finished(entry, play)
 
-    def _replayed(self, revise: Callable[[Entry], Entry], note: str) -> Entry:
-        last = self.store.to_undo()
-        if last is None or last.params is None:
-            raise InputError(
-                "The last entry is not an action in play, so there is nothing to correct. Undo it instead."
-            )
-        ledger = Ledger(self.store)
-        kept: list[Cast] = []
-        entry: Entry | None = last
-        while entry:
-            ledger.rewind(entry.changes)
-            # A die that a correction made needless comes back if a later one needs it again.
-            have = Counter((cast.owner, cast.die) for cast in kept)
-            for cast in entry.dice:
-                have[cast.owner, cast.die] -= 1
-                kept += [cast] * (have[cast.owner, cast.die] < 0)
-            entry = self.store.entry(entry.replaces) if entry.replaces else None
-        entry = self._played(revise(last), ledger, Hand(kept=kept))
-        entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
-        return entry
+    def _revised(self, revise: Callable[[Entry], Entry], note: str, guard: Guard) -> Entry:
+        """If another writer acts meanwhile, the last action is no longer the one that was meant."""
+
+        def attempt() -> Entry:
+            last = self.store.to_undo()
+            if last is None or last.params is None:
+                raise InputError(
+                    "The last entry is not an action in play, so there is nothing to correct. Undo it instead."
+                )
+            draft, undoing = revise(last), [last]
+            while undoing[-1].replaces and (earlier := self.store.entry(undoing[-1].replaces)):
+                undoing.append(earlier)
+            entry = played_again([*last.dice, *last.spare], lambda hand: self._played(draft, hand, undoing))
+            entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
+            return entry
+
+        revision = self.store.revision() if guard.revision is None else guard.revision
+        return self._commit(attempt, guard._replace(revision=revision))
 
     def _commit(self, attempt: Callable[[], Entry], guard: Guard) -> Entry:
         """The action is played before the file is locked, since it may wait for a player's dice."""

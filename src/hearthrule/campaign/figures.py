@@ -1,44 +1,13 @@
-"""What a character's sheet comes to under the group's rules."""
+"""A character's spells, levels and armour under the group's rules."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import Character
+from hearthrule.fight.figures import arms, chase_speed
+from hearthrule.fight.records import Character
 from hearthrule.rulebook.casting import spell_slots
-from hearthrule.rulebook.characters import ABILITIES, ARMOURS, CLASSES, WEAPONS, Armour
-from hearthrule.rulebook.chases import running_speed
-from hearthrule.rulebook.fighters import damage_notation, fighter, weapon_dice
-
-
-class Arms(NamedTuple):
-    to_hit: int
-    attacks: int
-    damage: str
-
-
-def modifier(play: Play, score: int) -> int:
-    return ABILITIES(play.dice)[score].modifier
-
-
-def arms(play: Play, one: Character) -> Arms:
-    """A missile takes Dexterity to hit, and adds nothing to damage."""
-    dice = play.dice
-    is_missile = one.weapon in WEAPONS(dice) and "missile" in WEAPONS(dice)[one.weapon].traits
-    strength = 10 if is_missile else one.strength
-    aim = one.hindrance("attack") + modifier(play, one.dexterity) * is_missile
-    trade = CLASSES(dice)[one.character_class]
-    if trade.fights:
-        stats = fighter(dice, one.level, strength=strength, magic=one.magic, weapon=one.weapon)
-        return Arms(stats.to_hit + aim, stats.attacks, stats.damage)
-    damage, edge = weapon_dice(dice, one.weapon)
-    flat = modifier(play, strength) + one.magic
-    return Arms(
-        trade.to_hit[min(one.level, len(trade.to_hit)) - 1] + edge + flat + aim,
-        1,
-        damage_notation(damage, flat),
-    )
+from hearthrule.rulebook.characters import ARMOURS, CLASSES, Armour
 
 
 def full_slots(play: Play, one: Character) -> tuple[int, ...]:
@@ -65,10 +34,6 @@ def ready_to_rise(play: Play, party: Iterable[Character]) -> list[str]:
     return [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
 
 
-def chase_speed(play: Play, one: Character) -> int:
-    return running_speed(play.dice, one.name, one.pace if one.can_act else 0, one.mount, one.barding, "none")
-
-
 def spell_of(entry: str) -> tuple[str, int]:
     """`Sleep 1`, or a bare name for a spell of the first level."""
     found = re.fullmatch(r"(.*\S)\s+\(?([1-9])\)?", entry.strip())
@@ -84,7 +49,7 @@ def worn(play: Play, armour: str) -> tuple[Armour, int]:
 
 def check(play: Play, one: Character) -> None:
     """Raise now whatever play would raise later."""
-    arms(play, one)
-    chase_speed(play, one)
+    arms(play.house, one)
+    chase_speed(play.house, one)
     full_slots(play, one)
     worn(play, one.armour)

@@ -1,22 +1,24 @@
-"""The dice of one action, each known by whose it is, so that a correction can keep them."""
+"""The dice of one action, each known by whose it is and what it is for. No typed face is ever lost."""
 
+import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from hearthrule.campaign.journal import Cast
-from hearthrule.campaign.ledger import key_of
 from hearthrule.dice.die import Die
 from hearthrule.dice.tray import EnteredTray, Face, Request, listed_faces
-from hearthrule.errors import FaceError, concerning, did_you_mean, listing, quote
+from hearthrule.errors import FaceError, concerning, did_you_mean, quote
+from hearthrule.fight.records import key_of
 
 Faces = Iterable[Face] | str
 
 # Thrown only if an earlier die calls for them, so a player may well enter one that is not needed.
-_FOLLOWING = ("damage", "second roll")
+_FOLLOWING = ("damage", "second roll", "injury", "poison", "fire", "dousing")
+_PLAIN_SUM = re.compile(r"(?:[-+*/\d\s().,<>=]|d(?=\d)|max|min(?=\()|floor|ceil|\[[^\]]*\])*", re.IGNORECASE)
 
 
 class Hand(EnteredTray):
-    """Takes a die from those kept, then from its owner's own, then as any tray of entered faces does."""
+    """Takes a die from those kept, then from its owner's own, then from the faces in order, or else rolls it."""
 
     def __init__(
         self,
@@ -24,10 +26,11 @@ class Hand(EnteredTray):
         dice: Mapping[str, Faces | int] | None = None,
         ask: Callable[[Request], Face] | None = None,
         seed: int | None = None,
-        kept: Iterable[Cast] = (),
+        kept: Sequence[Cast] = (),
     ) -> None:
         super().__init__(seed=seed, given=())
-        self._rest = EnteredTray(faces, ask, seed)
+        self._rest = EnteredTray((), ask, seed)
+        self._in_order = deque(listed_faces(faces))
         self._names = {key_of(owner): owner for owner in dice or {}}
         self._own = {
             key_of(owner): deque(listed_faces([given] if isinstance(given, int) else given))
@@ -36,57 +39,98 @@ class Hand(EnteredTray):
         self._kept: dict[tuple[str, str], deque[Cast]] = defaultdict(deque)
         for cast in kept:
             self._kept[key_of(cast.owner), cast.die].append(cast)
-        self.owner = ""
+        self.who = ""
         """Whose dice come next. If nobody's, each belongs to its label."""
         self.casts: list[Cast] = []
+        self.rolled: list[tuple[Cast, Die]] = []
+        """The casts that were neither kept nor typed."""
 
     def throw(self, die: Die, count: int, label: str) -> list[int]:
-        owner = self.owner or self.label or "dice"
-        if self.owner and self.label.startswith(("second roll", "penalty")):
-            owner += " second roll"
+        who, role = (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
+        owner = f"{who} {role}".strip()
         key = key_of(owner)
-        own, kept = self._own.get(key), self._kept[key, die.name]
-        self._rest.label = owner
-        for number in range(1, count + 1):
-            face = None
-            if own:
-                with concerning(f"die:{self._names[key]}"):
-                    face = Request(die, owner, number, count).read(own.popleft())
-            if kept:
-                cast = kept.popleft()
-            elif face is not None:
-                cast = Cast(owner, die.name, face, True)
-            else:
-                [face] = self._rest.throw(die, 1, label)
-                cast = Cast(owner, die.name, face, self._rest.was_entered(len(self._rest.faces) - 1))
-            self.casts.append(cast)
-            self.faces.append(cast.face)
-        return self.faces[len(self.faces) - count :]
+        own, kept, spare = self._own.get(key), self._kept[key, die.name], self._kept[key, ""]
+        if kept and kept[0].summed not in (0, count):
+            spare.appendleft(whole([kept.popleft() for _ in range(kept[0].summed)]))
+        if not kept and (total := self._total(die, count, spare or own or self._in_order)) is not None:
+            share, more = divmod(total, count)
+            casts = [
+                Cast(owner, die.name, share + (place < more), True, role, count) for place in range(count)
+            ]
+        else:
+            casts = []
+            for number in range(1, count + 1):
+                if kept:
+                    casts.append(kept.popleft())
+                elif spare and spare[0].face in die.faces:
+                    casts.append(Cast(owner, die.name, spare.popleft().face, True, role))
+                else:
+                    casts.append(self._fresh(Request(die, owner, number, count), role, label))
+        self.casts += casts
+        self.faces += [cast.face for cast in casts]
+        return [cast.face for cast in casts]
 
     def was_entered(self, position: int) -> bool:
         return self.casts[position].entered
 
-    def unused(self, known: Iterable[str]) -> list[str]:
-        """Words on faces that were entered for a die that was not needed. Any other spare is an error."""
-        self._rest.finish()
-        owners = dict.fromkeys(cast.owner for cast in self.casts)
-        thrown, expected = set(map(key_of, owners)), set(map(key_of, known))
-        remarks = []
+    def unused(self, known: Iterable[str]) -> list[Cast]:
+        """What was kept or typed, and not needed. It is an error only if it makes no sense."""
+        spare = [cast for casts in self._kept.values() for cast in casts]
+        spare += [Cast("", "", face, True) for face in _numbers(self._in_order, "faces")]
+        owners = {key_of(cast.owner): (cast.owner, cast.role) for cast in self.casts}
+        if any(self._own.values()):
+            named = ((f"{who} {role}".strip(), role) for who in known for role in ("", *_FOLLOWING))
+            owners = {key_of(owner): (owner, role) for owner, role in named} | owners
         for key, left in self._own.items():
-            name, spare = (
-                self._names[key],
-                [quote(face).strip("'") for face in left if face not in (None, "")],
-            )
-            follows = any(key == f"{one}-{key_of(use)}" for one in expected for use in _FOLLOWING)
-            if spare and (follows or (key in expected and key not in thrown)):
-                remarks.append(f"Not needed: {name} {listing(spare[:20])}.")
-            elif spare and key in thrown:
-                raise FaceError(
-                    f"There are too many faces for {name}: no die is left for {listing(spare[:20])}.",
-                    parameter=f"die:{name}",
-                )
-            elif spare:
-                raise FaceError(
-                    f"No die is thrown here for {name}.{did_you_mean(name, owners)}", parameter=f"die:{name}"
-                )
-        return remarks
+            name = self._names[key]
+            if (faces := _numbers(left, f"die:{name}")) and key not in owners:
+                hint = did_you_mean(name, (cast.owner for cast in self.casts))
+                raise FaceError(f"No die is thrown here for {name}.{hint}", parameter=f"die:{name}")
+            spare += [Cast(owners[key][0], "", face, True, owners[key][1]) for face in faces]
+        return spare
+
+    def _fresh(self, request: Request, role: str, label: str) -> Cast:
+        die, owner, key, face = request.die, request.label, key_of(request.label), None
+        if own := self._own.get(key):
+            with concerning(f"die:{self._names[key]}"):
+                face = request.read(own.popleft())
+        if face is None and self._in_order:
+            face = request.read(self._in_order.popleft())
+        if face is not None:
+            return Cast(owner, die.name, face, True, role)
+        self._rest.label = owner
+        [face] = self._rest.throw(die, 1, label)
+        cast = Cast(owner, die.name, face, self._rest.was_entered(len(self._rest.faces) - 1), role)
+        self.rolled += [(cast, die)] * (not cast.entered)
+        return cast
+
+    def _total(self, die: Die, count: int, typed: "deque[Face] | deque[Cast]") -> int | None:
+        """One number for several dice is their total, if it is the last typed or can be no face."""
+        if count < 2 or not typed or not isinstance(die.faces, range) or not _PLAIN_SUM.fullmatch(self.text):
+            return None
+        number = _number(typed[0].face if isinstance(typed[0], Cast) else typed[0])
+        if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
+            return None
+        if number in die.faces and len(typed) > 1:
+            return None
+        typed.popleft()
+        return number
+
+
+def whole(shares: Sequence[Cast]) -> Cast:
+    """A typed total, once it is no longer shared among dice."""
+    return Cast(shares[0].owner, "", sum(cast.face for cast in shares), True, shares[0].role)
+
+
+def _number(face: Face) -> int | None:
+    return int(str(face)) if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", str(face)) else None
+
+
+def _numbers(typed: Iterable[Face], parameter: str) -> list[int]:
+    numbers = []
+    for face in typed:
+        if (number := _number(face)) is not None:
+            numbers.append(number)
+        elif face is not None and str(face).strip() not in ("", "_", "?"):
+            raise FaceError(f"{quote(face)} is not a face of any die.", parameter=parameter)
+    return numbers

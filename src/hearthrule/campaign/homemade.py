@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from hearthrule.api import roll
-from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.roll.table_rule import table_rule
@@ -16,6 +16,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, Remedy, did_you_mean, inside, quote
+from hearthrule.fight.records import key_of
 from hearthrule.readers.ranges import read_span
 from hearthrule.rulebook import shipped_rules
 from hearthrule.targets import named_target

@@ -11,8 +11,17 @@ class Cast(Struct, frozen=True, array_like=True):
     owner: str
     """Whose die it was and what for, such as `Pim damage`."""
     die: str
+    """Empty for a typed face that no die has needed."""
     face: int
     entered: bool
+    role: str = ""
+    """The end of `owner` that says what it is for."""
+    summed: int = 0
+    """If the face is only a share of a typed total, the number of dice that share it."""
+
+    @property
+    def who(self) -> str:
+        return self.owner.removesuffix(f" {self.role}") if self.role else self.owner
 
 
 class Result(Struct, frozen=True, array_like=True):
@@ -45,6 +54,8 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     """What the action was given, if it can be played again."""
     account: list[str] = field(default_factory=list)
     dice: list[Cast] = field(default_factory=list)
+    spare: list[Cast] = field(default_factory=list)
+    """Dice that were not needed, which a correction may need."""
     results: list[Result] = field(default_factory=list)
     rulings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Overruled results, by name, with the fields that were set."""

@@ -1,20 +1,12 @@
 """The records that one action reads and changes, held apart until they are saved together."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
-from unicodedata import normalize
 
 from hearthrule.campaign.journal import Change
 from hearthrule.campaign.state import KINDS
 from hearthrule.campaign.store import Store, encoded
-from hearthrule.engine.rule.kinds import slug
-
-
-@lru_cache(maxsize=4096)
-def key_of(name: str) -> str:
-    """Names that differ only in letter case or spacing, or in how an accent is typed, are one name."""
-    return slug(normalize("NFC", name))
+from hearthrule.fight.records import key_of
 
 
 class Ledger:

@@ -1,12 +1,12 @@
 """Finds the creature that a typed name means."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import TypeVar
 from unicodedata import combining, normalize
 
-from hearthrule.campaign.ledger import key_of
-from hearthrule.campaign.state import Creature
 from hearthrule.errors import InputError, did_you_mean, listing, quote
+from hearthrule.fight.records import Creature, key_of
 
 C = TypeVar("C", bound=Creature)
 
@@ -32,6 +32,26 @@ def named(name: str, creatures: Sequence[C], nobody: str) -> C:
             value=name,
         )
     return found[0]
+
+
+def all_named(
+    names: Sequence[str], party: Sequence[C], foes: Sequence[C], nobody: str, repeats: bool = False
+) -> list[C]:
+    """`party` and `foes` stand for all who are left of a side. Words may also be the parts of one name."""
+    everyone = [*party, *foes]
+    sides = {"party": party, "foes": foes} if foes else {"party": party}
+    if len(names) > 1:
+        with suppress(InputError):
+            return [named(" ".join(names), everyone, nobody)]
+    found: list[C] = []
+    for name in names:
+        if not repeats and key_of(name) in sides.keys() - {key_of(one.name) for one in everyone}:
+            found += [one for one in sides[key_of(name)] if not (one.dead or getattr(one, "fled", False))]
+        else:
+            found.append(named(name, everyone, nobody))
+    if not found:
+        raise InputError("Say whom it falls on.", parameter="who")
+    return found if repeats else list({one.name: one for one in found}.values())
 
 
 def _unaccented(key: str) -> str:

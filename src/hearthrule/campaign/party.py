@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.sheets import told, written
-from hearthrule.campaign.state import MAX_CREATURES, Character
 from hearthrule.errors import InputError, ManyErrors, Remedy, listing, plural, shorten
+from hearthrule.fight.records import MAX_CREATURES, Character, key_of
 from hearthrule.readers.character_sheet import FIELDS, LABELS, Draft, Roster
 from hearthrule.readers.roster_cells import draft_of
 
@@ -78,7 +77,7 @@ def _save(play: Play, draft: Draft, old: Character | None, keeps_asides: bool) -
     if old:
         play.ledger.put("character", old.name, None)
         if encounter := play.world.encounter:
-            for names in (encounter.acted, encounter.late):
+            for names in (encounter.acted, encounter.late, encounter.owed):
                 names[:] = [one.name if each == old.name else each for each in names]
     else:
         one.place = max((each.place for each in play.ledger.all("character")), default=0) + 1

@@ -11,20 +11,21 @@ import msgspec
 from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Result
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.campaign.naming import named
-from hearthrule.campaign.prospects import Prospect, outlook
-from hearthrule.campaign.state import Character, Creature, Encounter, Foe, World
-from hearthrule.dice.tray import Tray
+from hearthrule.campaign.naming import all_named, named
+from hearthrule.campaign.telling import told
+from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.outcomes import fields_of, spoken
-from hearthrule.engine.roll.account import Step
-from hearthrule.engine.roll.roller import Roller, roll_rule
-from hearthrule.engine.roll.telling import tell_step
+from hearthrule.engine.roll.result import Roll
+from hearthrule.engine.roll.rolled import roll_and_tell
+from hearthrule.engine.roll.roller import roll_rule
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Whole
 from hearthrule.engine.rule.parameters import Parameter
-from hearthrule.engine.rule.rules import as_rule
-from hearthrule.engine.rule.verbs import Dice
+from hearthrule.engine.rule.rules import Rule, as_rule
+from hearthrule.engine.rule.verbs import Dice, Shown
 from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.fight.figures import quiet_dice
+from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
 from hearthrule.housefile import house_from
 from hearthrule.readers.records import read_record
 
@@ -35,21 +36,16 @@ RULED_TOTAL = Parameter("total", Whole(0, 10**6))
 
 
 class Play:
-    """A rehearsal looks at each roll's odds, and goes on as if the roll had come to nothing."""
+    """A campaign's records as the field of a fight. Its dice may be real, and its results overruled."""
 
-    def __init__(
-        self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]], rehearsing: bool = False
-    ):
+    def __init__(self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]]):
         self.ledger = ledger
         self.hand = hand
         self.account: list[str] = []
         self.results: list[Result] = []
-        self.prospects: list[Prospect] = []
-        self.steps: Sequence[Step] = ()
-        """The account of the last rule that was rolled."""
-        self._rehearsing = rehearsing
         self._rulings = rulings
         self._seen: Counter[str] = Counter()
+        self._totals: dict[str, int] = {}
 
     @cached_property
     def world(self) -> World:
@@ -64,8 +60,7 @@ class Play:
 
     @cached_property
     def dice(self) -> Dice:
-        """For looking things up, and for the rules that roll nothing."""
-        return Roller(Tray(), self.house, narrate=False)
+        return quiet_dice(self.house)
 
     @property
     def party(self) -> list[Character]:
@@ -91,62 +86,73 @@ class Play:
             raise InputError("There is no encounter now. Start one with meet or ambush.")
         return self.world.encounter
 
+    def begin(self, encounter: Encounter) -> None:
+        self.world.encounter = encounter
+
+    def enlist(self, foe: Foe) -> None:
+        self.ledger.put("foe", foe.name, foe)
+
     def creature(self, name: str) -> Creature:
         return named(name, [*self.party, *self.foes], "Nobody here")
+
+    def creatures(self, names: Sequence[str]) -> list[Creature]:
+        return all_named(names, self.party, self.foes, "Nobody here")
 
     def character(self, name: str) -> Character:
         return named(name, self.party, "Nobody in the party")
 
-    def setting(self, rule: Callable[..., Any], name: str) -> Any:
-        """A parameter's value at this group's table."""
-        return as_rule(rule).setting(name, self.house)
-
     def say(self, text: str) -> None:
         self.account.append(text)
 
-    def roll(
-        self, rule: Callable[..., T], owner: str = "", shown: tuple[str, str] | None = None, /, **params: Any
+    def announce(self, text: str) -> None:
+        """What is worth knowing before the action is taken. Only a rehearsal keeps it."""
+
+    def foresee(self, rule: Callable[..., Any], who: str, shown: tuple[str, str], /, **params: Any) -> None:
+        """A roll that the action may come to make. Only a rehearsal looks at it."""
+
+    def by(
+        self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
-        """Roll a rule. `shown` is the measure whose odds are given beforehand, and its words."""
         found = as_rule(rule)
-        values = found.bind((), params, self.house)
-        self.hand.owner = owner
-        rolled = roll_rule(found, values, self.hand, self.house)
-        self.steps = rolled.steps
+        rolled = self.thrown(found, params, who, role)
+        self._totals = {step.label: step.total or 0 for step in rolled.steps if step.dice}
         outcome: T = rolled.outcome
-        if self._rehearsing and shown:
-            chance, needs, idle = outlook(found, values, self.house, shown[0])
-            self.prospects.append(Prospect(owner, shown[1], chance, needs))
-            return outcome if idle is None else idle
-        self.tell(owner, rolled.steps)
         fields = {name: getattr(outcome, name) for name in fields_of(outcome)}
-        if ruling := self._ruling(f"{owner} {found.name}", found.name, fields):
+        if ruling := self._ruling(" ".join(filter(None, (who, role, found.name))), found.name, fields):
+            for name in ruling:
+                fields |= getattr(outcome, "FOLLOWS", {}).get(name, {})
             outcome = read_record(type(outcome), fields | ruling)
             self._overruled({name: getattr(outcome, name) for name in fields})
         return outcome
 
-    def total(self, notation: str, owner: str, least: int = 0) -> int:
-        """Roll plain dice, such as damage. A flat number needs no line of its own."""
-        self.hand.owner = owner
-        roller = Roller(self.hand, self.house)
-        total = max(least, roller.roll(notation))
-        self.tell(owner, [step for step in roller.steps if step.dice])
-        if ruling := self._ruling(owner, "", {"total": total}):
+    def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:
+        return self.by(rule, "", "", shown, **params), self._totals
+
+    def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
+        total = max(least, int(self.thrown(expression(notation), {}, who, role).outcome))
+        if ruling := self._ruling(f"{who} {role}".strip(), "", {"total": total}):
             total = RULED_TOTAL.read(ruling["total"])
             self._overruled({"total": total})
         return total
 
-    def tell(self, owner: str, steps: Sequence[Step]) -> None:
-        for step in steps:
-            line, who = tell_step(step), owner.removesuffix(f" {step.label}")
-            self.say(
-                "  " * step.depth
-                + (f"{who}{', ' if step.label else ': '}{line}" if owner and step.expression else line)
-            )
+    def thrown(
+        self, target: Rule | Expression, params: Mapping[str, Any], who: str = "", role: str = ""
+    ) -> Roll:
+        """Roll anything on the hand, and tell of it. A flat number needs no line of its own."""
+        hand, before = self.hand, len(self.hand.casts)
+        hand.who, hand.role = who, role
+        if isinstance(target, Expression):
+            rolled = roll_and_tell(target.given(params), hand)
+            steps = [step for step in rolled.steps if step.dice or not role]
+        else:
+            rolled = roll_rule(target, target.bind((), params, self.house), hand, self.house)
+            steps = list(rolled.steps)
+        self.account += told(f"{who} {role}".strip(), steps, hand.casts[before:])
+        return rolled
 
     def _ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
         self._seen[name] += 1
-        name = name.strip() + f" {self._seen[name]}" * (self._seen[name] > 1)
+        name += f" {self._seen[name]}" * (self._seen[name] > 1)
         self.results.append(Result(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
         ruling = dict(self._rulings.get(name, {}))
         for field in ruling.keys() - fields.keys():

@@ -5,13 +5,15 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hearthrule.campaign.hand import Hand
+from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import roll_rule
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.lab.measures import Measure
 
-_ONE_D20 = ("attack", "save", "stay-alert", "poison")
+_MOST_RESULTS = 12
 
 
 class Prospect(NamedTuple):
@@ -21,24 +23,42 @@ class Prospect(NamedTuple):
     words: str
     """What the chance is of, such as `hits`."""
     chance: Fraction | float
-    needs: int | None
+    needs: int | None = None
     """The lowest face of a d20 that does it, where one die decides."""
+    is_estimate: bool = False
 
 
 @lru_cache(maxsize=2048)
-def outlook(
-    rule: Rule, values: tuple[Any, ...], house: House, text: str
-) -> tuple[Fraction | float, int | None, Any]:
-    """The measure's chance, the face that it needs, and an outcome where it does not come about."""
+def outlook(rule: Rule, values: tuple[Any, ...], house: House, text: str) -> tuple[Prospect, Any]:
+    """The measure's prospect, with no words yet, and an outcome where it does not come about."""
     odds, measure = Solver(house=house).rule_odds(rule, values), Measure(text)
     idle = next((outcome for outcome in odds if not measure.score(outcome)), None)
 
-    def passes(face: int) -> bool:
-        hand = Hand(dice={"first": [face]}, seed=0)
-        hand.owner = "first"
-        return bool(measure.score(roll_rule(rule, values, hand, house).outcome))
+    def decided_by(face: int) -> bool | None:
+        hand = Hand(seed=0, dice={"first": [face]})
+        hand.who = "first"
+        passes = bool(measure.score(roll_rule(rule, values, hand, house).outcome))
+        return passes if len(hand.casts) == 1 else None
 
-    needs = None
-    if rule.name in _ONE_D20:
-        needs = next((face for face in range(1 + (rule.name == "attack"), 21) if passes(face)), None)
-    return measure.read(odds).value, needs, idle
+    trial = Hand(seed=0)
+    roll_rule(rule, values, trial, house)
+    is_d20 = bool(trial.casts) and trial.casts[0].die == "d20"
+    needs = next((face for face in range(1, 21) if decided_by(face)), None) if is_d20 else None
+    return Prospect("", "", measure.read(odds).value, needs, bool(odds.trials)), idle
+
+
+def spread(who: str, odds: Odds) -> list[Prospect]:
+    """For a roll with no one thing to hope for: each result, or of too many, some that stand for the rest."""
+    only = odds.of(odds.fields[0]) if len(odds.fields) == 1 else odds
+    found = only if only.is_numeric else odds
+    if all(type(outcome) is bool for outcome in found):
+        chances = {"yes": found[True]}
+    elif found.is_numeric and len(found) > _MOST_RESULTS:
+        chances = {
+            f"{spoken(low)} or more": found.at_least(low)
+            for low in map(found.percentile, (10, 25, 50, 75, 90))
+        }
+    else:
+        likeliest = sorted(found, key=found.__getitem__, reverse=True)[:_MOST_RESULTS]
+        chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
+    return [Prospect(who, words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]

@@ -7,14 +7,15 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.effects import revive
-from hearthrule.campaign.figures import arms, check, full_slots, modifier, slots_after, worn
+from hearthrule.campaign.figures import check, full_slots, slots_after, worn
 from hearthrule.campaign.gear import settle_gear
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import Character
 from hearthrule.engine.rule.kinds import Parsed
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError, listing, quote
+from hearthrule.fight.figures import arms, modifier
+from hearthrule.fight.harm import revive
+from hearthrule.fight.records import Character
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
 from hearthrule.rulebook.characters import CLASSES, SAVES
 from hearthrule.rulebook.chases import Skill
@@ -116,11 +117,11 @@ def _usual(play: Play, sheet: dict[str, Any]) -> dict[str, int]:
     """What each figure would be, going by the rest of the sheet."""
     trade, level = CLASSES(play.dice)[sheet["character_class"]], sheet["level"]
     armour, plus = worn(play, sheet["armour"])
-    each_level = max(1, (trade.hit_die + 2) // 2 + modifier(play, sheet["constitution"]))
+    each_level = max(1, (trade.hit_die + 2) // 2 + modifier(play.house, sheet["constitution"]))
     return {
-        "ac": max(0, armour.ac + plus + sheet["shield"] + modifier(play, sheet["dexterity"])),
+        "ac": max(0, armour.ac + plus + sheet["shield"] + modifier(play.house, sheet["dexterity"])),
         "speed": armour.speed,
-        "perception": modifier(play, sheet["wisdom"]),
+        "perception": modifier(play.house, sheet["wisdom"]),
         "pool": level,
         "xp": (0, *trade.xp)[min(level - 1, len(trade.xp))],
         "max_hp": max(0, sheet["hp"] or 0)
@@ -130,11 +131,11 @@ def _usual(play: Play, sheet: dict[str, Any]) -> dict[str, int]:
 
 def _figures(play: Play, one: Character) -> dict[str, Any]:
     """The sheet, and what play works out from it."""
-    to_hit, attacks, damage = arms(play, one)
+    to_hit, attacks, damage = arms(play.house, one)
     saves = SAVES(play.dice)[one.level]
     return (
         {field: getattr(one, field) for field in FIELDS}
-        | {f"{LABELS[field]} modifier": f"{modifier(play, getattr(one, field)):+}" for field in SCORES}
+        | {f"{LABELS[field]} modifier": f"{modifier(play.house, getattr(one, field)):+}" for field in SCORES}
         | {"attacks a round": attacks, "to hit": f"{to_hit:+}", "damage": damage}
         | {f"{kind} save": getattr(saves, kind) for kind in saves.__struct_fields__}
         | {"slots left": "/".join(map(str, one.slots)) or "none"}

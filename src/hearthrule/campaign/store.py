@@ -25,6 +25,8 @@ MIGRATIONS: list[Sequence[str]] = [
         "CREATE INDEX journal_by_status ON journal (status, number)",
         "CREATE UNIQUE INDEX journal_by_token ON journal (token) WHERE token IS NOT NULL",
     ),
+    # Format 2 adds fields to the world, the encounter, entries and their dice. Each has a default.
+    (),
 ]
 
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 from hearthrule.campaign.bestiary import starters
 from hearthrule.campaign.figures import check
 from hearthrule.campaign.homemade import refuse_taken, saved_rows
-from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside, listing, plural, shorten
+from hearthrule.fight.records import key_of
 from hearthrule.housefile import house_from
 from hearthrule.readers.monsters.stats import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
 from hearthrule.readers.tables.drafts import UnreadTable

@@ -29,6 +29,7 @@ _COMMANDS = (
     "party",
     "bestiary",
     "play",
+    "forecast",
     "undo",
     "redo",
     "log",

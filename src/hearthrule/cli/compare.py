@@ -10,6 +10,8 @@ import click
 from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
+from hearthrule.cli.saved import campaign_option
+from hearthrule.cli.targets import find_any_target, is_forecast
 from hearthrule.engine.rule.kinds import Flag, Kind
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
@@ -37,6 +39,7 @@ _TAKEN = ("limits", "targets")
 @click.option("--of", metavar="FIELD", help="The field whose outcomes are compared.")
 @over_option
 @click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
+@campaign_option
 @exhibit_options
 def command(
     words: tuple[str, ...],
@@ -86,7 +89,8 @@ def _variant(text: str) -> Variant:
     if stray:
         raise InputError(f"In {text}, {stray[0]} belongs to no option.")
     house = params.pop("house", None)
-    return Variant(target, _negated(params, [target]), house)
+    found = find_any_target(target) if is_forecast(target) else target
+    return Variant(found, _negated(params, [found]), house)
 
 
 def _kinds(targets: Iterable[Target]) -> dict[str, Kind]:

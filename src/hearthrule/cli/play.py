@@ -11,7 +11,8 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option, loose_options
 from hearthrule.cli.roll import ask_face
-from hearthrule.cli.saved import SignatureCommand, campaign_file, campaign_option, on_campaign
+from hearthrule.cli.saved import SignatureCommand, campaign_option, on_campaign
+from hearthrule.cli.targets import campaign_file
 from hearthrule.cli.terminal import say
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
@@ -124,7 +125,10 @@ def _action_command(action: Rule) -> click.Command:
         if "" in dice or len(dice) < len(die):
             raise InputError("Give --die once for each owner, such as --die Wren=14,9.")
         if preview or not as_json:
-            prospects = campaign.preview(action.name, **params).prospects
+            shown = campaign.preview(action.name, **params)
+            prospects = shown.prospects
+            if shown.remarks and not as_json:
+                say(" ".join(shown.remarks))
             if prospects or preview:
                 say(
                     to_json(prospects)

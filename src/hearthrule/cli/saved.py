@@ -1,6 +1,5 @@
 """What the commands on a campaign share."""
 
-import os
 from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any
@@ -10,12 +9,10 @@ import click
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.target_command import ParameterOption, gathered, options_for
+from hearthrule.cli.targets import CAMPAIGN_SETTINGS, campaign_file
 from hearthrule.cli.terminal import say
 from hearthrule.engine.rule.parameters import Parameter
-from hearthrule.errors import InputError
 from hearthrule.views.data import to_json
-
-_FILE = "hearthrule.campaign"
 
 ac_scale_option = click.option(
     "--ac-scale",
@@ -25,28 +22,7 @@ ac_scale_option = click.option(
 replace_option = click.option("--replace", is_flag=True, help="Replace any of the same name.")
 
 
-def _remember(ctx: click.Context, _: click.Parameter, file: str | None) -> None:
-    if file is not None:
-        if not file.strip():
-            raise InputError("--campaign needs a file's name.")
-        ctx.meta[_FILE] = file
-
-
-campaign_option = click.option(
-    "--campaign",
-    metavar="FILE",
-    expose_value=False,
-    callback=_remember,
-    help="A campaign file, in place of the usual one.",
-)
-
-
-def campaign_file() -> str | None:
-    """The option may come before or after a subcommand."""
-    file: str | None = (
-        click.get_current_context().meta.get(_FILE) or os.environ.get("HEARTHRULE_CAMPAIGN") or None
-    )
-    return file
+campaign_option = click.option("--campaign", **CAMPAIGN_SETTINGS)
 
 
 def on_campaign(command: Callable[..., Entry | None]) -> Callable[..., None]:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from hearthrule.cli.targets import CAMPAIGN_OPTION, find_any_target, is_forecast
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
-from hearthrule.targets import find_target
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -29,6 +29,7 @@ class Call(NamedTuple):
 class _Chosen(NamedTuple):
     target: "Rule | Expression"
     options: "list[ParameterOption]"
+    has_campaign: bool
 
 
 class ParameterOption(click.Option):
@@ -57,7 +58,7 @@ class TargetCommand(click.Command):
         self.context_settings["token_normalize_func"] = lambda token: token.lower().replace("_", "-")
 
     def find(self, text: str) -> "Rule | Expression":
-        return find_target(text)
+        return find_any_target(text)
 
     def without_target(self, ctx: click.Context) -> None:
         ctx.fail("A target is needed: dice such as 2d6+1, or a rule such as chase.")
@@ -70,7 +71,8 @@ class TargetCommand(click.Command):
         """A rule may have a parameter called `replace`, which then keeps that option."""
         theirs = ctx.meta[_CHOSEN].options if _CHOSEN in ctx.meta else []
         taken = {option.flag for option in theirs} & {"--replace"}
-        return [*theirs, *(item for item in super().get_params(ctx) if taken.isdisjoint(item.opts))]
+        own = [item for item in super().get_params(ctx) if taken.isdisjoint(item.opts)]
+        return [*theirs, *own, *[CAMPAIGN_OPTION] * (_CHOSEN in ctx.meta and ctx.meta[_CHOSEN].has_campaign)]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta.pop(_CHOSEN, None)
@@ -81,7 +83,7 @@ class TargetCommand(click.Command):
         try:
             if words:
                 target = self.find(" ".join(words))
-                ctx.meta[_CHOSEN] = _Chosen(target, _options(target))
+                ctx.meta[_CHOSEN] = _Chosen(target, _options(target), is_forecast(" ".join(words)))
         except InputError:
             if not ctx.resilient_parsing:
                 raise
@@ -93,7 +95,7 @@ class TargetCommand(click.Command):
             if any(item.name == "out" for item in self.params):
                 ctx.params["sources"] = [" ".join(words)]
                 ctx.params.setdefault("replace", None)
-            target, options = ctx.meta[_CHOSEN]
+            target, options, _ = ctx.meta[_CHOSEN]
             ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
         return left
 

@@ -67,7 +67,7 @@ def listed_faces(given: Iterable[Face] | str) -> list[Face]:
 class Tray:
     """Rolls every die itself, and remembers the faces."""
 
-    __slots__ = ("faces", "label", "random", "shared", "terms")
+    __slots__ = ("faces", "label", "random", "role", "shared", "terms", "text")
 
     waiting = False
     """Whether a person is being asked for a face."""
@@ -76,8 +76,8 @@ class Tray:
         # `random()` alone is promised to give the same numbers for a seed in every Python version.
         self.random = (_shared if seed is None else Random(seed)).random
         self.faces: list[int] = []
-        self.label = ""
-        """What the expression now being rolled is for."""
+        self.text = self.label = self.role = ""
+        """The expression now being rolled, its label, and what it is to its owner, such as `damage`."""
         self.shared: dict[int, Number] = {}
         """What each `same(...)` of that expression came to."""
         self.terms: list[Term] | None = None

@@ -37,6 +37,9 @@ class Solver(Exact):
         return self._estimate(lambda roller: expression.roll(roller.tray), advice)
 
     def rule_odds(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
+        if rule.own_odds:
+            found: Odds = rule.own_odds(values, self.house, self.budget.limits)
+            return found
         self._unrolled = rule, values
         try:
             return super().rule_odds(rule, values)

@@ -116,6 +116,7 @@ def swing(
     if natural_one == "miss" or (natural_one == "confirm" and total < ac):
         dice.note("A natural 1 misses.")
         return False, True
+    dice.role("second roll")
     less = (
         int(penalty)
         if penalty.isdecimal()

@@ -15,6 +15,10 @@ from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
 class Initiative(Record, frozen=True):
     first: Literal["party", "foes", "both"]
 
+    @property
+    def order(self) -> tuple[Literal["party", "foes"], ...]:
+        return ("foes", "party") if self.first == "foes" else ("party", "foes")
+
     def __str__(self) -> str:
         return {"party": "The party acts first.", "foes": "The foes act first.", "both": "Both act at once."}[
             self.first

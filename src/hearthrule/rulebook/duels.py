@@ -9,7 +9,7 @@ from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
 from hearthrule.rulebook.attacks import ArmourClass, NaturalOne
-from hearthrule.rulebook.basic import hit_points, initiative
+from hearthrule.rulebook.basic import Initiative, hit_points, initiative
 from hearthrule.rulebook.characters import Level, Score
 from hearthrule.rulebook.fighters import Arms, Attacks, Blows, Magic, Styles, fighter, strike
 from hearthrule.rulebook.monsters import HitDice, monster
@@ -112,7 +112,7 @@ def duel(
     a_left, b_left = _rolled_hp(dice, a, "A"), _rolled_hp(dice, b, "B")
     while True:
         for striker in _turn_order(dice, first):
-            if striker == "a":
+            if striker == "party":
                 dice.note("A strikes.")
                 b_left -= strike(dice, *a_strikes).damage
                 if b_left <= 0:
@@ -124,10 +124,11 @@ def duel(
                     return Duel("b")
 
 
-def _turn_order(dice: Dice, first: str) -> str:
+def _turn_order(dice: Dice, first: str) -> tuple[str, ...]:
+    """A stands for the party."""
     if first == "initiative":
-        return "ab" if initiative(dice, 0, 0, "reroll").first == "party" else "ba"
-    return "ab" if first == "a" else "ba"
+        return initiative(dice, 0, 0, "reroll").order
+    return Initiative("party" if first == "a" else "foes").order
 
 
 def _duellist(

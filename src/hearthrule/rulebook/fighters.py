@@ -8,7 +8,7 @@ from hearthrule.dice.expression import expression
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.engine.rule.rules import rule
-from hearthrule.engine.rule.verbs import Dice
+from hearthrule.engine.rule.verbs import Dice, Referee, Shown
 from hearthrule.errors import plural
 from hearthrule.rulebook.attacks import ArmourClass, NaturalOne, attack
 from hearthrule.rulebook.characters import ABILITIES, WEAPONS, Level, Score
@@ -111,6 +111,15 @@ def damage_notation(damage: str, flat: int, multiple: int = 1) -> str:
     return f"{damage}{flat * multiple:+}" if flat else damage
 
 
+def blow(
+    dice: Referee, who: str, bonus: int, ac: int, damage: str, shown: Shown = ("hit", "hits"), **variant: str
+) -> int | None:
+    """The damage of one attack, or `None` for a miss. Every fight is made of these."""
+    if not dice.by(attack, who, "", shown, bonus=bonus, ac=ac, **variant).hit:
+        return None
+    return dice.total(damage, who, "damage", 1) if damage else 0
+
+
 @rule
 def strike(
     dice: Dice,
@@ -133,8 +142,7 @@ def strike(
     rolled, edge = weapon_dice(dice, damage)
     dealt = 0
     for _ in range(attacks):
-        if attack(dice, bonus + edge, ac, natural_one).hit:
-            dealt += max(1, dice.roll(rolled, "damage"))
+        dealt += blow(dice, "", bonus + edge, ac, rolled, natural_one=natural_one) or 0
     return Damage(dealt)
 
 

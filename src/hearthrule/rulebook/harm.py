@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.engine.rule.rules import rule
-from hearthrule.engine.rule.verbs import Dice
+from hearthrule.engine.rule.verbs import Dice, Referee
 from hearthrule.errors import InputError, plural
 from hearthrule.rulebook.characters import Level, Score, save
 from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
@@ -77,9 +77,13 @@ def energy_drain(
 
     Example: --pool 5 --drain 2
     """
-    if drain and not pool:
+    if drains_life(pool, drain):
         dice.note("There is nothing left to drain: roll a grievous injury.")
     return Pool(max(0, pool - drain))
+
+
+def drains_life(pool: int, drain: int) -> bool:
+    return drain > 0 and not pool
 
 
 class Effort(Record, frozen=True):
@@ -175,10 +179,14 @@ def oil(
     """
     damage = 0
     for burnt in range(rounds):
-        if burnt and douse is not None and dice.check("d20", douse, "dousing"):
+        if burnt and is_doused(dice, "", douse):
             break
         damage += max(0, dice.roll(burn, f"fire, round {burnt + 1}" if rounds > 1 else "fire"))
     return Damage(damage)
+
+
+def is_doused(dice: Referee, who: str, douse: int | None) -> bool:
+    return douse is not None and dice.total("d20", who, "dousing") >= douse
 
 
 class Poisoning(Record, frozen=True):
@@ -222,12 +230,15 @@ def poison(
     if save(dice, "fortitude", level, score, bonus=bonus + found.save_bonus).saved:
         return Poisoning(True, None, None, None)
     dice.note(found.text)
+    return Poisoning(False, found.effect, duration_of(dice, "", found), found.unit)
+
+
+def duration_of(dice: Referee, who: str, found: Poison) -> int | None:
     if found.unit == "until-cured":
-        return Poisoning(False, found.effect, None, found.unit)
-    duration = (
-        int(found.duration) if found.duration.isdecimal() else dice.roll(found.duration, f"{found.unit}s")
-    )
-    return Poisoning(False, found.effect, max(1, duration), found.unit)
+        return None
+    if found.duration.isdecimal():
+        return max(1, int(found.duration))
+    return dice.total(found.duration, who, f"{found.unit}s", 1)
 
 
 class Injury(Record, frozen=True):

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.rules import rule
-from hearthrule.engine.rule.verbs import Dice
+from hearthrule.engine.rule.verbs import Dice, Referee, Shown
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.rulebook.monsters import HitDice
 from hearthrule.rulebook.shelf import ByName, ByNumber
@@ -262,6 +262,13 @@ def split_evade(
         )
     caught = 0
     for group, band in zip(groups, bands, strict=True):
-        if band and not evade(dice, group, band, forest, speed).escaped:
+        if is_caught(dice, "", None, group, band, forest, speed):
             caught += group
     return Catch(caught)
+
+
+def is_caught(dice: Referee, who: str, shown: Shown, group: int, band: int, forest: bool, speed: str) -> bool:
+    return (
+        band > 0
+        and not dice.by(evade, who, "", shown, party=group, pursuers=band, forest=forest, speed=speed).escaped
+    )

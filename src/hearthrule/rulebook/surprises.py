@@ -78,6 +78,9 @@ class Surprise(Record, frozen=True):
     """How many entries lose the first round, sleepers among them."""
     foes_surprised: int
 
+    FOLLOWS: ClassVar = {"surprised": {"party_surprised": 0, "foes_surprised": 0}}
+    """What a ruling on one field does to others that it leaves alone."""
+
     def __str__(self) -> str:
         apart = "" if self.distance is None else f", {self.distance} ft apart"
         if self.surprised != "nobody":
@@ -247,12 +250,16 @@ def stay_alert(
     """
     turn = alert = 0
     while turn < turns:
-        if dice.check("d20", dc, f"turn {turn + 1}" if turns > 1 else "staying alert", {"Wisdom": bonus}):
-            turn += 1
-            alert += 1
-        else:
-            turn += lockout
+        passed = dice.check(
+            "d20", dc, f"turn {turn + 1}" if turns > 1 else "staying alert", {"Wisdom": bonus}
+        )
+        alert += passed
+        turn += turns_to_next_check(passed, lockout)
     return Vigil(alert)
+
+
+def turns_to_next_check(passed: bool, lockout: int) -> int:
+    return 1 if passed else lockout
 
 
 def _looks(side: Sequence[Watcher], who: str) -> Sequence[Throw]:

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from hearthrule.campaign.advice import Suggestion, suggestions
-from hearthrule.campaign.figures import arms
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
-from hearthrule.campaign.state import ROUNDS_IN, Character, Creature, time_left, time_of
 from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.fight.figures import arms
+from hearthrule.fight.records import ROUNDS_IN, Character, Creature, time_left, time_of
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned
@@ -42,7 +42,7 @@ def party_grid(play: Play) -> list[list[str]]:
     clock = play.world.clock
     grid = [["Name", "Class", "HP", "AC", "Attack", "Hit Dice", "Slots", "Rations", "Gold", "XP", "State"]]
     for one in play.party:
-        to_hit, attacks, damage = arms(play, one)
+        to_hit, attacks, damage = arms(play.house, one)
         states = states_of(one, clock) + [alertness_of(one, clock)] * one.can_act
         attack = f"{attacks} \u00d7 " * (attacks > 1) + f"{to_hit:+} {damage}"
         figures = [
@@ -94,10 +94,11 @@ def _command_for(step: Suggestion) -> str:
 
 
 def prospect_words(prospect: Prospect) -> str:
-    who = prospect.who.removesuffix(" poison")
     needs = f" on {prospect.needs}{'+' * (prospect.needs < 20)}" if prospect.needs else ""
-    words = f"{who} {prospect.words}{needs}".strip()
-    return f"{words[0].upper()}{words[1:]} ({brief_percent(prospect.chance)})"
+    words = f"{prospect.who} {prospect.words}{needs}".strip()
+    return (
+        f"{words[0].upper()}{words[1:]} ({'about ' * prospect.is_estimate}{brief_percent(prospect.chance)})"
+    )
 
 
 def log_text(entries: Iterable[Entry], in_full: bool) -> str:

@@ -8,13 +8,23 @@ from flask import Flask, g, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
-from hearthrule.campaign.state import time_of
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError
+from hearthrule.fight.records import time_of
 from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text
 from hearthrule.views.grid import heading
-from hearthrule.web import bestiary, journal, party, random_tables, records, rulebook, table, workbench
+from hearthrule.web import (
+    bestiary,
+    forecasts,
+    journal,
+    party,
+    random_tables,
+    records,
+    rulebook,
+    table,
+    workbench,
+)
 from hearthrule.web.guards import LOOPBACK, guard
 from hearthrule.web.site import Site
 
@@ -34,7 +44,7 @@ def create_app(
     app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
     app.extensions["hearthrule"] = Site(path, rule_files, share_address)
     guard(app, (*LOOPBACK, *hosts), key)
-    for module in (table, journal, party, records, bestiary, random_tables, workbench, rulebook):
+    for module in (table, forecasts, journal, party, records, bestiary, random_tables, workbench, rulebook):
         app.register_blueprint(module.routes)
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True

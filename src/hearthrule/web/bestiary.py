@@ -9,8 +9,8 @@ from flask import Blueprint, abort, request
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.bestiary import all_monsters, starters
 from hearthrule.campaign.journal import Entry
-from hearthrule.campaign.ledger import key_of
 from hearthrule.errors import InputError
+from hearthrule.fight.records import key_of
 from hearthrule.readers.monsters import findings_of
 from hearthrule.readers.monsters.games import GAMES
 from hearthrule.readers.monsters.passages import read_passages

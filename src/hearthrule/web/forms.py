@@ -31,7 +31,7 @@ class Field:
     name: str
     label: str
     widget: str = "text"
-    """`text`, `number`, `flag`, `select`, `checks` or `area`."""
+    """`text`, `number`, `flag`, `select`, `checks`, `area`, `die` or `aim`."""
     value: str = ""
     options: Sequence[str] = ()
     """What a select or checks offers, or what text suggests."""
@@ -41,6 +41,8 @@ class Field:
     error: str = ""
     parameter: Parameter | None = None
     checked: Sequence[str] = field(default_factory=list)
+    titles: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """For each target of an `aim`: its words, and the roll that hits it."""
 
     @property
     def is_wide(self) -> bool:
@@ -174,7 +176,7 @@ def _field(
         about=parameter.about,
         parameter=parameter,
     )
-    if parameter.default is None or parameter.default == ():
+    if parameter.default is None or parameter.default == () or getattr(parameter.kind, "is_optional", False):
         made.blank = "\u2014"
     item = kind.item if isinstance(kind, Many) else kind
     made.options, is_closed = _options(item, house, picks)

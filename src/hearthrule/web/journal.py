@@ -12,8 +12,8 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
 from hearthrule.web.forms import Field, Form, form_for, typed_text, usual_values
+from hearthrule.web.picks import picks
 from hearthrule.web.site import Page, page, site, submit
-from hearthrule.web.table import picks
 
 routes = Blueprint("journal", __name__, url_prefix="/journal")
 
@@ -25,7 +25,9 @@ def entries() -> Page:
     campaign = site().campaign
     with campaign.look():
         listed = campaign.journal(_PAGE + 1, request.args.get("before", type=int))
-        return page("journal.html", entries=listed[:_PAGE], has_more=len(listed) > _PAGE)
+        later = campaign.journal(_PAGE, listed[0].number + _PAGE + 1) if listed else []
+        corrected = {one.replaces: one.number for one in (*later, *listed) if one.status == "done"}
+        return page("journal.html", entries=listed[:_PAGE], has_more=len(listed) > _PAGE, corrected=corrected)
 
 
 @routes.route("/correct", methods=["GET", "POST"])
@@ -37,8 +39,9 @@ def correct() -> Page:
             abort(404, "The last entry is not an action in play, so there is nothing to correct.")
         action = find_action(last.action)
         parameters = action.parameters
-        everyone = [one.name for one in play.party], [one.name for one in play.foes]
-        names = picks(play) | {"foes": everyone[1], "anyone": [*everyone[0], *everyone[1]]}
+        names = picks(play, parameters, str(last.params.get("who", "")))
+        everyone = names["anyone"]
+        names |= {"foes": [one.name for one in play.foes], "targets": everyone, "afflicted": everyone}
         form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
     was = {one.name: one.meaning for one in form}
     form.append(Field("note", "Note", blank=""))

@@ -1,12 +1,18 @@
 """The rules that the page knows. A request picks among them by name, and can never name a file."""
 
 from collections.abc import Sequence
+from functools import partial
 
+from hearthrule.campaign.forecasting import situation_of
+from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.homemade import find_saved_target, own_rules
-from hearthrule.campaign.ledger import Ledger, key_of
+from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError
+from hearthrule.fight.records import key_of
+from hearthrule.forecast.target import forecast_rule
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulefile import load_module
 from hearthrule.views.reference import rules_by_source
@@ -25,8 +31,14 @@ class Library:
         self._by_source = rules_by_source()
 
     def find(self, ledger: Ledger, text: str) -> Rule | Expression:
+        if key_of(text) == "forecast" and not (ledger.get("rule", text) or ledger.get("table", text)):
+            return self._from_files.get("forecast") or _forecast(ledger)
         return self._from_files.get(key_of(text)) or find_saved_target(ledger, text)
 
     def shelves(self, ledger: Ledger) -> dict[str, list[Rule]]:
         own = [*own_rules(ledger).values(), *self._from_files.values()]
-        return ({"Your own": own} if own else {}) | self._by_source
+        return ({"Your own": own} if own else {}) | self._by_source | {"Your party": [_forecast(ledger)]}
+
+
+def _forecast(ledger: Ledger) -> Rule:
+    return forecast_rule(partial(situation_of, Play(ledger, Hand(), {})))

@@ -8,8 +8,8 @@ from flask import Blueprint, abort, request
 
 from hearthrule.campaign.party import add_character, edit_character, import_roster
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import Character
 from hearthrule.errors import quote
+from hearthrule.fight.records import Character
 from hearthrule.readers.armour_class import Scale
 from hearthrule.readers.character_sheet import FIELDS, LABELS
 from hearthrule.readers.roster import read_roster

@@ -10,6 +10,7 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.forecast.verdict import Forecast, forecast
 from hearthrule.lab.comparing import compare
 from hearthrule.lab.studies import study
 from hearthrule.lab.sweeping import solve, sweep
@@ -25,11 +26,13 @@ from hearthrule.web.library import Library
 _MOST_ROWS = 300
 _MOST_CHARTS = 2
 """An outcome's later fields are shown as tables, so that the charts keep up with the settings."""
+_FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
+"""The fights to play and the seconds to take, so that it is there before the next tap."""
 
 
 class Question(NamedTuple):
     mode: str
-    """`odds`, `roll`, `sweep`, `solve`, `compare`, `study` or `card`."""
+    """`odds`, `roll`, `sweep`, `solve`, `compare`, `study`, `card` or `forecast`."""
     targets: Sequence[str]
     params: dict[str, Any]
     over: dict[str, str] = {}  # noqa: RUF012 (never changed)
@@ -54,8 +57,15 @@ class Panel(NamedTuple):
     """The values that solve found."""
 
 
-def answer(question: Question, campaign: Campaign, library: Library, limits: Limits) -> list[Panel] | bytes:
+def answer(
+    question: Question, campaign: Campaign, library: Library, limits: Limits
+) -> list[Panel] | bytes | Forecast:
     mode, params = question.mode, question.params
+    if mode == "forecast":
+        trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
+        return forecast(
+            campaign.situation(question.targets[0]), limits=limits._replace(seconds=seconds), usual=trials
+        )
     with campaign.look() as play:
         house = play.house
         targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []

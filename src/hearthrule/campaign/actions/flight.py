@@ -1,44 +1,28 @@
 """Running away, by any of the chase rules."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
-from hearthrule.campaign.effects import hit_dice_of, pass_time
-from hearthrule.campaign.figures import chase_speed, modifier, worn
-from hearthrule.campaign.ledger import key_of
+from hearthrule.campaign.figures import worn
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import ROUNDS_IN, Character, Foe
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.fight.figures import hit_dice_of, modifier
+from hearthrule.fight.flight import ESCAPES, end_flight, flight_roll, pace_of, runners
+from hearthrule.fight.harm import pass_time
+from hearthrule.fight.records import ROUNDS_IN, Character, key_of
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
 from hearthrule.rulebook.shelf import NameFrom
 
-_ESCAPES = "the party escapes"
-_PREY_WINS = ("winner=prey", _ESCAPES)
+_PREY_WINS = ("winner=prey", ESCAPES)
 
 
 def flee(play: Play, bonus: Bonus = 0) -> str:
     """Run, on 2d6. The modifiers come from the party, the foes and the weather."""
-    party, foes = _runners(play)
-    world = play.world
-    flight = play.roll(
-        running.flee,
-        "",
-        ("escaped", _ESCAPES),
-        party=len(party),
-        pursuers=len(foes),
-        faster=_slowest(play, party)[0] > max(one.pace for one in foes),
-        thief=any(one.character_class == "thief" and one.can_act for one in party),
-        wounded=any(2 * one.hp <= one.max_hp for one in party),
-        tracker=play.encounter.tracker,
-        rain=world.rain,
-        dark=world.dark,
-        snow=world.snow,
-        bonus=bonus + play.setting(running.flee, "bonus"),
-    )
-    _settle(play, flight.escaped, free_round=flight.result == "surprised")
+    flight = flight_roll(play, bonus)
+    end_flight(play, flight.escaped, free_round=flight.result == "surprised")
     play.encounter.costs = min(flight.costs, len(running.FLEE_COSTS(play.dice).rows))
     return str(flight)
 
@@ -83,11 +67,17 @@ def chase(
     bonus: Bonus = 0,
 ) -> str:
     """Run, by opposed d20 checks: the slowest of the party against the fastest foe."""
-    party, foes = _runners(play)
-    speed, one = _slowest(play, [play.character(who)] if who else party)
-    own = [_skill_of(one, typed) for typed in skills] or [Skill(modifier(play, one.dexterity), "Dexterity")]
-    found = play.roll(
+    party, foes = runners(play)
+    speed, one = pace_of(play, party, play.character(who) if who else None)
+    play.announce(
+        f"{one.name} runs at {speed} ft, and the fastest foe at {max(foe.pace for foe in foes)} ft."
+    )
+    own = [_skill_of(one, typed) for typed in skills] or [
+        Skill(modifier(play.house, one.dexterity), "Dexterity")
+    ]
+    found = play.by(
         chases.staged_chase,
+        "",
         "",
         _PREY_WINS,
         predator_speed=max(foe.pace for foe in foes),
@@ -104,10 +94,14 @@ def outrun(
     cover: Annotated[bool, About("Whether there is somewhere to hide", follows="open-chase")] = True,
 ) -> str:
     """Run over open ground, where speed or stamina decides."""
-    party, foes = _runners(play)
-    speed, one = _slowest(play, party)
-    found = play.roll(
+    party, foes = runners(play)
+    speed, one = pace_of(play, party)
+    play.announce(
+        f"{one.name} runs at {speed} ft, and the fastest foe at {max(foe.pace for foe in foes)} ft."
+    )
+    found = play.by(
         chases.open_chase,
+        "",
         "",
         _PREY_WINS,
         predator_speed=max(foe.pace for foe in foes),
@@ -126,8 +120,8 @@ def evade(
     ] = (),
 ) -> str:
     """Slip away in the wild, by the evasion table. Pursuers divide in proportion."""
-    party, foes = _runners(play)
-    ours, theirs = _slowest(play, party)[0], min(foe.pace for foe in foes)
+    party, foes = runners(play)
+    ours, theirs = pace_of(play, party)[0], min(foe.pace for foe in foes)
     speed = (
         "even"
         if ours == theirs
@@ -144,18 +138,8 @@ def evade(
     for size, band in zip(sizes, in_proportion(sizes, len(foes)), strict=True):
         names, waiting = [one.name for one in waiting[:size]], waiting[size:]
         owner = f"{names[0]}'s group" if groups else ""
-        params: dict[str, Any] = {
-            "party": size,
-            "pursuers": band,
-            "forest": play.world.forest,
-            "speed": speed,
-        }
-        if (
-            band
-            and not play.roll(
-                running.evade, owner, ("escaped", "escapes" if groups else _ESCAPES), **params
-            ).escaped
-        ):
+        shown = "escaped", "escapes" if groups else ESCAPES
+        if running.is_caught(play, owner, shown, size, band, play.world.forest, speed):
             caught += names
     play.world.separated |= len(sizes) > 1
     verdict = _settle(play, not caught)
@@ -169,12 +153,13 @@ def drop(
     ],
 ) -> str:
     """Get away with no dice, by leaving something behind. Food and gold cost the pursuers' Hit Dice squared."""
-    party, foes = _runners(play)
+    party, foes = runners(play)
     paid = ""
     if what in ("food", "gold"):
-        price = play.roll(running.distract, hit_dice=[hit_dice_of(foe) for foe in foes])
+        price = play.by(running.distract, hit_dice=[hit_dice_of(foe) for foe in foes])
         field, due = ("rations", price.rations) if what == "food" else ("gold", price.gold)
         held = tuple(getattr(one, field) for one in party)
+        play.announce(f"It takes {due:,} {field}, and the party has {sum(held):,}.")
         if sum(held) < due:
             raise InputError(f"It would take {due:,} {field}, and the party has {sum(held):,}.")
         for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
@@ -182,24 +167,8 @@ def drop(
         paid = f"The party drops {due:,} {field}. "
     plate = any(worn(play, one.armour)[0].name == "plate" for one in party)
     return paid + _settle(
-        play, play.roll(running.quick_escape, "", ("escaped", _ESCAPES), dropped=what, plate=plate).escaped
+        play, play.by(running.quick_escape, "", "", ("escaped", ESCAPES), dropped=what, plate=plate).escaped
     )
-
-
-def _runners(play: Play) -> tuple[list[Character], list[Foe]]:
-    foes = [one for one in play.foes if one.can_act]
-    if play.encounter.escaped or not foes:
-        raise InputError("Nobody is after the party now.")
-    return play.living, foes
-
-
-def _slowest(play: Play, party: list[Character]) -> tuple[int, Character]:
-    """Those who cannot run are carried, which halves the pace of all."""
-    able = [one for one in party if one.can_act]
-    if not able:
-        raise InputError("Nobody in the party can run.")
-    one = min(able, key=lambda one: chase_speed(play, one))
-    return chase_speed(play, one) // (1 if len(able) == len(party) else 2), one
 
 
 def _skill_of(one: Character, typed: str) -> Skill:
@@ -215,10 +184,8 @@ def _skill_of(one: Character, typed: str) -> Skill:
         ) from None
 
 
-def _settle(play: Play, escaped: bool, free_round: bool = False) -> str:
-    encounter = play.encounter
-    encounter.escaped = escaped
-    encounter.to_act, encounter.acted = ["foes"] if free_round else [], []
+def _settle(play: Play, escaped: bool) -> str:
+    end_flight(play, escaped)
     return "The party gets away." if escaped else "The party is caught, and must turn and fight."
 
 

@@ -3,9 +3,8 @@
 from copy import copy
 from typing import Annotated
 
-from hearthrule.campaign.actions.fields import Member
+from hearthrule.campaign.actions.fields import Member, refuse_dead
 from hearthrule.campaign.actions.meeting import close_encounter, earned_xp, is_over
-from hearthrule.campaign.effects import refuse_dead
 from hearthrule.campaign.figures import next_level_at, ready_to_rise, slots_after
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
@@ -25,16 +24,18 @@ def award(
     """Share out experience and gold. Each share is adjusted by the prime requisite. It closes a finished encounter."""
     party = list({one.name: one for one in map(play.character, who)}.values()) or play.living
     finished = play.world.encounter is not None and is_over(play)
-    total = gold + (xp if xp is not None else earned_xp(play) if finished else 0)
+    total = gold + (xp if xp is not None else earned_xp(play) if finished else play.world.unawarded)
     if not (total or finished):
         raise InputError("There is nothing to award. Give some xp or gold.")
     if finished:
         close_encounter(play)
+    if finished or xp is None:
+        play.world.unawarded = 0
     gains = []
     for place, one in enumerate(party):
         refuse_dead(one)
         scores = {name: getattr(one, name) for name in ("strength", "intelligence", "wisdom", "dexterity")}
-        gained = play.roll(
+        gained = play.by(
             award_xp,
             one.name,
             xp=total // len(party),
@@ -62,7 +63,7 @@ def level_up(play: Play, who: Member) -> str:
             else f"{one.name} is at the top level."
         )
     old = copy(one)
-    gained = play.roll(
+    gained = play.by(
         hit_points,
         one.name,
         character_class=one.character_class,

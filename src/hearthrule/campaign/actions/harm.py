@@ -1,42 +1,48 @@
 """Wounds, cures, saves and spells."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from hearthrule.campaign import effects
-from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick
+from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.fighting import spend_turn
 from hearthrule.campaign.figures import spell_of
-from hearthrule.campaign.ledger import key_of
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import ROUNDS_IN, Character, Condition, time_left
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.errors import InputError, did_you_mean, listing, quote
+from hearthrule.fight import harm as effects
+from hearthrule.fight.field import setting
+from hearthrule.fight.figures import save_level
+from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of, time_left
 from hearthrule.rulebook import casting, characters, harm
 from hearthrule.rulebook.shelf import NameFrom
 
 Amount = Annotated[Notation, "Hit points"]
 
 
-def damage(play: Play, who: Anyone, amount: Amount) -> str:
-    """Take hit points. A character who reaches 0 rolls a grievous injury."""
-    one = play.creature(who)
-    effects.refuse_dead(one)
-    return effects.hurt(play, one, _amount(play, amount, f"{one.name} damage"))
+def damage(play: Play, who: Several, amount: Amount) -> str:
+    """Take hit points. One roll serves for all. A character who reaches 0 rolls a grievous injury."""
+    victims = _alive(play, who)
+    total = _amount(play, amount, victims, "damage")
+    return " ".join(effects.hurt(play, one, total) for one in victims)
 
 
 def heal(
-    play: Play, who: Anyone, amount: Amount, revive: Annotated[bool, "Bring back the dead"] = False
+    play: Play, who: Several, amount: Amount, revive: Annotated[bool, "Bring back the dead"] = False
 ) -> str:
-    """Give back hit points."""
-    one = play.creature(who)
-    if revive and one.dead:
-        effects.revive(play, one)
-    effects.refuse_dead(one)
-    one.hp = min(one.max_hp, one.hp + _amount(play, amount, f"{one.name} healing"))
-    if isinstance(one, Character) and one.hp:
-        one.wounds = 0
-    return f"{one.name} has {one.hp} of {one.max_hp} hit points."
+    """Give back hit points. One roll serves for all."""
+    for one in play.creatures(who):
+        if revive and one.dead:
+            effects.revive(play, one)
+    patients = _alive(play, who)
+    total = _amount(play, amount, patients, "healing")
+    for one in patients:
+        one.hp = min(one.max_hp, one.hp + total)
+        if isinstance(one, Character):
+            one.wounds = 0 if one.hp else one.wounds
+        elif not one.hp:
+            raise InputError(f"{one.name} needs at least 1 hit point to live.", parameter="amount")
+    return " ".join(f"{one.name} has {one.hp} of {one.max_hp} hit points." for one in patients)
 
 
 def save(
@@ -47,16 +53,15 @@ def save(
 ) -> str:
     """Roll one of the five saves."""
     verdicts: dict[bool, list[str]] = {True: [], False: []}
-    bonus += play.setting(characters.save, "bonus")
-    for one in [play.creature(name) for name in who] or play.living:
-        effects.refuse_dead(one)
+    bonus += setting(play.house, characters.save, "bonus")
+    for one in _alive(play, who) if who else play.living:
         own = {
             "score": getattr(one, characters.SAVE_SCORES.get(kind, "").lower(), 10),
             "shield": getattr(one, "shield", 0),
         }
-        level, plus = effects.save_level(one), bonus + one.hindrance("saves")
-        saved = play.roll(
-            characters.save, one.name, ("saved", "saves"), kind=kind, level=level, bonus=plus, **own
+        level, plus = save_level(one), bonus + one.hindrance("saves")
+        saved = play.by(
+            characters.save, one.name, "", ("saved", "saves"), kind=kind, level=level, bonus=plus, **own
         ).saved
         verdicts[saved].append(one.name)
     parts = [
@@ -67,11 +72,9 @@ def save(
     return " ".join([f"{kind.capitalize()} save.", *parts])
 
 
-def poison(play: Play, who: Anyone, kind: Annotated[str, NameFrom(harm.POISONS)], bonus: Bonus = 0) -> str:
+def poison(play: Play, who: Several, kind: Annotated[str, NameFrom(harm.POISONS)], bonus: Bonus = 0) -> str:
     """A dose of poison. If the save fails, it lasts by the clock."""
-    one = play.creature(who)
-    effects.refuse_dead(one)
-    return effects.envenom(play, one, kind, bonus)
+    return " ".join(effects.envenom(play, one, kind, bonus) for one in _alive(play, who))
 
 
 def drain(
@@ -81,7 +84,7 @@ def drain(
 ) -> str:
     """Energy drain takes dice from the Hit Dice pool."""
     one = play.character(who)
-    effects.refuse_dead(one)
+    refuse_dead(one)
     return effects.drain(play, one, amount)
 
 
@@ -97,24 +100,27 @@ def exert(
 ) -> str:
     """Spend Hit Dice from the pool on something hard."""
     one = play.character(who)
-    effects.refuse_dead(one)
+    refuse_dead(one)
     hit_die = characters.CLASSES(play.dice)[one.character_class].hit_die
-    effort = play.roll(
+    effort = play.by(
         harm.exert,
         one.name,
+        "",
         ("success", "manages it"),
         pool=min(100, one.pool),
         spend=spend,
         dc=dc,
         hit_die=hit_die,
-        bonus=bonus + play.setting(harm.exert, "bonus"),
+        bonus=bonus + setting(play.house, harm.exert, "bonus"),
     )
     one.pool = max(0, effort.pool)
     return f"{one.name} strains. {effort}"
 
 
 def cast(
-    play: Play, who: Member, spell: Annotated[str, Pick("spells", "a spell that the caster knows")]
+    play: Play,
+    who: Annotated[str, Pick("casters", "a character's name")],
+    spell: Annotated[str, Pick("spells", "a spell that the caster knows")],
 ) -> str:
     """Cast a known spell from the lowest slot that will do."""
     one = play.character(who)
@@ -127,7 +133,7 @@ def cast(
     if not one.can_act:
         raise InputError(f"{one.name} cannot act.")
     name, level = known[key_of(spell)]
-    done = play.roll(casting.cast, one.name, slots=one.slots, spell_level=level)
+    done = play.by(casting.cast, one.name, slots=one.slots, spell_level=level)
     one.slots = done.slots
     spend_turn(play, one)
     return f"{one.name} casts {name}. {done}"
@@ -135,26 +141,29 @@ def cast(
 
 def afflict(
     play: Play,
-    who: Anyone,
+    who: Several,
     condition: Annotated[str, "Any word, such as prone or blessed"],
     lasts: Annotated[int | None, About("If left out, until it is cured", 1, 10_000)] = None,
     unit: Literal["round", "turn", "hour", "day", "week"] = "round",
     attack: Annotated[int, About("Added to attacks meanwhile", -100, 100)] = 0,
     helpless: bool = False,
 ) -> str:
-    """Put a condition of your own on someone."""
-    one, name = play.creature(who), condition.strip()
+    """Put a condition of your own on one or several."""
+    victims, name = play.creatures(who), condition.strip()
     if not 1 <= len(name) <= 60:
         raise InputError("A condition's name has 1 to 60 characters.", parameter="condition")
     rounds = lasts * ROUNDS_IN[unit] if lasts else None
-    one.conditions.append(
-        Condition(name=name, until=rounds and play.world.clock + rounds, attack=attack, helpless=helpless)
-    )
-    return f"{one.name} is {name}" + (f" for {time_left(rounds)}." if rounds else ".")
+    until = rounds and play.world.clock + rounds
+    for one in victims:
+        one.conditions.append(Condition(name=name, until=until, attack=attack, helpless=helpless))
+    subject = f"{listing(one.name for one in victims)} {'is' if len(victims) == 1 else 'are'}"
+    return f"{subject} {name}" + (f" for {time_left(rounds)}." if rounds else ".")
 
 
 def cure(
-    play: Play, who: Anyone, condition: Annotated[str, Pick("conditions", "a condition that they have")]
+    play: Play,
+    who: Annotated[str, Pick("afflicted", "a character's or a foe's name")],
+    condition: Annotated[str, Pick("conditions", "a condition that they have")],
 ) -> str:
     """End a poison, an injury or any other condition."""
     one = play.creature(who)
@@ -168,13 +177,20 @@ def cure(
     return f"Over for {one.name}: {found.name}."
 
 
-def _amount(play: Play, notation: str, owner: str) -> int:
+def _alive(play: Play, names: Sequence[str]) -> list[Creature]:
+    found = play.creatures(names)
+    for one in found:
+        refuse_dead(one)
+    return found
+
+
+def _amount(play: Play, notation: str, among: Sequence[Creature], role: str) -> int:
     if plain_signs(notation).startswith("-"):
         raise InputError(
             "The amount cannot be negative. Use heal to give hit points, and damage to take them.",
             parameter="amount",
         )
-    return play.total(notation, owner)
+    return play.total(notation, among[0].name if len(among) == 1 else "", role)
 
 
 ACTIONS = (damage, heal, save, poison, drain, exert, cast, afflict, cure)

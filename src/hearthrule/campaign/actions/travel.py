@@ -4,43 +4,40 @@ from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.meeting import close_encounter
-from hearthrule.campaign.effects import pass_time
-from hearthrule.campaign.figures import full_slots, modifier
+from hearthrule.campaign.figures import full_slots
 from hearthrule.campaign.homemade import find_saved_target
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import ROUNDS_IN, time_of
-from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
-from hearthrule.engine.roll.rolled import roll_expression
-from hearthrule.engine.roll.roller import roll_rule
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural
+from hearthrule.fight.field import setting
+from hearthrule.fight.figures import modifier
+from hearthrule.fight.harm import pass_time
+from hearthrule.fight.records import ROUNDS_IN, time_of
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shelf import NameFrom
-from hearthrule.rulebook.surprises import TERRAINS, stay_alert
+from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
 
 
 def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] = 1, bonus: Bonus = 0) -> str:
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
-    world, lockout = play.world, play.setting(stay_alert, "lockout") * ROUNDS_IN["turn"]
-    party, bonus = play.living, bonus + play.setting(stay_alert, "bonus")
+    world, lockout = play.world, setting(play.house, stay_alert, "lockout")
+    party, bonus = play.living, bonus + setting(play.house, stay_alert, "bonus")
     for _ in range(turns):
         for one in party:
             if not (one.watchful and one.can_act and world.clock >= one.next_watch):
                 one.alertness = "relaxed" if one.alertness == "alert" else one.alertness
                 continue
-            wisdom = modifier(play, one.wisdom) + bonus
-            if play.roll(
-                stay_alert, one.name, ("turns_alert", "stays alert"), bonus=wisdom, turns=1
-            ).turns_alert:
-                one.alertness = "alert"
-            else:
-                one.alertness, one.next_watch = "relaxed", world.clock + lockout
+            wisdom = modifier(play.house, one.wisdom) + bonus
+            watch = play.by(stay_alert, one.name, "", ("turns_alert", "stays alert"), bonus=wisdom, turns=1)
+            one.alertness = "alert" if watch.turns_alert else "relaxed"
+            wait = turns_to_next_check(watch.turns_alert > 0, lockout)
+            one.next_watch = world.clock + wait * ROUNDS_IN["turn"]
         news += pass_time(play, ROUNDS_IN["turn"])
     alert = [one.name for one in party if one.alertness == "alert"]
-    watch = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
-    return " ".join([f"{plural(turns, 'turn passes', 'turns pass')}.", watch, *news])
+    guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
+    return " ".join([f"{plural(turns, 'turn passes', 'turns pass')}.", guard, *news])
 
 
 def watch(
@@ -73,7 +70,7 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
             if not one.rations:
                 hungry[one.name] = None
                 continue
-            rested = play.roll(harm.rest, one.name, level=one.level, pool=min(100, one.pool))
+            rested = play.by(harm.rest, one.name, level=one.level, pool=min(100, one.pool))
             one.rations, one.pool, one.hp = (
                 one.rations - 1,
                 rested.pool,
@@ -118,12 +115,7 @@ def roll(
     if len(params) < len(given) or "" in params.values():
         raise InputError("Give each parameter once, as name=value.", parameter="given")
     found = find_saved_target(play.ledger, what)
-    if isinstance(found, Expression):
-        rolled = roll_expression(found.given(params), play.hand)
-    else:
-        rolled = roll_rule(found, found.bind((), params, play.house), play.hand, play.house)
-    play.tell("", rolled.steps)
-    return f"{found.name}: {spoken(rolled.outcome)}"
+    return f"{found.name}: {spoken(play.thrown(found, params).outcome)}"
 
 
 def note(play: Play, text: str) -> str:

@@ -10,7 +10,7 @@ from hearthrule.engine.program.steps import Unmergeable
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 Position = tuple[int, int]
 
-_NOT_DRAWS = ("note", "heading", "odds", "house")
+_NOT_DRAWS = ("note", "heading", "role", "odds", "house")
 _LEAVES = (ast.Constant, ast.expr_context, ast.operator, ast.cmpop, ast.boolop, ast.unaryop)
 _UNLIFTED = {
     ast.Global: "global",

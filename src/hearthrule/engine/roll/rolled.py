@@ -20,7 +20,6 @@ def roll_expression(expression: Expression, tray: Tray) -> Roll:
 class _Replay(EnteredTray):
     def __init__(self, original: Tray, faces: list[int]) -> None:
         super().__init__(faces, strict=True)
-        self.terms = []
         self._original = original
 
     def was_entered(self, position: int) -> bool:
@@ -28,7 +27,12 @@ class _Replay(EnteredTray):
 
 
 def _account(expression: Expression, original: Tray, faces: list[int]) -> Sequence[Step]:
-    tray = _Replay(original, faces)
+    return roll_and_tell(expression, _Replay(original, faces)).steps
+
+
+def roll_and_tell(expression: Expression, tray: Tray) -> Roll:
+    """For a tray that has other dice on it too."""
+    tray.text, tray.label, tray.terms = expression.text, "", []
     total = expression.roll(tray)
     step = rolled_step(expression, tray, "", None, total)
-    return (step._replace(verdict=spoken(total)) if expression.is_test else step,)
+    return Roll(total, tray.faces, (step._replace(verdict=spoken(total)) if expression.is_test else step,))

@@ -174,6 +174,9 @@ class Roller(Dice):
         self._tell(Step("heading", str(text)))
         self._depth += 1
 
+    def role(self, name: str) -> None:
+        self.tray.role = name
+
     def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
         from hearthrule.engine.solve.exact import Exact
 
@@ -209,7 +212,7 @@ class Roller(Dice):
         if type(label) is not str:
             check_label(label)
         self.tray.check_length()
-        self.tray.label = label
+        self.tray.label, self.tray.text = label, expression
         self.tray.terms = [] if self._narrate else None
         return prepared(expression, names)
 

@@ -215,7 +215,7 @@ class Either(Kind):
 
     def __init__(self, kinds: list[Kind], optional: bool) -> None:
         self._kinds = kinds
-        self._optional = optional
+        self.is_optional = optional
         self.options = getattr(kinds[0], "options", ())
         self.is_list = any(kind.is_list for kind in kinds)
         self.placeholder = "|".join(kind.placeholder for kind in kinds)
@@ -226,7 +226,7 @@ class Either(Kind):
         return self._kinds
 
     def read(self, value: Any) -> Any:
-        if self._optional and (value is None or value in ("", "none")):
+        if self.is_optional and (value is None or value in ("", "none")):
             return None
         for kind in self._kinds[:-1]:
             try:

@@ -24,6 +24,8 @@ class Rule:
     """What had to be assumed in reading the rule from a user's file."""
     outcomes: tuple[str, ...] = ()
     """Some of its results, if they are the rows of a table."""
+    own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
+    """Given the values, the house and the limits, if it knows a better way to its odds than the engine does."""
 
     def __init__(self, function: Callable[..., Any], aim: "Aim | None" = None) -> None:
         if not inspect.isfunction(function):

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from hearthrule.errors import RuleError, quote
 
@@ -23,6 +23,18 @@ Plus: TypeAlias = Mapping[str, int] | None
 """Modifiers under the names that the account shows, such as `{"speed": 4, "Ride": 6}`."""
 Names: TypeAlias = Mapping[str, object] | None
 """Values for the names in an expression."""
+Shown: TypeAlias = tuple[str, str] | None
+"""The measure whose odds a table is given before a roll, and its words, such as `("hit", "hits")`."""
+
+
+class Referee(Protocol):
+    """All that the fight asks of chance. Any `Dice` is one, and so is a campaign in play."""
+
+    def by(
+        self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
+    ) -> T: ...
+
+    def total(self, notation: str, who: str, role: str, least: int = 0) -> int: ...
 
 
 class Throw(NamedTuple):
@@ -103,6 +115,19 @@ class Dice(ABC):
 
     def heading(self, text: str) -> None:  # noqa: B027 (only an account has headings)
         """Head the lines of the account that follow, up to the next heading or the end of the rule."""
+
+    def role(self, name: str) -> None:  # noqa: B027 (only real dice have owners)
+        """Say what the rule's remaining dice are for, so that a player can enter them apart."""
+
+    def by(
+        self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
+    ) -> T:
+        """Roll a rule for someone. At a table its dice are theirs, and its result can be overruled."""
+        return rule(self, **params)
+
+    def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
+        """The same for plain dice, such as damage."""
+        return max(least, self.roll(notation, role))
 
     @abstractmethod
     def call(self, rule: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:

@@ -60,7 +60,12 @@ def _iterator(_: Any, parts: list[Any]) -> Any:
     maker, count, *rest = parts
     iterator = maker(*rest[:count])
     for state in rest[count:]:
+        # A list may have shrunk behind the iterator's place, which `__setstate__` would move back to its end.
+        items = rest[0] if type(rest[0]) is list else []
+        size = len(items)
+        items += [None] * (state + 1 - size) if items is rest[0] else []
         iterator.__setstate__(state)
+        del items[size:]
     return iterator
 
 

@@ -19,13 +19,35 @@ async function follow() {
   try {
     const response = await fetch(address, { signal: own.signal, headers: { "X-Asker": asker } });
     const text = await response.text();
+    document.querySelector(".offline")?.remove();
     if (response.ok) adopt(new DOMParser().parseFromString(text, "text/html"));
     else location.assign(address);
   } catch (error) {
-    if (!own.signal.aborted) location.assign(address);
+    if (!own.signal.aborted) sayOffline();
   } finally {
     if (pending === own) document.body.removeAttribute("aria-busy");
   }
+}
+
+function sayOffline() {
+  if (document.querySelector(".offline")) return;
+  const alert = Object.assign(document.createElement("p"), { className: "alert offline", role: "alert" });
+  alert.textContent = "There is no connection, so what is shown may not follow your last change.";
+  document.getElementById("main").prepend(alert);
+}
+
+// Slow parts, such as a forecast, are fetched one at a time once the page is up. The largest comes first.
+let asking = false;
+async function askForParts() {
+  if (asking) return;
+  asking = true;
+  for (let part; (part = document.querySelector("section[data-ask]") ?? document.querySelector("[data-ask]")); ) {
+    const address = part.dataset.ask;
+    delete part.dataset.ask;
+    const response = await fetch(address).catch(() => null);
+    if (response?.ok) part.innerHTML = await response.text();
+  }
+  asking = false;
 }
 
 function adopt(fresh) {
@@ -46,6 +68,7 @@ function adopt(fresh) {
   }
   document.querySelector("[data-fleeting]")?.remove();
   if (focused && document.activeElement.id !== focused) document.getElementById(focused)?.focus();
+  askForParts();
 }
 
 function step(input, by) {
@@ -75,7 +98,9 @@ document.addEventListener("input", (event) => {
     const spare = row.parentElement.appendChild(row.cloneNode(true));
     for (const input of spare.querySelectorAll("input")) input.value = input.placeholder = "";
   }
-  if (!live?.contains(field) || field.closest(".dice, [data-grows]")) return;
+  const isAim = "aim" in field.dataset;
+  if (isAim) field.parentElement.querySelector("input").placeholder = field.selectedOptions[0].dataset.needs;
+  if (!live?.contains(field) || (field.closest(".dice, [data-grows]") && !isAim)) return;
   if ("afresh" in field.dataset) {
     const typed = field.value ? {} : { dice: "d20+bonus >= ac" };
     location.assign(`?${new URLSearchParams({ rule: field.value, ...typed })}`);
@@ -93,6 +118,8 @@ live?.addEventListener("submit", (event) => {
     follow();
   }
 });
+
+askForParts();
 
 // On a phone, a refused form may be a screen or more down the page.
 document.querySelector(".field:has(.error:not(:empty))")?.scrollIntoView();

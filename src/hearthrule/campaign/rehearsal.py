@@ -1,0 +1,82 @@
+"""An action is tried out, and nothing is saved, to find the odds of its rolls and the dice that it will want."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property, partial
+from typing import Any
+
+from hearthrule.budget import Limits
+from hearthrule.campaign.hand import Hand
+from hearthrule.campaign.journal import Cast
+from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.play import Play, T
+from hearthrule.campaign.prospects import Prospect, outlook, spread
+from hearthrule.dice.expression import Expression
+from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.roll.result import Roll
+from hearthrule.engine.rule.rules import Rule, as_rule
+from hearthrule.engine.rule.verbs import Shown
+from hearthrule.engine.solver import Solver
+
+_PATIENCE = Limits(seconds=0.5)
+
+
+class Preview:
+    def __init__(self) -> None:
+        self.hopes: list[Prospect] = []
+        """Of each roll that has one thing to hope for, such as a hit."""
+        self.casts: list[Cast] = []
+        """The dice that are thrown if every such roll comes to nothing."""
+        self.remarks: list[str] = []
+        self.first_odds: Callable[[], Odds] | None = None
+
+    @cached_property
+    def prospects(self) -> list[Prospect]:
+        """With no hopes, how the action's first roll can come out."""
+        return self.hopes or (spread("", self.first_odds()) if self.first_odds else [])
+
+
+class Rehearsal(Play):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger, Hand(seed=0), {})
+        self.preview = Preview()
+        self.preview.casts = self.hand.casts
+        self._least: int | None = None
+
+    def announce(self, text: str) -> None:
+        self.preview.remarks.append(text)
+
+    def prospect(self, rule: Callable[..., Any], measure: str, /, **params: Any) -> tuple[Prospect, Any]:
+        found = as_rule(rule)
+        return outlook(found, found.bind((), params, self.house), self.house, measure)
+
+    def foresee(self, rule: Callable[..., Any], who: str, shown: tuple[str, str], /, **params: Any) -> Any:
+        prospect, idle = self.prospect(rule, shown[0], **params)
+        prospect = prospect._replace(who=who, words=shown[1], needs=prospect.needs if who else None)
+        if prospect not in self.preview.hopes[-8:]:
+            self.preview.hopes.append(prospect)
+        return idle
+
+    def by(
+        self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
+    ) -> T:
+        outcome = super().by(rule, who, role, shown, **params)
+        idle = self.foresee(rule, who, shown, **params) if shown else None
+        return outcome if idle is None else idle
+
+    def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
+        self._least = least
+        total, self._least = super().total(notation, who, role, least), None
+        return total
+
+    def thrown(
+        self, target: Rule | Expression, params: Mapping[str, Any], who: str = "", role: str = ""
+    ) -> Roll:
+        before = len(self.hand.casts)
+        rolled = super().thrown(target, params, who, role)
+        if not before and self.hand.casts:
+            self.preview.first_odds = partial(self._odds, target, params, self._least)
+        return rolled
+
+    def _odds(self, target: Rule | Expression, params: Mapping[str, Any], least: int | None) -> Odds:
+        found = Solver(_PATIENCE, self.house).odds(target, params)
+        return found if least is None else found.map(lambda total: max(least, int(total)))

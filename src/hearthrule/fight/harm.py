@@ -1,0 +1,159 @@
+"""What harm and time do to creatures. Each function gives a sentence on what it did."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from hearthrule.engine.rule.house import House
+from hearthrule.errors import plural
+from hearthrule.fight.field import Field, setting
+from hearthrule.fight.figures import save_level
+from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature
+from hearthrule.rulebook.harm import (
+    INJURIES,
+    POISONS,
+    Hindrance,
+    InjuryRow,
+    drains_life,
+    duration_of,
+    energy_drain,
+    grievous_injury,
+    is_doused,
+    oil,
+    poison,
+)
+
+_QUALIFIED = re.compile(r"[0-9]|\b(?:two|three|double|save|if|unless|no)\b")
+
+
+def hurt(field: Field, one: Creature, amount: int) -> str:
+    """A foe dies at 0 hit points. A character takes a grievous injury there, and at each later hit."""
+    if one.hp > amount or not amount:
+        one.hp -= amount
+        return f"{one.name} takes {amount}, and has {one.hp} left."
+    one.hp = 0
+    if isinstance(one, Character):
+        return f"{one.name} takes {amount}, and is down. {injure(field, one)}"
+    one.dead, one.burning = True, 0
+    return f"{one.name} takes {amount}, and falls."
+
+
+def injure(field: Field, one: Character) -> str:
+    injury = field.by(grievous_injury, one.name, "injury", earlier=min(100, one.wounds))
+    one.wounds += 1
+    row = _injuries(field.house).get(injury.injury.lower())
+    days = max(1, row.days if row else 7)
+    until = None if injury.lasts or injury.kills else field.world.clock + days * ROUNDS_IN["day"]
+    one.conditions = [
+        *one.conditions,
+        Condition(name=injury.injury, kind="injury", until=until, **_hindrance(row)),
+    ]
+    if injury.kills:
+        one.dead, one.burning = True, 0
+    return str(injury)
+
+
+def revive(field: Field, one: Creature) -> None:
+    """The wound that killed goes, and so does whatever ran its course meanwhile."""
+    fatal = {row.injury for row in INJURIES.under(field.house).rows if row.kills}
+    one.dead = False
+    one.conditions = [
+        each
+        for each in one.conditions
+        if each.name not in fatal and (each.until is None or each.until > field.world.clock)
+    ]
+
+
+def drain(field: Field, one: Character, dice: int | None = None) -> str:
+    dice, pool = dice or setting(field.house, energy_drain, "drain"), min(100, one.pool)
+    one.pool = field.by(energy_drain, one.name, pool=pool, drain=dice).pool
+    if drains_life(pool, dice):
+        return f"{one.name} has no Hit Dice left to drain. {injure(field, one)}"
+    return f"{one.name} is drained, and has {plural(one.pool, 'Hit Die', 'Hit Dice')} left."
+
+
+def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
+    found = field.by(
+        poison,
+        one.name,
+        "poison",
+        ("saved", "resists"),
+        kind=kind,
+        level=save_level(one),
+        score=one.constitution if isinstance(one, Character) else 10,
+        bonus=bonus + one.hindrance("saves") + setting(field.house, poison, "bonus"),
+    )
+    if found.saved:
+        return f"{one.name} shakes off the poison."
+    # A ruling may say no more than that the save failed.
+    row = POISONS.under(field.house)[kind]
+    name, unit = found.effect or row.effect, found.unit or row.unit
+    duration = (found.duration or duration_of(field, one.name, row) or 1) if unit in ROUNDS_IN else 0
+    # A second dose does not stack: the longer one stands.
+    ends = [other.until for other in one.conditions if other.name == name]
+    ends.append(field.world.clock + duration * ROUNDS_IN[unit] if duration else None)
+    until = None if None in ends else max(filter(None, ends))
+    one.conditions = [other for other in one.conditions if other.name != name]
+    one.conditions.append(Condition(name=name, kind="poison", until=until, **_hindrance(row)))
+    return f"{one.name} is {name} " + (f"for {plural(duration, unit)}." if duration else "until cured.")
+
+
+def special_effect(field: Field, one: Character, special: str) -> str:
+    """What a monster's hit does besides damage, if the rules know it."""
+    match known_special(field.house, special):
+        case int(levels):
+            return drain(field, one, min(100, levels * setting(field.house, energy_drain, "drain")))
+        case str(kind):
+            return envenom(field, one, kind)
+    return f"Settle the rest yourself, for {one.name}: {special.rstrip('.')}."
+
+
+@lru_cache(maxsize=1024)
+def known_special(house: House, special: str) -> int | str | None:
+    """From a stat block's words: the levels that it drains, or the name of its poison."""
+    words = special.lower()
+    if re.search(r"\b(energy|level|life) drain", words):
+        # A drain with any other number or a condition is for the game master.
+        counted = re.search(r"(?<![-\w])([1-9]) levels?\b", words)
+        if not _QUALIFIED.search(words.replace(counted[0], "") if counted else words):
+            return int(counted[1]) if counted else 1
+    return next((name for name in POISONS.under(house).names if name.lower() in words), None)
+
+
+def burn(field: Field, one: Creature) -> str:
+    one.burning -= 1
+    return hurt(field, one, field.by(oil, one.name, "fire", rounds=1).damage)
+
+
+def pass_time(field: Field, rounds: int) -> list[str]:
+    """Move the clock on. Fires burn, and whatever has run its course ends."""
+    news = []
+    troubled: list[Creature] = [one for one in (*field.party, *field.foes) if one.burning or one.conditions]
+    for one in troubled:
+        for _ in range(min(rounds, one.burning)):
+            if one.burning:
+                news.append(_burn_on(field, one))
+    clock = field.world.clock = field.world.clock + rounds
+    for one in troubled:
+        over = [each for each in one.conditions if each.until is not None and each.until <= clock]
+        if over and not one.dead:
+            one.conditions = [each for each in one.conditions if each not in over]
+            news += [f"Over for {one.name}: {each.name}." for each in over]
+    return news
+
+
+def _burn_on(field: Field, one: Creature) -> str:
+    if one.can_act and is_doused(field, one.name, setting(field.house, oil, "douse")):
+        one.burning = 0
+        return f"{one.name} puts out the flames."
+    return f"The oil burns. {burn(field, one)}"
+
+
+@lru_cache(maxsize=16)
+def _injuries(house: House) -> dict[str, InjuryRow]:
+    return {row.injury.lower(): row for row in reversed(INJURIES.under(house).rows)}
+
+
+@lru_cache(maxsize=256)
+def _hindrance(row: Hindrance | None) -> dict[str, Any]:
+    return {name: getattr(row or Hindrance(), name) for name in Hindrance.__struct_fields__}

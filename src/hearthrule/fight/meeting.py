@@ -1,0 +1,117 @@
+"""The start of a fight: the foes' numbers and hit points, and who is surprised."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import lru_cache
+
+from hearthrule.errors import InputError
+from hearthrule.fight.field import Field, setting
+from hearthrule.fight.figures import hit_dice_of
+from hearthrule.fight.records import MAX_CREATURES, Alertness, Encounter, Foe, key_of
+from hearthrule.readers.monsters.stats import Monster
+from hearthrule.rulebook.surprises import Surprise, Watcher, surprise
+
+Kinds = Sequence[tuple[str, Monster]]
+"""Each monster after its number, which may be dice, or empty for one."""
+
+_SHOWN = ("surprised=party", "the party is surprised")
+
+
+def muster(field: Field, kinds: Kinds) -> list[Monster]:
+    """Roll the foes' numbers and hit points, and put them in the field beside any that are there."""
+    counts: dict[Monster, int] = {}
+    for number, monster in kinds:
+        count = field.total(number, monster.name, "number", 0 if number.isdecimal() else 1) if number else 1
+        if not count:
+            raise InputError(f"There must be at least one {monster.name}.")
+        counts[monster] = counts.get(monster, 0) + count
+    present = [one.name for one in (*field.party, *field.foes)]
+    if sum(counts.values()) + sum(not one.dead for one in field.party) + len(field.foes) > MAX_CREATURES:
+        raise InputError(f"That is past the limit of {MAX_CREATURES} creatures in an encounter.")
+    for monster, blank in _blanks(tuple(counts.items()), tuple(present), len(field.foes)):
+        foe = copy(blank)
+        foe.hp = foe.max_hp = field.total(monster.hp, foe.name, "hit points", 1)
+        if foe.hp < 1:
+            raise InputError(f"{foe.name} must have at least 1 hit point.", parameter="total")
+        if monster.xp is None and not monster.hit_dice:
+            foe.xp = _worth(foe)
+        foe.conditions = []
+        field.enlist(foe)
+    return list(counts)
+
+
+@lru_cache(maxsize=512)
+def _blanks(
+    counts: tuple[tuple[Monster, int], ...], present: tuple[str, ...], place: int
+) -> list[tuple[Monster, Foe]]:
+    """Each foe, all but its hit points."""
+    taken, blanks = set(map(key_of, present)), []
+    for monster, count in counts:
+        shared = {
+            name: getattr(monster, name)
+            for name in ("ac", "speed", "perception", "hit_dice", "attacks", "morale")
+        }
+        for name in _names(monster, count, taken):
+            place += 1
+            foe = Foe(name=name, place=place, hp=1, max_hp=1, kind=monster.name, xp=monster.xp or 0, **shared)
+            foe.xp = _worth(foe) if monster.xp is None else foe.xp
+            blanks.append((monster, foe))
+    return blanks
+
+
+def _names(monster: Monster, count: int, taken: set[str]) -> Iterator[str]:
+    # A comma would part the name in two wherever several foes can be named.
+    stem = " ".join(re.sub("[,;]", " ", monster.name).split())
+    is_alone = count == 1 and taken.isdisjoint({key_of(stem), key_of(f"{stem} 1")})
+    numbered = (f"{stem} {number}" for number in range(1, 2 * MAX_CREATURES + 2))
+    for _ in range(count):
+        name = stem if is_alone else next(name for name in numbered if key_of(name) not in taken)
+        taken.add(key_of(name))
+        yield name
+
+
+def _worth(foe: Foe) -> int:
+    dice = hit_dice_of(foe).dice
+    return round(5 * dice * (dice + 1))
+
+
+def lookouts(field: Field, bonus: int = 0) -> tuple[Watcher, ...]:
+    """A meeting wakes the sleepers, once it has caught them."""
+    watchers = []
+    for one in field.party:
+        if not one.dead:
+            state = one.alertness if one.can_act else "asleep"
+            watchers.append(Watcher(one.perception + one.hindrance("perception") + bonus, state, one.name))
+            one.alertness = "relaxed" if one.alertness == "asleep" else one.alertness
+    return tuple(watchers)
+
+
+def meet(
+    field: Field, kinds: Kinds, state: Alertness = "relaxed", tracker: bool = False, bonus: int = 0
+) -> Surprise:
+    foes = tuple([Watcher(one.perception, state, one.name) for one in muster(field, kinds)])
+    party, terrain = lookouts(field, bonus), field.world.terrain
+    totals: Mapping[str, int] = {}
+    if setting(field.house, surprise, "alone") and len(party) + len(foes) > 2:
+        met, totals = field.each_by(surprise, _SHOWN, party=party, foes=foes, terrain=terrain)
+    else:
+        met = field.by(surprise, "", "", _SHOWN, party=party, foes=foes, terrain=terrain)
+    encounter = Encounter(distance=met.distance, tracker=tracker)
+    field.begin(encounter)
+    if met.surprised != "nobody":
+        encounter.to_act = ["foes" if met.surprised == "party" else "party"]
+    losing = encounter.acted if encounter.to_act else encounter.late
+    if met.party_surprised and met.surprised != "party":
+        losing += sorted(_slowest(party, met.party_surprised, totals))
+    if met.foes_surprised and met.surprised != "foes":
+        slowest = set(_slowest(foes, met.foes_surprised, totals))
+        losing += sorted(one.name for one in field.foes if one.kind in slowest)
+    return met
+
+
+def _slowest(side: Sequence[Watcher], count: int, totals: Mapping[str, int]) -> Iterable[str]:
+    """Those whom the rule counts as surprised are the sleepers, and then the lowest totals."""
+    return [
+        one.name for one in sorted(side, key=lambda one: (one.state != "asleep", totals.get(one.name, 0)))
+    ][:count]

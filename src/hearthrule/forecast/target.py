@@ -1,0 +1,103 @@
+"""The forecast as a rule, so that it can be swept, solved, compared and rolled."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from hearthrule.budget import Limits
+from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.verbs import Dice
+from hearthrule.errors import InputError
+from hearthrule.forecast.arena import Arena, Situation
+from hearthrule.forecast.outlook import MAX_TRIALS, Fate, endings, fate_in
+from hearthrule.forecast.plans import Plan, played_out
+from hearthrule.rulebook.fighters import Styles
+
+_SETTINGS = {
+    "natural_one": "attack",
+    "style": "fighter",
+    "blows": "fighter",
+    "ties": "initiative",
+    "margin": "surprise",
+    "worse_by": "grievous-injury",
+    "drain": "energy-drain",
+    "burn": "oil",
+}
+"""The house rules that can be tried, each with the rule that it belongs to."""
+
+
+def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
+    """`situation_for` finds a meeting with some monsters, or with none, the encounter as it stands."""
+
+    def forecast(
+        dice: Dice,
+        monsters: Annotated[str, "Such as 4 cellar goblins. If left out, the encounter as it stands"] = "",
+        number: Annotated[int | None, About("How many there are of the first kind", 1, 499)] = None,
+        plan: Annotated[Plan, "When the party runs"] = "fight",
+        natural_one: Annotated[Literal["confirm", "miss", "shift"] | None, "As in attack"] = None,
+        style: Annotated[Styles | None, "As in fighter"] = None,
+        blows: Annotated[Literal["several", "single"] | None, "As in fighter"] = None,
+        ties: Annotated[Literal["reroll", "both"] | None, "As in initiative"] = None,
+        margin: Annotated[int | None, About("As in surprise", 1, 100)] = None,
+        worse_by: Annotated[int | None, About("As in grievous-injury", 0, 100)] = None,
+        drain: Annotated[int | None, About("As in energy-drain", 0, 100)] = None,
+        burn: Annotated[Notation | None, "As in oil"] = None,
+        trials: Annotated[int, About("Fights to play, unless it is one against one", 2, MAX_TRIALS)] = 2_000,
+    ) -> Fate:
+        """How a fight ends for the saved party. A house rule that is left out is the group's own.
+
+        Measure win, escape, wipe, any_down or any_dead, or the number down or dead.
+
+        Chart: --measure any_dead --over number=1..8
+
+        Example: --monsters "4 cellar goblins"
+        """
+        situation = started(
+            dice.house, monsters, number, natural_one, style, blows, ties, margin, worse_by, drain, burn
+        )
+        usual, dice.house = dice.house, situation.house
+        try:
+            return fate_in(situation)(played_out(Arena.entered(situation, dice), plan))
+        finally:
+            dice.house = usual
+
+    def started(given: House, monsters: str, number: int | None, *settings: Any) -> Situation:
+        """A `given` house that has any settings takes the place of the campaign's."""
+        situation = situation_for(monsters)
+        if number and not situation.kinds:
+            raise InputError("A number needs some monsters to count.", parameter="number")
+        if number:
+            situation = situation._replace(kinds=[(str(number), situation.kinds[0][1]), *situation.kinds[1:]])
+        return situation._replace(
+            house=_changed(given if given.defaults or given.tables else situation.house, settings)
+        )
+
+    def solve(values: tuple[Any, ...], given: House, limits: Limits) -> Odds:
+        monsters, number, plan, *settings, trials = values
+        situation = started(given, monsters, number, *settings)
+        key = situation.house, trials, msgspec.msgpack.encode(situation[1:])
+        if key not in known:
+            known[key] = {
+                name: one.odds.map(fate_in(situation))
+                for name, one in endings(situation, trials, 0, limits).items()
+            }
+        return known[key][plan]
+
+    known: dict[Any, dict[Plan, Odds]] = {}
+    made = Rule(forecast)
+    made.own_odds = solve
+    return made
+
+
+@lru_cache(maxsize=64)
+def _changed(house: House, settings: tuple[Any, ...]) -> House:
+    defaults = {name: dict(own) for name, own in house.defaults.items()}
+    for (name, rule), value in zip(_SETTINGS.items(), settings, strict=True):
+        if value is not None:
+            defaults.setdefault(rule, {})[name] = value
+    return House(defaults, house.tables)

@@ -1,0 +1,93 @@
+"""A forecast, and its words."""
+
+from typing import NamedTuple
+
+from hearthrule.budget import Limits
+from hearthrule.errors import listing
+from hearthrule.fight.harm import known_special
+from hearthrule.forecast.arena import Situation
+from hearthrule.forecast.outlook import USUAL_TRIALS, Chance, Outlook, endings, outlook
+
+_GRADES = ((0.01, "Safe"), (0.05, "Fairly safe"), (0.25, "Risky"), (0.6, "Dangerous"), (2, "Deadly"))
+_RUNNING = {
+    "run-at-half": "Running when half have fallen",
+    "run-when-one-falls": "Running when the first falls",
+    "run-now": "Running at once",
+}
+_WORTH_RUNNING = 0.75
+"""A plan is named if it leaves at most this share of the risk."""
+
+
+class Forecast(NamedTuple):
+    verdict: str
+    grade: str
+    """The first words of the verdict."""
+    plans: list[Outlook]
+    left_out: list[str]
+
+    def plan(self, name: str) -> Outlook:
+        return {one.plan: one for one in self.plans}[name]  # type: ignore[index]
+
+
+def forecast(
+    situation: Situation,
+    trials: int | None = None,
+    seed: int = 0,
+    limits: Limits | None = None,
+    usual: int = USUAL_TRIALS,
+) -> Forecast:
+    plans = [
+        outlook(situation, plan, found)
+        for plan, found in endings(situation, trials, seed, limits or Limits(), usual).items()
+    ]
+    grade = next(words for under, words in _GRADES if plans[0].any_dead < under)
+    return Forecast(_verdict(grade, plans), grade, plans, _left_out(situation, plans[0].kind == "exact"))
+
+
+def _verdict(grade: str, plans: list[Outlook]) -> str:
+    risks = {one.plan: one.any_dead for one in plans}
+    risk, trials = risks["fight"], plans[0].trials
+    if not risk:
+        return f"{grade}: nobody died in {trials:,} fights." if trials else f"{grade}: nobody can die."
+    who = plans[0].characters[0].name if len(plans[0].characters) == 1 else "someone"
+    sentence = f"{grade}: {who} dies {_often(risk, ' time')}."
+    if grade == _GRADES[0][1]:
+        return sentence
+    for plan, words in _RUNNING.items():
+        if (less := risks[plan]) <= risk * _WORTH_RUNNING:  # type: ignore[index]
+            return f"{sentence} {words} makes that {_often(less, '')}."
+    return f"{sentence} Running would not help much."
+
+
+def _often(chance: Chance, unit: str) -> str:
+    if chance > 0.95:
+        return "almost every time" if chance < 1 else "every time"
+    if chance < 0.001:
+        return f"less than 1{unit} in 1,000"
+    if chance > 0.27 and abs(1 / chance - round(1 / chance)) > 0.15:
+        return f"{min(9, round(chance * 10))}{unit and unit + 's'} in 10"
+    return f"1{unit} in {float(f'{round(1 / chance):.2g}'):,.0f}"
+
+
+def _left_out(situation: Situation, is_exact: bool) -> list[str]:
+    routines = [(one.name, one.attacks) for _, one in situation.kinds]
+    routines += [(one.kind, one.attacks) for one in situation.foes if not (one.dead or one.fled)]
+    powers = dict.fromkeys(
+        f"{name}'s {strike.special.rstrip('.') if strike.times else strike.name}"
+        for name, attacks in routines
+        for strike in attacks
+        if not strike.times or (strike.special and not known_special(situation.house, strike.special))
+    )
+    casters = [one.name for one in situation.party if one.spells and any(one.slots)]
+    has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
+        type(known_special(situation.house, strike.special)) is str
+        for _, attacks in routines
+        for strike in attacks
+    )
+    return [
+        f"the spells of {listing(casters)}" if casters else "spells",
+        *powers,
+        "healing, thrown oil and any tactic but attacking",
+        "the costs of an escape",
+        *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),
+    ]

@@ -1,0 +1,64 @@
+"""A forecast as tables of text."""
+
+import textwrap
+
+from hearthrule.engine.outcome.figures import decimal, percent
+from hearthrule.forecast.outlook import MEASURES, Chance, Outlook
+from hearthrule.forecast.verdict import Forecast
+from hearthrule.views.plain import aligned
+
+_PLANS = {
+    "fight": "Fight",
+    "run-now": "Run now",
+    "run-when-one-falls": "Run when one falls",
+    "run-at-half": "Run when half fall",
+}
+
+
+def plans_grid(found: Forecast) -> list[list[str]]:
+    rows = [
+        [
+            _PLANS[one.plan],
+            *(
+                "-" if (one.plan, name) == ("fight", "escape") else _chance(getattr(one, name), one)
+                for name in MEASURES
+            ),
+            decimal(one.rounds, 1, trim=False),
+        ]
+        for one in found.plans
+    ]
+    return [["Plan", "Win", "Escape", "Wipe", "Any down", "Any dead", "Rounds"], *rows]
+
+
+def risks_grid(found: Forecast) -> list[list[str]]:
+    fight = found.plans[0]
+    rows = [[one.name, _chance(one.down, fight), _chance(one.dead, fight)] for one in fight.characters]
+    return [["If they fight", "Down", "Dead"], *rows]
+
+
+def small_print(found: Forecast) -> str:
+    kind = "Exact odds."
+    if trials := found.plans[0].trials:
+        widths = [
+            high - low
+            for one in found.plans
+            for name, (low, high) in (one.intervals or {}).items()
+            if name != "rounds"
+        ]
+        kind = f"Estimated from {trials:,} fights, to within about {decimal(max(widths) * 50, 1)} points."
+    return f"{kind} A wipe counts as the death of all. Left out: {'; '.join(found.left_out)}."
+
+
+def forecast_text(found: Forecast, width: int = 80) -> str:
+    tables = [
+        "\n".join(aligned(list(zip(*grid(found), strict=True)), left=(0,)))
+        for grid in (plans_grid, risks_grid)
+    ]
+    return "\n\n".join([found.verdict, *tables, textwrap.fill(small_print(found), width)])
+
+
+def _chance(chance: Chance, outlook: Outlook) -> str:
+    """An estimate gets no more places than it can bear, and never looks certain."""
+    if not outlook.trials:
+        return percent(chance)
+    return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"

@@ -1,0 +1,89 @@
+"""The fields for real dice and for each player's target, made from a rehearsal of the action."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from hearthrule.campaign.rehearsal import Preview, Rehearsal
+from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.fight.figures import arms
+from hearthrule.rulebook.attacks import attack
+from hearthrule.web.forms import Field, Form, Typed
+
+MOST_FIELDS = 24
+
+_GAME_MASTERS = ("hit points", "number", "second roll")
+"""Roles whose dice get no field."""
+
+
+def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False) -> Form:
+    """`with_damage` adds the dice that are thrown only after a hit."""
+    hopes = {one.who: one for one in reversed(preview.hopes)}
+    short = short_names(foes)
+    thrown: dict[tuple[str, str], list[str]] = {}
+    for cast in preview.casts:
+        if cast.role not in _GAME_MASTERS:
+            thrown.setdefault((cast.owner, cast.who), []).append(cast.die)
+    fields = Form()
+    for (owner, who), dice in thrown.items():
+        hope = hopes.get(who)
+        hint = (
+            f"{hope.needs}+"
+            if hope and hope.needs
+            else "+".join(f"{count if count > 1 else ''}{die}" for die, count in Counter(dice).items())
+        )
+        label = f"{short[owner]} {hope.words}" if owner in short and hope else owner
+        fields.append(Field(f"die:{owner}", label, "die", about=hint))
+    if with_damage:
+        fields += [
+            Field(f"die:{who} damage", f"{short.get(who, who)} damage", "die")
+            for who in reversed(hopes)
+            if who
+        ]
+    return Form(fields if len(fields) <= MOST_FIELDS else ())
+
+
+def aim_fields(play: Rehearsal, preview: Preview) -> dict[str, Field]:
+    """For each character's die, a choice among the foes, each with the roll that hits it."""
+    foes = [foe for foe in play.foes if not (foe.dead or foe.fled)]
+    short, fields = short_names(foe.name for foe in play.foes), {}
+    attackers = {one.who for one in preview.hopes}
+    for one in play.party if len(foes) > 1 else ():
+        if one.name in attackers:
+            needs = {}
+            for ac in {foe.ac for foe in foes}:
+                hope = play.prospect(attack, "hit", bonus=arms(play.house, one).to_hit, ac=ac)[0]
+                needs[ac] = f"{hope.needs}+" if hope.needs else "", brief_percent(hope.chance)
+            fields[f"die:{one.name}"] = Field(
+                f"aim:{one.name}",
+                f"{one.name}'s target",
+                "aim",
+                options=[foe.name for foe in foes],
+                titles={
+                    foe.name: (f"{short[foe.name]}: {foe.hp} hp, {needs[foe.ac][1]}", needs[foe.ac][0])
+                    for foe in foes
+                },
+            )
+    return fields
+
+
+def typed_dice(typed: Typed) -> dict[str, str]:
+    return {who: value.replace(".", ",") for who, value in _prefixed(typed, "die:").items()}
+
+
+def typed_aims(typed: Typed) -> list[str]:
+    return [f"{who}={foe}" for who, foe in _prefixed(typed, "aim:").items()]
+
+
+def short_names(names: Iterable[str]) -> Mapping[str, str]:
+    """`Cellar goblin 2` is `goblin 2`, if no other foe ends the same way."""
+    ends = {name: " ".join(name.split()[-2 if name.split()[-1].isdecimal() else -1 :]) for name in names}
+    counts = Counter(ends.values())
+    return {name: end if counts[end] == 1 else name for name, end in ends.items()}
+
+
+def _prefixed(typed: Typed, prefix: str) -> dict[str, str]:
+    return {
+        key.removeprefix(prefix): value
+        for key, value in typed.items()
+        if key.startswith(prefix) and value.strip()
+    }

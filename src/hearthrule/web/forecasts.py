@@ -1,0 +1,27 @@
+"""The forecast on the page. It is asked for once the screen is up, so that it holds up no tap."""
+
+from flask import Blueprint, render_template, request
+
+from hearthrule.errors import InputError
+from hearthrule.views import forecast_text
+from hearthrule.web.questions import Question
+from hearthrule.web.site import Page, page, site
+
+routes = Blueprint("forecasts", __name__)
+
+
+@routes.get("/forecast")
+def forecast() -> Page:
+    """`part` asks for a piece of another page: the whole forecast, or its `grade` alone."""
+    part, found, error = request.args.get("part", ""), None, ""
+    question = Question("forecast", [request.args.get("monsters", "")], {"is_rough": part == "grade"})
+    try:
+        # A tap makes the last forecast stale, so each device waits on one at most.
+        found = site().workers.ask(question, f"forecast for {request.remote_addr}" if part else "")
+    except InputError as refusal:
+        error = str(refusal)
+    context = {"found": found, "error": error, "text": forecast_text, "part": part}
+    if part:
+        return render_template("forecast_part.html", **context), 200
+    with site().campaign.look():
+        return page("forecast.html", None, **context)

@@ -1,0 +1,3 @@
+from screens import browser, screen
+
+__all__ = ["browser", "screen"]
