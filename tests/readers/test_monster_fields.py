@@ -356,3 +356,118 @@ def test_a_dash_is_no_part_of_an_attack(text, right):
 def test_a_lower_hit_point_maximum_is_no_energy_drain(words):
     result = f"3 (1d6) acid damage. Its hit point maximum {words} by an amount equal to the damage."
     assert figure(fifth(action("Slam", result)), "specials") == ["lower hit point maximum"]
+
+
+@pytest.mark.parametrize(
+    ("att", "right"),
+    [
+        ("+3 glaive (1d10+3)", "1 +3 glaive 1d10+3"),
+        ("+3 glaive, Dam 1d10+3", "1 +3 glaive 1d10+3"),
+        ("1 × flail +1 (1d6+1)", "1 flail +1 1d6+1"),
+        ("1 × flail+1 (2-7)", "1 flail+1 1d6+1"),
+        ("2 × +1 sabre (1d8+2)", "2 +1 sabre 1d8+2"),
+        ("2 +1 sabres (1d8+1)", "2 +1 sabres 1d8+1"),
+        ("1 bite (1d4), +2 pike (1d6+2)", "1 bite 1d4; 1 +2 pike 1d6+2"),
+        ("1 bite (1d4) and +2 pike (1d6+2)", "1 bite 1d4; 1 +2 pike 1d6+2"),
+        ("1 bite (1d4) or +2 pike (1d6+2)", "1 bite 1d4"),
+        ("1 bite (1d4) + 2 claws (1d3)", "1 bite 1d4; 2 claws 1d3"),
+        ("1 bite (1d4)+2 claws (1d3)", "1 bite 1d4; 2 claws 1d3"),
+        ("1 bite (1d6) + tail (2-8)", "1 bite 1d6; 1 tail 2d4"),
+        ("1 bite (1d4) +2 pike (1d6+2)", ASKED),
+        ("+2 pike (1d6)", ASKED),
+        ("+ 2 pike (1d6+2)", ASKED),
+        ("1 bite +4 (1d6+1)", ASKED),
+        ("+2 (1d6+2)", ASKED),
+        ("8 tendrils, D paralysis", "8 tendrils"),
+    ],
+)
+def test_a_plus_is_never_a_count(att, right):
+    assert figure(line(att=att), "attacks") == right
+
+
+@pytest.mark.parametrize(
+    ("typed", "right"),
+    [
+        ("1-6+2", "1d6+2"),
+        ("2-8 + 1", "2d4+1"),
+        ("2-7+1", "1d6+2"),
+        ("1-6-1", "1d6-1"),
+        ("2+1-8", "1d8+2"),
+        ("1-6+1-4", "1d6+1d4"),
+        ("1d8+1-4", "1d8+1d4"),
+        ("1-4x10", "1d4*10"),
+        ("0-3", "1d4-1"),
+        ("100-400", "100d4"),
+        ("1d6-1", "1d6-1"),
+        ("2-7x10", ASKED),
+        ("1-7+1", ASKED),
+        ("6-1", ASKED),
+        ("1d6-1-4", ASKED),
+        ("1d6-3d6", ASKED),
+        ("1-2d6", ASKED),
+    ],
+)
+def test_a_range_is_never_a_subtraction(typed, right):
+    attack = right if right == ASKED else f"1 bite {right}"
+    assert figure(line(att=f"1 bite, D {typed}"), "attacks") == attack
+    assert figure(line(att=f"1 × bite ({typed})"), "attacks") == attack
+    assert figure(line(hd=f"{typed} hp"), "hp") == right
+    assert figure(line(more=f", hp {typed}"), "hp") == right
+
+
+@pytest.mark.parametrize(
+    ("mv", "right"),
+    [
+        ("0 (swim 18)", 60),
+        ("0 (Fly 24)", 80),
+        ("0 (18 swimming)", 60),
+        ("0 (burrow 3, fly 12)", 40),
+        ("swim 6 (fly 18)", 60),
+        ("6 (fly 18)", 20),
+        ("0 (rooted)", 0),
+        ("0' (0')", 0),
+        ("0 (18)", ASKED),
+        ("0 (teleports 18)", ASKED),
+    ],
+)
+def test_a_speed_in_brackets_serves_a_monster_that_does_not_walk(mv, right):
+    assert figure(line(mv=mv), "speed") == right
+
+
+@pytest.mark.parametrize(
+    ("hd", "right", "is_said"),
+    [
+        ("6; HP 41", "41", False),
+        ("2, hp 9", "9", False),
+        ("2, hp 7 ☐☐☐☐☐ ☐☐", "7", False),
+        ("12 (50 hp)", "50", False),
+        ("4 (hp 26)", "26", False),
+        ("2 (9hp)", "2d8", False),
+        ("3+1 (14hp)", "3d8+1", False),
+        ("1, hp 4, 6, 3", "1d8", True),
+        ("1 (4/6/3 hp)", "1d8", True),
+    ],
+)
+def test_stated_hit_points_are_used_unless_they_are_the_printed_average(hd, right, is_said):
+    (monster,) = read(line(hd=hd)).monsters
+    assert (monster.hp, bool(monster.unused)) == (right, is_said)
+
+
+@pytest.mark.parametrize("hp", ["0", "12 or 20", "1,200"])
+def test_doubtful_hit_points_are_asked_about(hp):
+    assert figure(line(more=f", hp {hp}"), "hp") == ASKED
+
+
+@pytest.mark.parametrize("hd", ["3 to 4 (20 hp)", "3 to 4, hp 20"])
+def test_one_figure_is_not_the_hit_points_of_every_size(hd):
+    assert [(one.hp, len(one.unused)) for one in read(line(hd=hd)).monsters] == [("3d8", 1), ("4d8", 1)]
+
+
+def test_a_footnote_mark_is_a_note():
+    (monster,) = read(line(ac="15 ‡", mv="30'"), "basic-fantasy").monsters
+    assert (monster.ac, monster.notes) == (15, "AC: 15 ‡.")
+
+
+@pytest.mark.parametrize("hd", ["2 to 3 (9/20hp)", "2 / 3 (9 / 20hp)", "2 (9hp) or 3 (20hp)"])
+def test_each_size_takes_its_own_hit_points(hd):
+    assert [(one.hp, one.unused) for one in read(line(hd=hd)).monsters] == [("2d8", []), ("20", [])]

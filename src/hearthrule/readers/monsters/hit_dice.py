@@ -10,6 +10,7 @@ from hearthrule.readers.monsters.figures import DICE, MOST_HIT_DICE, notation, s
 
 _MOST_SIZES = 20
 _POINTS = r" ?(?:hp|hit points?)"
+_STATED = rf"([0-9]{{1,5}}){_POINTS}|(?:hp|hit points):? ?([0-9]{{1,5}})"
 _FRACTIONS = {"1/2": "1d4", "0.5": "1d4", ".5": "1d4", "1/4": "1d2", "1/8": "1"}
 _SIZE = re.compile(
     rf"(?:(?P<points>{DICE}){_POINTS}|(?P<count>1/[248]|0?\.5|[1-9][0-9]{{0,2}})(?:d(?P<sides>[1-9][0-9]?))?"
@@ -22,6 +23,8 @@ class Size(NamedTuple):
     hp: str
     bonus: int | None = None
     has_remark: bool = False
+    other_hp: str = ""
+    """Hit points in its brackets that are not one number."""
 
 
 @lru_cache(maxsize=4096)
@@ -42,11 +45,17 @@ def read_sizes(text: str) -> Sequence[Size]:
             raise InputError(
                 f"Hit Dice {quote(text)} must list from 2 to {_MOST_SIZES} sizes, smallest first."
             )
+        each = [one[0] for one in typed]
         if is_range:
-            # A bonus at one end of the range is not that of the sizes between.
+            # A bonus at one end of the range is not that of the sizes between, and nor are hit points.
             asides = re.sub(r"\((?:ab )?\+[^)]*\)", "(as printed)", typed[1]["asides"])
-            return [size for count in sizes for size in read_sizes(f"{count}{asides}")]
-    return list(map(_size, typed))
+            asides = re.sub(rf"\(({_STATED})\)", r"(\1 for all sizes)", asides)
+            each = [f"{count}{asides}" for count in sizes]
+        if listed := re.search(rf"\(([0-9]+(?: ?/ ?[0-9]+){{{len(each) - 1}}}){_POINTS}\)", each[-1]):
+            points = zip(each, listed[1].split("/"), strict=True)
+            each = [f"{one.replace(listed[0], '').rstrip()} ({own.strip()}hp)" for one, own in points]
+        return [size for one in each for size in read_sizes(one)]
+    return [_size(typed[0])]
 
 
 def _size(typed: re.Match[str]) -> Size:
@@ -63,7 +72,7 @@ def _size(typed: re.Match[str]) -> Size:
         extra = f"{plus:+}" if plus else ""
         hit_dice = ("1/2" if count in _FRACTIONS else count) + extra
         hp = notation((_FRACTIONS.get(count) or f"{count}d{typed['sides'] or 8}") + extra, "hit points")
-    bonus, has_remark = None, False
+    bonus, has_remark, other_hp = None, False, ""
     for aside in re.findall(r"\(([^()]*)\)", typed["asides"]):
         if found := re.fullmatch(r"(?:ab )?\+([0-9]{1,2})", aside):
             bonus = int(found[1])
@@ -71,6 +80,17 @@ def _size(typed: re.Match[str]) -> Size:
             hp = str(int(found[1]) * int(count) + plus)
         elif found := re.fullmatch(rf"((?=[0-9]*[-d]){DICE}){_POINTS}", aside):
             hp = notation(found[1], "hit points")
+        elif found := re.fullmatch(_STATED, aside):
+            # Books print the average beside the dice. Any other number is this monster's own.
+            points = int(found[1] or found[2])
+            hp = hp if _is_average(points, hp) else str(points)
+        elif re.match(rf"[0-9][0-9 ,/]*{_POINTS}|hp:? ?[0-9]", aside):
+            other_hp = aside
         else:
-            has_remark |= not re.fullmatch(rf"[0-9 /]+{_POINTS}|hp ?[0-9]+|\*+", aside)
-    return Size(hit_dice, hp, bonus, has_remark)
+            has_remark |= not re.fullmatch(r"\*+", aside)
+    return Size(hit_dice, hp, bonus, has_remark, other_hp)
+
+
+def _is_average(points: int, hp: str) -> bool:
+    dice = re.fullmatch(r"([0-9]*)d([0-9]+)([-+][0-9]+)?", hp)
+    return bool(dice and abs(int(dice[1] or 1) * (int(dice[2]) + 1) / 2 + int(dice[3] or 0) - points) < 1)

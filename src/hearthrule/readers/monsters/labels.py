@@ -106,7 +106,9 @@ def _is_label(mark: re.Match[str], taken: list[re.Match[str]], text: str) -> boo
     opens_clause = text[: mark.start()].rstrip()[-1] in ",;|."
     if mark.start() == taken[-1].end() or (not opens_clause and _label(mark) in map(_label, taken)):
         return False
-    if mark["colon"]:
+    if mark["colon"] or (
+        word == "D" and opens_clause and _label(taken[-1]) == "Attacks" and after[:1].islower()
+    ):
         return True
     if word.lower() in ("d", "to hit") or (word.islower() and word not in ("att", "atk", "dmg")):
         return word not in ("at", "d", "to hit") and mark[0][-1] == " " and bool(_NUMBER.match(after))

@@ -33,12 +33,24 @@ def read_movement(text: str, game: Game, is_descending: bool = False) -> tuple[i
         return 0, ""
     rates = _rates(text)
     walking = [rate for rate in rates if not rate.mode and int(rate.typed["number"])]
-    mode, typed = walking[0] if walking else max(rates, key=lambda rate: int(rate.typed["number"]))
+    mode, typed = walking[0] if walking else _best(rates, text)
     speed = _feet_a_round(typed, game, is_descending)
     if mode:
         return speed, f"Movement: {text}. It does not walk, so its speed is that of its best mode, {mode}."
     is_plain = typed[0] == text.lower() and str(speed) == (typed["bracket"] or typed["number"])
     return speed, "" if is_plain else f"Movement: {text}, read as {speed} ft a round."
+
+
+def _best(rates: list[_Rate], text: str) -> _Rate:
+    """Of a monster that does not walk. A remark in brackets may then hold its speed: `0 (swim 24)`."""
+    is_still = not any(int(rate.typed["number"]) for rate in rates)
+    for remark in re.findall(r"\(([^()]*)\)", text.lower()):
+        if re.search("[1-9]", remark) and (is_still or re.search(_OFF_FOOT, remark)):
+            others = _rates(remark)
+            if not all(rate.mode for rate in others):
+                raise InputError(f"In its movement, {quote(text)}, say how it moves, like 0 (swim 24).")
+            rates = rates + others
+    return max(rates, key=lambda rate: int(rate.typed["number"]))
 
 
 def _rates(text: str) -> list[_Rate]:

@@ -5,19 +5,32 @@ from collections.abc import Mapping, Sequence
 
 from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.readers.armour_class import read_armour_class
-from hearthrule.readers.monsters.figures import ANY_DIE, DICE, GROUPED, is_aside, stems, ungrouped
+from hearthrule.readers.monsters.figures import (
+    ANY_DIE,
+    BRACKETED,
+    DICE,
+    GROUPED,
+    is_aside,
+    notation,
+    stems,
+    ungrouped,
+)
 from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
 from hearthrule.readers.monsters.hit_dice import Size, read_sizes
 from hearthrule.readers.monsters.labels import LABELS, fields_of, own_label
 from hearthrule.readers.monsters.movement import read_movement
 from hearthrule.readers.monsters.routines import read_routine
-from hearthrule.readers.monsters.stats import Monster
+from hearthrule.readers.monsters.stats import UNUSED, Monster
 
 _BY_SIZE = ("AC", "AAC", "THAC0", "Attack bonus", "Morale", "XP")
-_PLAYED = (*_BY_SIZE, "HD", "Attacks", "Damage", "Movement", "CL/XP")
+_PLAYED = (*_BY_SIZE, "HD", "HP", "Attacks", "Damage", "Movement", "CL/XP")
 _SPELT_OUT = [spelling for spelling, label in LABELS.items() if label in _PLAYED and len(spelling) > 4]
 _NEEDED = {"armour class (AC)": {"AC", "AAC"}, "Hit Dice (HD)": {"HD"}, "movement (MV)": {"Movement"}}
 _LONGEST = 300
+_ROLLED = UNUSED + "{}, which is not one figure for one monster. Its hit points come from its Hit Dice."
+# A module lists hit points for each of a group, and Basic Fantasy prints boxes to tick them off.
+_HP_LIST = re.compile(r"[0-9]+(?:(?:,? and |, |[,/](?![0-9]{3}\b) ?| / )[0-9]+)+(?: each)?")
+_BOXES = re.compile(" ?[\u2610\u25a1\u274f\u2751\u25fb]+")
 # Terse lines give attacks and saves no label: `HD 4 AC 6 1d3/1d3/1d6 F2 MV 12`.
 _LOOSE_DICE = re.compile(r"(?<=[0-9\])*])[,;]? (?=(?:[-0-9]{1,5} ?[×x] ?)?[0-9]{0,2}d[0-9][^)]*$)")
 _LOOSE_SAVE = re.compile(r"(?<=[0-9)]),? ((?:[FCTMEH]|MU|Dw)[0-9]{1,2}|NM)$")
@@ -31,6 +44,8 @@ def read_old_school(name: str, lines: Sequence[str], game: Game) -> list[Monster
     sizes = read_sizes(fields["HD"])
     if len(sizes) == 1:
         return [_monster(name, fields, sizes[0], notes, game)]
+    if "HP" in fields:
+        notes.insert(0, _ROLLED.format(f"HP {fields.pop('HP')}"))
     return [
         _monster(f"{name} ({size.hit_dice} HD)", _of_size(fields, sizes, at), size, notes, game)
         for at, size in enumerate(sizes)
@@ -99,6 +114,9 @@ def _of_size(fields: Mapping[str, str], sizes: Sequence[Size], at: int) -> dict[
 
 def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[str], game: Game) -> Monster:
     notes = [f"HD: {fields['HD']}."] if size.has_remark else []
+    hp = _hit_points(fields.get("HP", ""), notes) or size.hp
+    if size.other_hp and "HP" not in fields:
+        notes.append(_ROLLED.format(size.other_hp))
     ac, is_descending = _armour_class(fields, game, notes)
     speed, speed_note = read_movement(fields["Movement"], game, is_descending or "THAC0" in fields)
     bonus = _bonus(fields, notes)
@@ -108,6 +126,11 @@ def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[s
     left_over = set(stems(re.sub(DICE, "", f"{routine} {damage}"))) - {*taken, *stems("none")}
     if left_over or not all(one.times for one in attacks):
         notes += [f"{label}: {fields[label]}." for label in ("Attacks", "Damage") if fields.get(label)]
+    notes += [
+        f"{UNUSED}the plus of its {one.name}, on the roll to hit. It is in the damage."
+        for one in attacks
+        if "+" in one.name
+    ]
     morale = _number("Morale", fields.get("Morale", ""), notes)
     if morale is not None and not 2 <= morale <= 12:
         raise InputError(f"Its morale must be from 2 to 12, not {morale}.")
@@ -116,7 +139,21 @@ def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[s
         raise InputError(f"Its CL/XP must be a level and then XP, like 2/30, not {quote(fields['CL/XP'])}.")
     xp = _number("XP", fields.get("XP") or rated[1] or "", notes)
     text = "\n".join(filter(None, [*notes, speed_note, *prose]))
-    return Monster(name, ac, size.hp, speed, size.hit_dice, attacks, morale, xp=xp, notes=text)
+    return Monster(name, ac, hp, speed, size.hit_dice, attacks, morale, xp=xp, notes=text)
+
+
+def _hit_points(text: str, notes: list[str]) -> str:
+    """Those that the block states, if it does."""
+    text = _BOXES.sub("", text).strip()
+    if not re.search("[0-9]", text) or _HP_LIST.fullmatch(text):
+        notes += [_ROLLED.format(f"HP {text}")] if text else []
+        return ""
+    typed = re.fullmatch(rf"(?!0+\b(?!-))({DICE})(.*)", text)
+    if not typed or not is_aside(typed[2]) or re.search("[0-9]", BRACKETED.sub("", typed[2])):
+        raise InputError(f"Its hit points must be a number from 1 up, or dice, not {quote(text)}.")
+    if typed[2]:
+        notes.append(f"HP: {text}.")
+    return notation(typed[1], "hit points")
 
 
 def _armour_class(fields: Mapping[str, str], game: Game, notes: list[str]) -> tuple[int, bool]:

@@ -1,7 +1,7 @@
 """Reads old-school attacks, with their damage beside them or in a list of its own.
 
 routine = attack ("," attack | "or" attack | "+" effect)*
-attack  = [count] name ["(" damage ")"] | [count "x"] dice | count "(" routine ")" | "[" routine "]"
+attack  = [count] [plus] name [plus] ["(" damage ")"] | [count "x"] dice | count "(" routine ")" | "[" routine "]"
 damage  = dice [name] ["+" effect] | effect
 """
 
@@ -11,13 +11,18 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters.figures import ANY_DIE, BRACKETED, DICE, notation, split, stems
+from hearthrule.readers.monsters.figures import ANY_DIE, BRACKETED, DICE, RANGE, notation, split, stems
 from hearthrule.readers.monsters.stats import Strike
 
-_PARTING = r"[,;]? or (?![0-9]+ ?[×x] )|(?<![0-9])[,;]? or |,? and |[,;/&]|\+(?! ?[0-9]+(?![0-9]| ?[×x]? [a-z]))| plus "
+# A plus before a number joins two attacks only between them and evenly spaced: `1 bite + 2 claws`.
+_PARTING = (
+    r"[,;]? or (?![0-9]+ ?[×x] )|(?<![0-9])[,;]? or |,? and |[,;/&]| plus |\+(?! ?[0-9])"
+    r"|(?<=[^\s,;/&×*:\[])(?: \+ |\+ ?)(?=[0-9]+ ?[×x]? [a-z])"
+)
+_PLUS = re.compile(r"\+ ?([0-9]{1,2})(?![0-9d])")
 _ATTACK = re.compile(
     r"(?:(?P<owner>[^\W\d]+): )?(?:(?P<count>[1-9][0-9]?)(?: or [0-9]+)?(?: ?[×*] ?| ?x(?![a-z]) ?| (?=\D)|$))?"
-    r"(?P<name>(?!d[0-9])[^\W\d](?:(?! d[0-9])[^\d()\[\]:+])*+)?:? ?"
+    r"(?P<name>(?:\+[0-9]{1,2} )?(?!d[0-9])[^\W\d](?:(?! d[0-9])[^\d()\[\]:+])*+(?:\+ ?[0-9]{1,2}\b)?)?:? ?"
     r"(?:\((?P<bracket>(?:[^()]|\([^()]*\))*)\)|(?P<dice>d?[0-9][^()]*))?(?P<aside>(?: ?\([^()]*\))*)(?: each)?",
     re.IGNORECASE,
 )
@@ -79,7 +84,8 @@ def _attacks(text: str, damage_apart: bool) -> list[_Attack]:
             if not (has_ended or before.endswith("or")):
                 raise
             found = [_Attack(part)]
-        if before in ("+", "plus") and listed and not (found[0].count or ANY_DIE.match(found[0].damage)):
+        stands_alone = found[0].count or ANY_DIE.match(found[0].damage) or RANGE.match(found[0].damage)
+        if before in ("+", "plus") and listed and not stands_alone:
             found[0].follows = listed[-1].follows or listed[-1]
         elif before.endswith("or"):
             # In `1 gore, charge, or weapon` every comma is an `or`.
@@ -126,7 +132,7 @@ def _attack(text: str, damage_apart: bool) -> list[_Attack]:
     if (
         not typed
         or (typed["dice"] and damage_apart)
-        or _HIDDEN_NUMBER.search(f"{typed['name']}|{typed['aside']}")
+        or _HIDDEN_NUMBER.search(f"{_PLUS.sub('', typed['name'] or '', 1)}|{typed['aside']}")
     ):
         raise InputError(f"Cannot read the attack {quote(text)}. Write it like 2 × claw (1d4).")
     count, inside = int(typed["count"]) if typed["count"] else None, typed["bracket"] or typed["dice"] or ""
@@ -214,6 +220,11 @@ def _dealt(takers: Sequence[_Attack], amounts: Sequence[str]) -> dict[int, list[
 def _strike(attack: _Attack, effects: Sequence[_Attack], bonus: int | None) -> Strike:
     name = attack.name or "attack"
     damage, special = _damage(attack)
+    if (plus := _PLUS.search(name)) and not any(int(one) >= int(plus[1]) for one in _PLUS.findall(damage)):
+        raise InputError(
+            f"In {quote(name)}, is +{plus[1]} a magic weapon's or its bonus to hit? Put a weapon's plus in the "
+            f"damage too, like +{plus[1]} sword (1d8+{plus[1]}), or move a bonus to a field of its own, AB +{plus[1]}."
+        )
     specials = [special] if special else []
     for effect in effects:
         has_dice = ANY_DIE.search(effect.damage) or len(ANY_DIE.findall(damage)) > 1

@@ -5,6 +5,8 @@ from hearthrule.errors import Remedy
 
 MAX_MONSTERS = 20_000
 LONGEST_NAME = 100
+UNUSED = "Not used: "
+"""Starts a note on a figure that the block gives and play does not take."""
 
 
 class Strike(Record, frozen=True):
@@ -36,6 +38,11 @@ class Monster(Record, frozen=True):
     stealth: int = 0
     xp: int | None = None
     notes: str = ""
+
+    @property
+    def unused(self) -> list[str]:
+        """The notes that an import says aloud."""
+        return [note for note in self.notes.split("\n") if note.startswith(UNUSED)]
 
 
 class Unread(Record, frozen=True):
