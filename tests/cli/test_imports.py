@@ -31,3 +31,18 @@ def test_a_bad_table_is_named_and_the_other_is_kept(run):
     kept = run("campaign tables wilds.csv").stdout
     assert "Not read: Finds: At row 3" in kept
     assert "Saved 1 table: Weather (d2, 2 rows)" in kept
+
+
+def test_a_starter_is_replaced_only_when_asked(run):
+    Path("den.txt").write_text(HOUND.replace("Fen hound", "Moor wolf"), "utf-8")
+    assert "Saved as Moor wolf (2), since there is a different" in run("bestiary import den.txt").stdout
+    assert "1 was there already" in run("bestiary import den.txt").stdout
+    assert "Replaced Moor wolf." in run("bestiary import den.txt --replace").stdout
+
+
+def test_figures_that_play_does_not_take_are_named(run):
+    text = HOUND.replace("HD 2", "HD 2, hp 7, 12").replace("bite (1d6)", "pike +1 (1d6+1)")
+    Path("den.txt").write_text(text, "utf-8")
+    said = run("bestiary import den.txt").stdout
+    assert "Fen hound: Not used: HP 7, 12" in said
+    assert "Fen hound: Not used: the plus of its pike +1" in said

@@ -42,15 +42,16 @@ def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
     for monster in findings.monsters:
         name, number = monster.name, 1
         while (
-            (old := play.ledger.get("monster", name))
+            (old := play.ledger.get("monster", name) or starters().get(key_of(name)))
             and not replacing
             and old != replace(monster, name=old.name)
         ):
             number += 1
             name = f"{monster.name} ({number})"
         if old != replace(monster, name=old.name if old else name):
-            saved, known = saved + 1, known + (old is None)
+            saved, known = saved + 1, known + (play.ledger.get("monster", name) is None)
             play.ledger.put("monster", name, replace(monster, name=name))
+            play.account += [f"{name}: {note}" for note in monster.unused]
             if old or number > 1:
                 play.say(
                     f"Replaced {name}."
