@@ -288,3 +288,9 @@ def test_what_is_not_understood_is_kept_and_remarked_on():
 def test_a_roster_is_read_whole_or_not_at_all(text, cause):
     with pytest.raises(InputError, match=cause):
         imported(text.encode())
+
+
+def test_short_headings():
+    (draft,) = read_roster(b"PC,Cls,Cur HP,Max,Coins,Load,Max\nOdo,Thief,3,8,40,20,60", "a.csv").drafts
+    assert [draft.values[field] for field in ("hp", "max_hp", "gold")] == [3, 8, 40]
+    assert draft.asides == ["Load: 20", "Max: 60"]

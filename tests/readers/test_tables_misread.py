@@ -170,3 +170,63 @@ def test_a_title_may_have_a_colon_but_an_exports_comment_is_none(above, name):
 def test_a_foundry_result_has_no_type_since_versions_disagree_on_it():
     results = json.loads(table_as_foundry(only("1 Sun\n2 Rain")))["results"]
     assert ["type" in result for result in results] == [False, False]
+
+
+SKY = "## Sky\n| d4 | Sky |\n|---|---|\n| 1-2 | Fog |\n| 3-4 | Hail |\n\n"
+GOSSIP = "1. A **lost** bell\n2. 3 wells\n3. Wolves\n4. Tolls\n"
+
+
+def found_in(text, name="pasted.txt"):
+    return [(one.dice, list(one.rows)) for one in find_tables(text.encode(), name)]
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "## Gossip (d4)\n",
+        "## Gossip (d4)\n\nHeard at the inn.\n\n",
+        "## Gossip\nRoll 1d4:\n\n",
+        "**Gossip (d4)**\n",
+        "Gossip (d4)\n---\n",
+        "## Gossip\nd4\n",
+    ],
+)
+def test_a_numbered_list_is_read_beside_a_barred_table(head):
+    sky, gossip = ("d4", ["Fog", "Hail"]), ("d4", ["A lost bell", "3 wells", "Wolves", "Tolls"])
+    for text, right in ((SKY + head + GOSSIP, [sky, gossip]), (f"{head}{GOSSIP}\n{SKY}", [gossip, sky])):
+        assert [(dice.removeprefix("1"), rows) for dice, rows in found_in(text)] == right
+
+
+def test_a_list_without_dice_is_named_beside_a_table_and_read_beside_none():
+    (note,) = only(f"{SKY}## Gossip\n{GOSSIP}").notes
+    assert "a numbered list after line 7" in note
+    assert only(f"| Item | Cost |\n|---|---|\n| Rope | 1 gp |\n\n## Gossip\n{GOSSIP}").name == "Gossip"
+
+
+@pytest.mark.parametrize("gap", ["\n\nSigns\n", "\nSigns\n", "\n\n"])
+@pytest.mark.parametrize("third", [3, 2])
+def test_a_list_that_starts_again_is_another_table(gap, third):
+    text = f"Roll 2d6 here:\n2-6 Hide\n7-12 Charge{gap}1. Owl\n2. Ash\n{third}. Ice\n4. Smoke"
+    assert found_in(text) == [("2d6", ["Hide", "Charge"]), ("d4", ["Owl", "Ash", "Ice", "Smoke"])]
+
+
+def test_a_title_parts_tables_whose_numbers_go_back_but_not_those_that_go_on():
+    first = "d6\n1-3 Owl\n4-6 Ash\n\nMood\n"
+    assert found_in(first + "2-6 Hide\n7-12 Charge") == [("d6", ["Owl", "Ash"]), ("2d6", ["Hide", "Charge"])]
+    assert found_in(first.replace("d6", "d8") + "7-8 Ice") == [("d8", ["Owl", "Ash", "Ice"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("d2,Hoard\n1,2,500 sp\n2,A ring worth 1,250,000 cp", ["2,500 sp", "A ring worth 1,250,000 cp"]),
+        ("d2,Hoard\n1,Gems of 10, 100 or 500 gp\n2,100 gp", ["Gems of 10, 100 or 500 gp", "100 gp"]),
+        ("1,2,500 sp\n2,300 gp", ["2,500 sp", "300 gp"]),
+        (
+            "d2,Hoard,Load\n1,2,500 sp,9\n2,Pearls 2,100",
+            ["Hoard: 2,500 sp; Load: 9", "Hoard: Pearls 2; Load: 100"],
+        ),
+    ],
+)
+def test_an_unquoted_thousand_stays_one_number(text, right):
+    assert found_in(text, "hoard.csv") == [("d2", right)]

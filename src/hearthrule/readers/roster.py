@@ -8,8 +8,9 @@ from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.errors import InputError, Remedy, inside, listing, plural, quote, shorten
 from hearthrule.readers.armour_class import WORST_DESCENDING, Scale, read_armour_class
 from hearthrule.readers.character_sheet import SCORES, Draft, Roster
+from hearthrule.readers.formulas import NO_VALUE, RECALCULATE
 from hearthrule.readers.roster_cells import FEET, read_cell
-from hearthrule.readers.roster_columns import field_of, scale_of
+from hearthrule.readers.roster_columns import field_of, fields_of, scale_of
 from hearthrule.readers.sheets import Sheet, read_sheets
 
 MAX_CHARACTERS = 10_000
@@ -40,7 +41,7 @@ def read_roster(data: bytes, filename: str, ac_scale: Scale | None = None) -> Ro
             if other is not sheet
         ]
         headers = [" ".join(header.split()) for header in sheet.rows[top]]
-        fields = list(map(field_of, headers))
+        fields = fields_of(headers)
         rows = _character_rows(sheet, top, fields, remarks)
     drafts, faults = [Draft() for _ in rows], []
     for draft, (number, row) in zip(drafts, rows.items(), strict=True):
@@ -60,7 +61,12 @@ def read_roster(data: bytes, filename: str, ac_scale: Scale | None = None) -> Ro
         for draft, row in zip(drafts, rows.values(), strict=True):
             if field == "name" or plain_signs(row[at]).lower() not in _BLANK:
                 draft.places[field or ""] = f"{draft.places['row']}, column {title}, has {quote(row[at])}"
-                cells.append(_Cell(draft, row[at]))
+                if field and row[at] == NO_VALUE:
+                    faults.append(
+                        InputError(f"{draft.places['row']}, column {title}, has {NO_VALUE}. {RECALCULATE}")
+                    )
+                else:
+                    cells.append(_Cell(draft, row[at]))
         if not field and cells:
             remarks.append(f"Column {title} was not understood, so its cells are kept in the notes.")
         if field == "ac":

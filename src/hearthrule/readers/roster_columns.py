@@ -1,14 +1,15 @@
 """Tells which field of a character sheet a roster's column holds."""
 
 import re
+from collections.abc import Sequence
 
 from hearthrule.readers.armour_class import Scale
 
 _HEADERS = {
     "name": "character, character name, char name, pc, pc name, hero",
-    "character_class": "class, char class, class/level",
+    "character_class": "class, cls, char class, class/level",
     "level": "lvl, lv, lev, character level",
-    "hp": "hit points, hits, current hp, hp current, current hit points, hp now, hp/max",
+    "hp": "hit points, hits, current hp, cur hp, curr hp, hp current, current hit points, hp now, hp/max",
     "max_hp": "hp max, maximum hp, max hit points, hit points max, maximum hit points, hit point maximum",
     "ac": "armour class, aac, ascending ac, ac ascending, dac, descending ac, ac descending",
     "speed": "spd, move, movement, mv, movement rate",
@@ -28,7 +29,7 @@ _HEADERS = {
     "skills": "skill",
     "spells": "spell, spells known, spells prepared",
     "rations": "ration, food",
-    "gold": "gp, gold pieces",
+    "gold": "gp, gold pieces, coins",
     "xp": "exp, experience, experience points",
     "pool": "hd pool, hit dice pool",
     "notes": "note, comments, comment, remarks",
@@ -50,6 +51,15 @@ _FIELDS = {
 
 def field_of(header: str) -> str | None:
     return _FIELDS.get(_key(header))
+
+
+def fields_of(headers: Sequence[str]) -> list[str | None]:
+    """A bare `Max` belongs to the column before it."""
+    fields = list(map(field_of, headers))
+    return [
+        "max_hp" if before == "hp" and _key(header) in ("max", "maximum") else field
+        for header, field, before in zip(headers, fields, [None, *fields], strict=False)
+    ]
 
 
 def scale_of(header: str) -> Scale | None:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, time
 from io import BytesIO, StringIO
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import PurePath
 from typing import Any, NamedTuple
 from xml.parsers.expat import ExpatError
@@ -15,9 +15,11 @@ from zipfile import BadZipFile
 
 from hearthrule.errors import InputError, quote, shorten
 from hearthrule.readers.files import as_text, within_limit
+from hearthrule.readers.formulas import with_formulas_marked
 from hearthrule.readers.sheet_limits import MAX_CELLS, SAVE_AGAIN, check_cells, check_rows, check_workbook
 
 _SEPARATORS = "\t;,|"
+_THOUSANDS = re.compile(r"(?<![0-9])(?=([0-9]{1,3},[0-9]{3})(?![0-9]))")
 _SAMPLE = 50_000
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -29,6 +31,8 @@ class Sheet(NamedTuple):
     """Row 1 is first, and empty rows keep their place. Rows are equally long. A date is `2024-01-31`."""
     lengths: Sequence[int] = ()
     """How many cells each row was typed with, if commas part them."""
+    thousands: Sequence[tuple[int, int]] = ()
+    """The row and column, from 0, of each cell typed hard against the last like the `000` of `1,000`."""
 
 
 def read_sheets(data: bytes, filename: str, max_rows: int = 20_000) -> list[Sheet]:
@@ -60,14 +64,25 @@ def _delimited(text: str, filename: str, max_rows: int) -> Sheet:
         check_cells(text.count(separator), filename)
     rows: list[list[str]] = []
     filled, width = 0, 1
-    for record in _records(text, separator, filename):
+    thousands = []
+    for record, typed in _records(text, separator, filename):
         width = max(width, len(record))
         check_cells(width * (len(rows) + 1), filename)
         rows.append([cell.strip() for cell in record])
+        if separator == "," and (numbers := set(_THOUSANDS.findall(typed))):
+            thousands += [
+                (len(rows) - 1, column)
+                for column, (before, cell) in enumerate(pairwise(record), 1)
+                if numbers.intersection(_THOUSANDS.findall(f"{before[-4:]},{cell[:4]}")[-1:])
+                and before[-1:].isdigit()
+                and cell[:3].isdigit()
+            ]
         filled += any(rows[-1])
         check_rows(filled, filename, max_rows)
     lengths = list(map(len, rows)) if separator == "," else []
-    return Sheet(PurePath(filename).stem, [row + [""] * (width - len(row)) for row in rows], lengths)
+    return Sheet(
+        PurePath(filename).stem, [row + [""] * (width - len(row)) for row in rows], lengths, thousands
+    )
 
 
 def _fit(sample: str, separator: str) -> tuple[int, int, int]:
@@ -77,13 +92,14 @@ def _fit(sample: str, separator: str) -> tuple[int, int, int]:
     return len(rows) + even, even, -sum(row[1].startswith(" ") for row in rows)
 
 
-def _records(text: str, separator: str, filename: str) -> Iterator[list[str]]:
+def _records(text: str, separator: str, filename: str) -> Iterator[tuple[list[str], str]]:
+    """The cells of each row, and the row as it was typed."""
     lines = StringIO(text)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != " ", strict=True)
     while True:
         start = lines.tell()
         try:
-            yield next(reader)
+            yield next(reader), text[start : lines.tell()]
         except StopIteration:
             return
         except csv.Error:
@@ -97,7 +113,7 @@ def _records(text: str, separator: str, filename: str) -> Iterator[list[str]]:
                     f"{filename}, line {number}: a quotation mark is not closed, or a cell is far too long: "
                     f"{quote(line.strip())}."
                 ) from None
-            yield [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells]
+            yield [re.sub(r'^\s*"([^"]*)"\s*$', r"\1", cell) for cell in cells], line
 
 
 def _workbook(data: bytes, filename: str, max_rows: int) -> list[Sheet]:
@@ -105,6 +121,8 @@ def _workbook(data: bytes, filename: str, max_rows: int) -> list[Sheet]:
 
     try:
         check_workbook(data, filename, max_rows)
+        if marked := with_formulas_marked(data):
+            check_workbook(data := marked, filename, max_rows)
         book = CalamineWorkbook.from_filelike(BytesIO(data))
         sheets, cells = [], 0
         for name in book.sheet_names:

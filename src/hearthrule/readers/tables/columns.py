@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, quote
+from hearthrule.readers.formulas import NO_VALUE, RECALCULATE
 from hearthrule.readers.tables.dice import dice_in, one_die
 from hearthrule.readers.tables.drafts import Draft, check_row_count
 from hearthrule.readers.tables.numbers import DAY_COUNTS, Numbers, are_numbers, from_day_count, read_numbers
@@ -75,6 +76,8 @@ def number_headings(cells: Mapping[int, str]) -> list[int]:
 
 
 def unreadable(line: Line, column: int) -> str:
+    if line.cell(column) == NO_VALUE:
+        return f"At {line.place}, the number is {NO_VALUE}. {RECALCULATE}"
     if not (cell := line.cell(column)):
         return f"At {line.place}, {quote(line.text)} has no number beside it. Give it one, or remove it."
     return (
@@ -216,6 +219,8 @@ def _result(block: Block, line: Line, results: Sequence[int], labelled: bool) ->
             continue
         if _ERROR_VALUE.fullmatch(cell):
             raise InputError(f"At {line.place}, a result is the spreadsheet error {cell}. Correct that cell.")
+        if cell == NO_VALUE:
+            raise InputError(f"At {line.place}, a result is {NO_VALUE}. {RECALCULATE}")
         label = block.heading(column) if labelled else ""
         parts += ["; ", f"{label.rstrip(':')}: {cell}"] if label else [", ", cell]
     return "".join(parts[1:])

@@ -108,8 +108,10 @@ class _Finder:
 
     def add(self, line: Line) -> None:
         if self._is_row(line):
-            if not self._blocks or self._header is not None or self._starts_again(line):
+            if not self._blocks or self._header is not None:
                 self._begin()
+            elif self._starts_again(line):
+                self._begin(may_share_title=False)
             else:
                 self._leave_out(self._waiting, self._blocks[-1], within=True)
             self._blocks[-1].rows.append(line)
@@ -158,13 +160,20 @@ class _Finder:
         return (self._headed or [self._blocks[-1].rows[0].first])[0] in headed
 
     def _starts_again(self, line: Line) -> bool:
-        opening = self._blocks[-1].rows[0]
-        first, this = (read_numbers(row.cell(row.first)) for row in (opening, line))
-        return bool(
-            (line.apart or self._waiting) and first and this and first.spans[0].low == this.spans[0].low
+        """After a break, whether the numbers go back: to the table's start, or under a title at all."""
+        block = self._blocks[-1]
+        first, last, this = (
+            read.spans[0].low if (read := read_numbers(row.cell(row.first))) else None
+            for row in (block.rows[0], block.rows[-1], line)
         )
+        if not (line.apart or self._waiting) or first is None or this is None:
+            return False
+        if this == first or last is None or last < first:
+            return this == first
+        is_titled = any(above.apart for above in self._waiting) and not block.together
+        return this < first < last or (is_titled and this < last)
 
-    def _begin(self) -> None:
+    def _begin(self, may_share_title: bool = True) -> None:
         waiting, at = self._waiting, self._header
         if at is None:
             self._headed = []
@@ -178,7 +187,7 @@ class _Finder:
             if titles and not titles[0].apart and len(titles[0].cells) > 1:
                 before, titles = above, []
             self._leave_out(before, last, within=False)
-            titles = titles or last.titles
+            titles = titles or (last.titles if may_share_title else [])
         self._blocks.append(Block(titles, waiting[at] if at < len(waiting) else None, [], [], together))
         self._leave_out(waiting[at + 1 :], self._blocks[-1], within=True)
 

@@ -28,12 +28,20 @@ def is_list(text: str) -> bool:
         for line in lines
         if _SEPARATOR.search(line)
     )
-    spaced = sum(len(_numbered(line)) > 1 for line in lines)
+    spaced = sum(map(is_numbered, lines))
     return spaced > delimited or bool(lines and not delimited and only_dice(lines[0]))
 
 
 def list_drafts(text: str) -> list[Draft]:
-    lines = list(islice(numbered_lines(text), 2 * MAX_ROWS))
+    return line_drafts(list(islice(numbered_lines(text), 2 * MAX_ROWS)))
+
+
+def is_numbered(line: str) -> bool:
+    return len(_numbered(line)) > 1
+
+
+def line_drafts(lines: Sequence[tuple[int, str]]) -> list[Draft]:
+    """The tables in lines that are not empty, each with its number in the file."""
     check_rows(len(lines), "It", MAX_ROWS)
     rows = [(number, _numbered(line)) for number, line in lines]
     if sum(len(cells) > 1 for _, cells in rows) * 2 < len(rows) - 1 and only_dice(lines[0][1]):
@@ -60,7 +68,10 @@ def list_drafts(text: str) -> list[Draft]:
         starts = {text[:_LONG] for _, text in draft.entries}
         draft.notes += [note for text, note in notes if text[:_LONG] in starts]
     is_headed = any(cells and only_dice(cells[0]) for _, cells in grid)
-    return [draft for draft in drafts if is_headed or draft.problem or _is_a_run(draft)]
+    # Beside a table, a list with faulty numbers is a faulty table and not prose.
+    if is_headed or any(map(_is_a_run, drafts)):
+        return drafts
+    return [draft for draft in drafts if draft.problem]
 
 
 def _is_a_run(draft: Draft) -> bool:

@@ -14,13 +14,16 @@ from urllib.parse import unquote
 from hearthrule.errors import InputError
 from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
+from hearthrule.readers.tables.dice import dice_in, only_dice
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft
 from hearthrule.readers.tables.grid import Rows, each_grid, says_together
+from hearthrule.readers.tables.lists import is_numbered, line_drafts
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _LONGEST_CELL = 20_000
+_MOST_LISTS = 20
 _RULE = re.compile(r"^[> \t]*+(?=[^\n|]*+\|)\|?(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$", re.MULTILINE)
 _BARRED = re.compile(r"^[> \t]*+\|.*\|", re.MULTILINE)
 _HIDDEN = re.compile(r"^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.MULTILINE)
@@ -50,6 +53,12 @@ class _Found:
     together: bool
     rows: list[tuple[int, str]] = field(default_factory=list)
     block_id: str = ""
+    is_barred: bool = True
+    """If not, its rows are the lines between tables and headings, which may hold a list."""
+
+    @property
+    def title(self) -> str:
+        return re.sub(r"^Table ?[-:] +", "", _plain(self.caption)).rstrip(":") or _plain(self.heading)
 
 
 def is_markdown(text: str) -> bool:
@@ -58,20 +67,53 @@ def is_markdown(text: str) -> bool:
 
 def markdown_drafts(text: str) -> list[Draft]:
     tables = _tables(text)
-    drafts = []
-    for table, found in zip(tables, each_grid([("", _rows(table)) for table in tables], "line"), strict=True):
-        for draft in found:
-            draft.names += [_plain(table.heading), table.block_id]
-            draft.together |= table.together
-        drafts += found
-    return drafts
+    grids = iter(each_grid([("", _rows(table)) for table in tables if table.is_barred], "line"))
+    found = [
+        (table, draft) for table in tables for draft in (next(grids) if table.is_barred else _listed(table))
+    ]
+    for table, draft in found:
+        draft.names += [_plain(table.heading), table.block_id]
+        draft.together |= table.together
+    # Notes number their steps too, so beside other tables a list needs its dice.
+    drafts = [draft for table, draft in found if table.is_barred or draft.dice]
+    notes = [
+        f"Left out of this file: a numbered list after line {table.rows[0][0] - 1}, which names no dice. "
+        "If it is a table, put its dice in its heading."
+        for table, draft in found
+        if not (table.is_barred or draft.dice)
+    ]
+    for draft in drafts:
+        draft.notes += notes[:_MOST_LISTS]
+    return drafts or [draft for _, draft in found]
 
 
 def _rows(table: _Found) -> Rows:
     """The name comes first, as a title row, where it is also searched for dice."""
-    caption = re.sub(r"^Table ?[-:] +", "", _plain(table.caption)).rstrip(":")
-    title = table.rows[0][0] - 1, [caption or _plain(table.heading)]
+    title = table.rows[0][0] - 1, [table.title]
     return [title, *((number, _cells(line, number)) for number, line in table.rows)]
+
+
+def _listed(passage: _Found) -> list[Draft]:
+    """Of the prose above a list, only a last line that names dice belongs to it."""
+    starts = (
+        at
+        for at, (_, line) in enumerate(passage.rows)
+        if is_numbered(line.replace("*", "")) or only_dice(line)
+    )
+    start = next(starts, len(passage.rows))
+    if len(passage.rows) - start < 2:
+        return []
+    start -= bool(start and dice_in(passage.rows[start - 1][1])[0])
+    check_rows(len(passage.rows) - start, "It", MAX_ROWS)
+    lines = [
+        (number, text) for number, line in passage.rows[start:] if (text := "|".join(_cells(line, number)))
+    ]
+    drafts = (
+        line_drafts([(lines[0][0] - 1, f"# {passage.title}"), *lines] if passage.title else lines)
+        if lines
+        else []
+    )
+    return [draft for draft in drafts if draft.problem or len(draft.entries) > 1]
 
 
 def _tables(text: str) -> list[_Found]:
@@ -80,7 +122,7 @@ def _tables(text: str) -> list[_Found]:
         raise InputError(f"It is past the limit of {MAX_CELLS:,} cells, or {MAX_ROWS:,} rows. Split it up.")
     tables: list[_Found] = []
     heading = caption = ""
-    together = in_table = False
+    together = in_table = in_prose = False
     above, count = (0, ""), 0
     for number, line in _lines(text):
         touching = number == above[0] + 1
@@ -91,26 +133,36 @@ def _tables(text: str) -> list[_Found]:
             if in_table and len(tables[-1].rows) > 1:
                 tables[-1].rows.pop()
                 in_table = False
+            if in_prose:
+                tables[-1].rows.pop()
             if not in_table:
                 tables.append(_Found(heading, caption, together, [above]))
-            in_table, caption, together = True, "", False
+            in_table, in_prose, caption, together = True, False, "", False
         elif goes_on or line.startswith("|"):
             if not goes_on:
                 tables.append(_Found(heading, caption, together))
             tables[-1].rows.append((number, line))
-            in_table, caption, together = True, "", False
+            in_table, in_prose, caption, together = True, False, "", False
             check_rows(count := count + 1, "It", MAX_ROWS)
         else:
-            if in_table and (block_id := _BLOCK_ID.fullmatch(line)):
+            was_prose, in_prose = in_prose, False
+            if (in_table or was_prose) and (block_id := _BLOCK_ID.fullmatch(line)):
                 tables[-1].block_id = block_id[1]
             elif found := _HEADING.fullmatch(line):
                 heading, caption = re.sub(r" #+$", "", found[1] or found[2] or ""), ""
             elif touching and not in_table and re.fullmatch("={3,}|-{3,}", line):
                 heading, caption = above[1], ""
+                if was_prose and not is_numbered(heading):
+                    tables[-1].rows.pop()
             elif says_together(line):
                 together = True
             elif _CAPTION.fullmatch(line):
                 caption = line
+            else:
+                if not was_prose:
+                    tables.append(_Found(heading, caption, together, is_barred=False))
+                tables[-1].rows.append((number, line))
+                in_prose = True
             in_table = False
         above = number, line
     return tables
