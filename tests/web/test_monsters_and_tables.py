@@ -185,6 +185,23 @@ def test_the_text_of_a_table_that_is_not_read_stays_to_be_mended(client, path):
     assert set(saved(path, "table")) == {"Sky", "Finds"}
 
 
+def test_tables_that_are_saved_do_not_stand_in_the_way_of_a_mended_one(client, path):
+    text = "d2,Sky\n1,Sun\n2,Rain\n\nd2,Finds\n1,Rope\ntwo,Key"
+    rest = press(client, paste(client, "/tables", text=text), "save", **{"0.rows": "1: Sun\n2: Hail"})
+    press(client, press(client, rest, "read", text=text.replace("two", "2")), "save")
+    assert {name: one.rows[1][2] for name, one in saved(path, "table").items()} == {
+        "Sky": "Hail",
+        "Finds": "Key",
+    }
+
+
+def test_a_range_typed_in_a_monsters_form_becomes_dice(client, path):
+    typed = {"0.name": "pike", "0.damage": "1-6+2"}
+    send(client, "/bestiary/edit", name="Reeve", ac="12", hp="2-8 + 1", speed="30", **typed)
+    reeve = saved(path, "monster")["Reeve"]
+    assert (reeve.hp, reeve.attacks[0].damage) == ("2d4+1", "1d6+2")
+
+
 def test_a_table_replaces_another_only_when_asked(client, path):
     send(client, "/tables/edit", name="Sky", rows="1 Sun\r\n2 Rain")
     review = paste(client, "/tables", file=(io.BytesIO(xlsx(Sky=[[1, "Fog"], [2, "Hail"]])), "sky.xlsx"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 
@@ -48,14 +49,15 @@ def review() -> Page:
     """The tables are saved as their fields stand. If the text is changed, it is read afresh instead."""
     form = _review_form("").fill(request.form)
     text, saving = form.named("text").value, request.form.get("step") == "save"
-    if request.form.get("seen") != digest(_lines(text)):
+    seen, *settled = request.form.get("seen", "").split(" ")
+    if seen != digest(_lines(text)):
         try:
-            found = _find(text)
+            found = [one for one in _find(text) if _mark(one) not in settled]
         except InputError as error:
             form.named("text").error, found = form.explained(error), []
         if saving and found:
             form.error = CHANGED
-        return _review(form, *_parted(found))
+        return _review(form, *_parted(found), settled=settled)
     unread = list(map(UnreadTable, request.form.getlist("unread"), request.form.getlist("cause")))
     prefixes = [key.removesuffix("rows") for key in request.form if key.endswith(".rows")]
     parts = [TableForm(Table("", []), prefix) for prefix in prefixes]
@@ -71,10 +73,15 @@ def review() -> Page:
     if any(part.has_errors for part in parts):
         form.error = "Nothing is saved yet. See what is marked below."
     if not (saving and parts):
-        return _review(form, parts, unread)
+        return _review(form, parts, unread, settled=settled)
     work = partial(upkeep.add_tables, tables=[*(part.table for part in parts), *unread], replacing=replacing)
     done, entry = save_import(form, "import-tables", work, "/tables")
-    return done if done and not unread else _review(form, [] if done else parts, unread, entry)
+    if done and not unread:
+        return done
+    if done:
+        with suppress(InputError):
+            settled = [_mark(one) for one in _find(text) if isinstance(one, Table)]
+    return _review(form, [] if done else parts, unread, entry, settled)
 
 
 @routes.route("/tables/edit", methods=["GET", "POST"])
@@ -126,14 +133,31 @@ def _find(text: str) -> list[Table[str] | UnreadTable]:
     return found
 
 
+def _mark(found: Table[str] | UnreadTable) -> str:
+    """Tells a table as the text gives it, whatever it was then saved as."""
+    return digest((found.aliases, found.dice, found.entries) if isinstance(found, Table) else found)
+
+
 def _parted(found: Sequence[Table[str] | UnreadTable]) -> tuple[list[TableForm], list[UnreadTable]]:
     parts = [TableForm(one, f"{at}.") for at, one in enumerate(found) if isinstance(one, Table)]
     return parts, [one for one in found if isinstance(one, UnreadTable)]
 
 
 def _review(
-    form: Form, parts: Sequence[TableForm], unread: Sequence[UnreadTable], saved: Entry | None = None
+    form: Form,
+    parts: Sequence[TableForm],
+    unread: Sequence[UnreadTable],
+    saved: Entry | None = None,
+    settled: Sequence[str] = (),
 ) -> Page:
+    """`settled` marks the tables of the text that are saved, which are not offered again."""
     seen = "" if form[0].error else digest(_lines(form[0].value))
     with site().campaign.look():
-        return page("table_review.html", form, forms=parts, unread=unread, seen=seen, saved=saved)
+        return page(
+            "table_review.html",
+            form,
+            forms=parts,
+            unread=unread,
+            seen=" ".join([seen, *settled]),
+            saved=saved,
+        )
