@@ -53,9 +53,7 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
 
         Measure win, escape, wipe, any_down or any_dead, or the number down or dead.
 
-        Chart: --measure any_dead --over number=1..8
-
-        Example: --monsters "4 cellar goblins"
+        Chart: --measure any_dead --monsters "bridge ogre" --over number=1..6
         """
         situation = started(
             dice.house, monsters, number, natural_one, style, blows, ties, margin, worse_by, drain, burn
