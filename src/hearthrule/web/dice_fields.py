@@ -59,7 +59,10 @@ def aim_fields(play: Rehearsal, preview: Preview) -> dict[str, Field]:
                 "aim",
                 options=[foe.name for foe in foes],
                 titles={
-                    foe.name: (f"{short[foe.name]}\u2003\u2003{foe.hp} hp, {needs[foe.ac][1]}", needs[foe.ac][0])
+                    foe.name: (
+                        f"{short[foe.name]}\u2003\u2003{foe.hp} hp, {needs[foe.ac][1]}",
+                        needs[foe.ac][0],
+                    )
                     for foe in foes
                 },
             )
