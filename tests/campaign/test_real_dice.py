@@ -85,6 +85,21 @@ def test_a_typed_total_outlives_a_change_of_dice(fight, amount):
     fight.play("damage", who="Hild", amount="2d6", faces=[7])
     entry = fight.correct(amount=amount)
     assert (sum(entry.faces), all(cast.entered for cast in entry.dice)) == (7, True)
+    assert "2d6 (7 in all)" in fight.correct(amount="2d6").account[0]
+
+
+def test_a_face_that_can_only_be_a_total_becomes_one(fight):
+    fight.play("roll", what="d20", faces=[9])
+    assert fight.correct(what="2d6").summary == "2d6: 9"
+
+
+def test_an_owner_and_a_side_may_be_named_in_short(fight):
+    entry = fight.play(
+        "attack",
+        who="party",
+        dice={"hi": [2, 2], "Os": 2, "wren": 2, "Tam": 19, "Tam damage": 1, "Os damage": 3},
+    )
+    assert (entry.faces, entry.account[-1]) == ([2, 2, 2, 2, 19, 1], "Not needed: Oswin damage 3.")
 
 
 def test_one_of_two_dice_can_be_left_to_roll_and_is_marked(fight):

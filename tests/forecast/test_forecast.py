@@ -1,6 +1,7 @@
 """The forecast's figures, against sums worked apart from it."""
 
 import json
+import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
@@ -111,6 +112,19 @@ def test_exact_odds_follow_poison_drain_and_tied_rounds_as_trials_do(monster, tm
             pytest.approx(wins / trials, abs=0.025),
             pytest.approx(rounds / trials, abs=0.1),
         )
+
+
+def test_the_verdict_names_a_far_better_plan_and_a_power_that_is_left_out(tmp_path):
+    medusa = Monster(
+        "Medusa", 11, "40", 10, "9", (Strike("gaze", times=0), Strike("snakes", "1d6")), morale=12
+    )
+    roster = "Ann,fighter 1,4,13,1d4\nBob,thief 1,30,13,1d4"
+    with campaign_of(tmp_path / "pair", roster, PLAIN, (medusa,)) as campaign:
+        verdict = campaign.forecast("medusa", trials=500).verdict
+    assert re.fullmatch(
+        r"Deadly: .* Running when half have fallen makes that .*, and running at once .*\. That is without Medusa's gaze\.",
+        verdict,
+    )
 
 
 def test_the_command(run):

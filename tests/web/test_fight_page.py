@@ -35,8 +35,8 @@ def test_a_round_with_targets_and_real_dice(fight):
     fight.press("Attack")
     assert "Wren misses Cellar goblin 5." in page.locator(".last").text_content()
     assert page.locator(".dock .dice label").all_text_contents()[:2] == [
-        "goblin 1 hits Oswin",
-        "goblin 2 hits Wren",
+        "goblin 1 hits Oswin?",
+        "goblin 2 hits Wren?",
     ]
     for name in page.locator(".tally span" if page.viewport_size["width"] < 900 else ".sides .hp").all()[:6]:
         expect(name).to_be_in_viewport()
@@ -44,6 +44,24 @@ def test_a_round_with_targets_and_real_dice(fight):
     fight.fill({"Real dice for fleeing": "5"})
     fight.press("Flee")
     assert "2d6 (5 in all)" in page.locator(".last").text_content()
+
+
+def test_the_partys_target_can_be_set_and_corrected_around_a_players_own(fight):
+    page = fight.page
+    fight.fill({"Hild": "2.2", "Oswin": "2", "Wren": "2", "Tamsin": "3"})
+    page.get_by_label("Wren's target").select_option("Cellar goblin 5")
+    fight.press("Options")
+    page.get_by_label("At", exact=True).select_option("Cellar goblin 3")
+    expect(page.get_by_label("Hild's target").locator(":checked")).to_contain_text("goblin 3")
+    fight.press("Attack")
+    fight.press("Correct", "link")
+    page.get_by_label("At", exact=True).select_option("Cellar goblin 2")
+    fight.press("Correct")
+    account = page.locator(".last").text_content()
+    assert ("Oswin misses Cellar goblin 2." in account, "Wren misses Cellar goblin 5." in account) == (
+        True,
+        True,
+    )
 
 
 def test_undo_stays_put_and_a_redo_can_be_corrected(fight):

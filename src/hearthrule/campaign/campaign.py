@@ -208,9 +208,9 @@ class Campaign:
         for entry in undoing:
             ledger.rewind(entry.changes)
         action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)
-        known = [one.name for one in (*play.party, *play.foes)]
+        hand.meet([*play.party, *play.foes])
         summary = action.function(play, *action.bind((), draft.params or {}, play.house))
-        spare = hand.unused(known)
+        spare = hand.unused()
         play.account += not_needed(spare)
         entry = Entry(
             action=action.name,

@@ -3,12 +3,16 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from msgspec.structs import replace
 
 from hearthrule.campaign.journal import Cast
+from hearthrule.campaign.naming import named
 from hearthrule.dice.die import Die
 from hearthrule.dice.tray import EnteredTray, Face, Request, listed_faces
-from hearthrule.errors import FaceError, concerning, did_you_mean, quote
-from hearthrule.fight.records import key_of
+from hearthrule.errors import FaceError, InputError, concerning, did_you_mean, quote
+from hearthrule.fight.records import Creature, key_of
 
 Faces = Iterable[Face] | str
 
@@ -39,11 +43,22 @@ class Hand(EnteredTray):
         self._kept: dict[tuple[str, str], deque[Cast]] = defaultdict(deque)
         for cast in kept:
             self._kept[key_of(cast.owner), cast.die].append(cast)
+        self._known: dict[str, tuple[str, str]] = {}
         self.who = ""
         """Whose dice come next. If nobody's, each belongs to its label."""
         self.casts: list[Cast] = []
         self.rolled: list[tuple[Cast, Die]] = []
         """The casts that were neither kept nor typed."""
+
+    def meet(self, creatures: Sequence[Creature]) -> None:
+        """Learn who is there, so that an owner's name can be shortened as it can anywhere else."""
+        for typed in list(self._own):
+            role = next((role for role in _FOLLOWING if typed.endswith(f"-{key_of(role)}")), "")
+            with suppress(InputError):
+                who = named(typed.removesuffix(f"-{key_of(role)}") if role else typed, creatures, "").name
+                self._known[typed] = f"{who} {role}".strip(), role
+                self._own.setdefault(key_of(f"{who} {role}"), self._own[typed])
+                self._names.setdefault(key_of(f"{who} {role}"), self._names[typed])
 
     def throw(self, die: Die, count: int, label: str) -> list[int]:
         who, role = (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
@@ -63,7 +78,7 @@ class Hand(EnteredTray):
                 if kept:
                     casts.append(kept.popleft())
                 elif spare and spare[0].face in die.faces:
-                    casts.append(Cast(owner, die.name, spare.popleft().face, True, role))
+                    casts.append(replace(spare.popleft(), owner=owner, die=die.name, role=role))
                 else:
                     casts.append(self._fresh(Request(die, owner, number, count), role, label))
         self.casts += casts
@@ -73,20 +88,18 @@ class Hand(EnteredTray):
     def was_entered(self, position: int) -> bool:
         return self.casts[position].entered
 
-    def unused(self, known: Iterable[str]) -> list[Cast]:
+    def unused(self) -> list[Cast]:
         """What was kept or typed, and not needed. It is an error only if it makes no sense."""
         spare = [cast for casts in self._kept.values() for cast in casts]
         spare += [Cast("", "", face, True) for face in _numbers(self._in_order, "faces")]
-        owners = {key_of(cast.owner): (cast.owner, cast.role) for cast in self.casts}
-        if any(self._own.values()):
-            named = ((f"{who} {role}".strip(), role) for who in known for role in ("", *_FOLLOWING))
-            owners = {key_of(owner): (owner, role) for owner, role in named} | owners
+        owners = self._known | {key_of(cast.owner): (cast.owner, cast.role) for cast in self.casts}
         for key, left in self._own.items():
             name = self._names[key]
             if (faces := _numbers(left, f"die:{name}")) and key not in owners:
                 hint = did_you_mean(name, (cast.owner for cast in self.casts))
                 raise FaceError(f"No die is thrown here for {name}.{hint}", parameter=f"die:{name}")
             spare += [Cast(owners[key][0], "", face, True, owners[key][1]) for face in faces]
+            left.clear()
         return spare
 
     def _fresh(self, request: Request, role: str, label: str) -> Cast:
@@ -111,7 +124,7 @@ class Hand(EnteredTray):
         number = _number(typed[0].face if isinstance(typed[0], Cast) else typed[0])
         if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
             return None
-        if number in die.faces and len(typed) > 1:
+        if number in die.faces and len(typed) > 1 and not getattr(typed[0], "summed", 0):
             return None
         typed.popleft()
         return number
@@ -119,7 +132,7 @@ class Hand(EnteredTray):
 
 def whole(shares: Sequence[Cast]) -> Cast:
     """A typed total, once it is no longer shared among dice."""
-    return Cast(shares[0].owner, "", sum(cast.face for cast in shares), True, shares[0].role)
+    return Cast(shares[0].owner, "", sum(cast.face for cast in shares), True, shares[0].role, 1)
 
 
 def _number(face: Face) -> int | None:

@@ -47,9 +47,11 @@ def _to_another_die(kept: Sequence[Cast], hand: Hand, left: Sequence[Cast]) -> l
     for new, die in hand.rolled:
         for old in left:
             is_theirs = not old.owner or (old.owner == new.owner and old.die not in ("", new.die))
-            if old.entered and is_theirs and (old.face in die.faces or old.summed or not old.owner):
+            if old.entered and is_theirs:
                 place = [id(cast) for cast in kept].index(id(old))
-                moved = Cast(new.owner, old.die and new.die, old.face, True, new.role)
+                moved = Cast(
+                    new.owner, new.die if old.die and old.face in die.faces else "", old.face, True, new.role
+                )
                 if old.summed:
                     moved = whole(kept[place : place + old.summed])
                 return [*kept[:place], *kept[place + (old.summed or 1) :], moved]

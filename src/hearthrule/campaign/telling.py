@@ -15,7 +15,7 @@ def told(owner: str, steps: Sequence[Step], casts: Sequence[Cast]) -> Iterator[s
         terms, typed = [], []
         for term in step.terms:
             own = list(islice(left, len(term.dice)))
-            if own and all(cast.summed for cast in own):
+            if own and all(cast.summed > 1 for cast in own):
                 total = sum(cast.face for cast in own)
                 term = term._replace(dice=(term.dice[0]._replace(face=total, value=total, fate="in all"),))
             terms.append(term)
@@ -31,7 +31,7 @@ def told(owner: str, steps: Sequence[Step], casts: Sequence[Cast]) -> Iterator[s
 
 def not_needed(spare: Iterable[Cast]) -> Iterator[str]:
     for (owner, is_total), casts in groupby(
-        (one for one in spare if one.entered), lambda one: (one.owner, one.summed)
+        (one for one in spare if one.entered), lambda one: (one.owner, one.summed > 1)
     ):
         faces = [cast.face for cast in casts]
         yield f"Not needed: {f'{owner} {shorten(listing([sum(faces)] if is_total else faces))}'.strip()}."

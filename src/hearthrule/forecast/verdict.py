@@ -3,16 +3,18 @@
 from typing import NamedTuple
 
 from hearthrule.budget import Limits
-from hearthrule.errors import listing
+from hearthrule.errors import listing, shorten
 from hearthrule.fight.harm import known_special
 from hearthrule.forecast.arena import Situation
 from hearthrule.forecast.outlook import USUAL_TRIALS, Chance, Outlook, endings, outlook
+from hearthrule.forecast.plans import Plan
+from hearthrule.readers.monsters.stats import Strike
 
 _GRADES = ((0.01, "Safe"), (0.05, "Fairly safe"), (0.25, "Risky"), (0.6, "Dangerous"), (2, "Deadly"))
-_RUNNING = {
-    "run-at-half": "Running when half have fallen",
-    "run-when-one-falls": "Running when the first falls",
-    "run-now": "Running at once",
+_RUNNING: dict[Plan, str] = {
+    "run-at-half": "when half have fallen",
+    "run-when-one-falls": "when the first falls",
+    "run-now": "at once",
 }
 _WORTH_RUNNING = 0.75
 """A plan is named if it leaves at most this share of the risk."""
@@ -21,7 +23,7 @@ _WORTH_RUNNING = 0.75
 class Forecast(NamedTuple):
     verdict: str
     grade: str
-    """The first words of the verdict."""
+    """The verdict in a word or two."""
     plans: list[Outlook]
     left_out: list[str]
 
@@ -41,7 +43,13 @@ def forecast(
         for plan, found in endings(situation, trials, seed, limits or Limits(), usual).items()
     ]
     grade = next(words for under, words in _GRADES if plans[0].any_dead < under)
-    return Forecast(_verdict(grade, plans), grade, plans, _left_out(situation, plans[0].kind == "exact"))
+    verdict = _verdict(grade, plans)
+    if powers := _unplayed_powers(situation):
+        verdict, grade = (
+            f"{verdict} That is without {listing(powers[:3])}{' and more' * (len(powers) > 3)}.",
+            f"{grade}, but for its powers",
+        )
+    return Forecast(verdict, grade, plans, _left_out(situation, plans[0].kind == "exact"))
 
 
 def _verdict(grade: str, plans: list[Outlook]) -> str:
@@ -53,10 +61,14 @@ def _verdict(grade: str, plans: list[Outlook]) -> str:
     sentence = f"{grade}: {who} dies {_often(risk, ' time')}."
     if grade == _GRADES[0][1]:
         return sentence
-    for plan, words in _RUNNING.items():
-        if (less := risks[plan]) <= risk * _WORTH_RUNNING:  # type: ignore[index]
-            return f"{sentence} {words} makes that {_often(less, '')}."
-    return f"{sentence} Running would not help much."
+    better = [plan for plan in _RUNNING if risks[plan] <= risk * _WORTH_RUNNING]
+    if not better:
+        return f"{sentence} Running would not help much."
+    latest, best = better[0], min(better, key=risks.__getitem__)
+    sentence += f" Running {_RUNNING[latest]} makes that {_often(risks[latest], '')}"
+    if risks[best] < risks[latest] * _WORTH_RUNNING:
+        sentence += f", and running {_RUNNING[best]} {_often(risks[best], '')}"
+    return f"{sentence}."
 
 
 def _often(chance: Chance, unit: str) -> str:
@@ -69,24 +81,29 @@ def _often(chance: Chance, unit: str) -> str:
     return f"1{unit} in {float(f'{round(1 / chance):.2g}'):,.0f}"
 
 
-def _left_out(situation: Situation, is_exact: bool) -> list[str]:
+def _strikes(situation: Situation) -> list[tuple[str, Strike]]:
     routines = [(one.name, one.attacks) for _, one in situation.kinds]
     routines += [(one.kind, one.attacks) for one in situation.foes if not (one.dead or one.fled)]
-    powers = dict.fromkeys(
+    return [(name, strike) for name, attacks in dict.fromkeys(routines) for strike in attacks]
+
+
+def _unplayed_powers(situation: Situation) -> list[str]:
+    powers = (
         f"{name}'s {strike.special.rstrip('.') if strike.times else strike.name}"
-        for name, attacks in routines
-        for strike in attacks
+        for name, strike in _strikes(situation)
         if not strike.times or (strike.special and not known_special(situation.house, strike.special))
     )
+    return [shorten(power) for power in dict.fromkeys(powers)]
+
+
+def _left_out(situation: Situation, is_exact: bool) -> list[str]:
     casters = [one.name for one in situation.party if one.spells and any(one.slots)]
     has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
-        type(known_special(situation.house, strike.special)) is str
-        for _, attacks in routines
-        for strike in attacks
+        type(known_special(situation.house, strike.special)) is str for _, strike in _strikes(situation)
     )
     return [
         f"the spells of {listing(casters)}" if casters else "spells",
-        *powers,
+        *_unplayed_powers(situation),
         "healing, thrown oil and any tactic but attacking",
         "the costs of an escape",
         *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from hearthrule.engine.outcome.figures import decimal, percent
+from hearthrule.engine.outcome.figures import decimal, percent, points
 from hearthrule.forecast.outlook import MEASURES, Chance, Outlook
 from hearthrule.forecast.verdict import Forecast
 from hearthrule.views.plain import aligned
@@ -45,7 +45,7 @@ def small_print(found: Forecast) -> str:
             for name, (low, high) in (one.intervals or {}).items()
             if name != "rounds"
         ]
-        kind = f"Estimated from {trials:,} fights, to within about {decimal(max(widths) * 50, 1)} points."
+        kind = f"Estimated from {trials:,} fights, to within about {points(round(max(widths) / 2, 3))}."
     return f"{kind} A wipe counts as the death of all. Left out: {'; '.join(found.left_out)}."
 
 

@@ -11,6 +11,8 @@ from hearthrule.web.forms import Field, Form, Typed
 
 MOST_FIELDS = 24
 
+_GAP = "\u2003" * 5
+"""Wide enough that a closed list shows only the name."""
 _GAME_MASTERS = ("hit points", "number", "second roll")
 """Roles whose dice get no field."""
 
@@ -31,7 +33,7 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
             if hope and hope.needs
             else "+".join(f"{count if count > 1 else ''}{die}" for die, count in Counter(dice).items())
         )
-        label = f"{short[owner]} {hope.words}" if owner in short and hope else owner
+        label = f"{short[owner]} {hope.words}?" if owner in short and hope else owner
         fields.append(Field(f"die:{owner}", label, "die", about=hint))
     if with_damage:
         fields += [
@@ -42,30 +44,24 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
     return Form(fields if len(fields) <= MOST_FIELDS else ())
 
 
-def aim_fields(play: Rehearsal, preview: Preview) -> dict[str, Field]:
-    """For each character's die, a choice among the foes, each with the roll that hits it."""
-    foes = [foe for foe in play.foes if not (foe.dead or foe.fled)]
+def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
+    """For each character's die, a choice of target. The empty one is the party's: `at`, or the first standing."""
+    foes = sorted((foe for foe in play.foes if not (foe.dead or foe.fled)), key=lambda foe: foe.name != at)
     short, fields = short_names(foe.name for foe in play.foes), {}
     attackers = {one.who for one in preview.hopes}
     for one in play.party if len(foes) > 1 else ():
-        if one.name in attackers:
-            needs = {}
-            for ac in {foe.ac for foe in foes}:
-                hope = play.prospect(attack, "hit", bonus=arms(play.house, one).to_hit, ac=ac)[0]
-                needs[ac] = f"{hope.needs}+" if hope.needs else "", brief_percent(hope.chance)
-            fields[f"die:{one.name}"] = Field(
-                f"aim:{one.name}",
-                f"{one.name}'s target",
-                "aim",
-                options=[foe.name for foe in foes],
-                titles={
-                    foe.name: (
-                        f"{short[foe.name]}\u2003\u2003{foe.hp} hp, {needs[foe.ac][1]}",
-                        needs[foe.ac][0],
-                    )
-                    for foe in foes
-                },
-            )
+        if one.name not in attackers:
+            continue
+        to_hit, titles = arms(play.house, one).to_hit, {}
+        hopes = {ac: play.prospect(attack, "hit", bonus=to_hit, ac=ac)[0] for ac in {foe.ac for foe in foes}}
+        for foe in foes:
+            hope = hopes[foe.ac]
+            words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {brief_percent(hope.chance)}"
+            titles[foe.name if foe is not foes[0] else ""] = words, f"{hope.needs}+" if hope.needs else "d20"
+        label = f"{one.name}'s target"
+        fields[f"die:{one.name}"] = Field(
+            f"aim:{one.name}", label, "aim", options=list(titles), titles=titles
+        )
     return fields
 
 

@@ -13,6 +13,7 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.figures import spell_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
+from hearthrule.campaign.telling import not_needed
 from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, plural
@@ -92,7 +93,7 @@ def act(name: str) -> Page:
             for name, value in params.items()
             if form.named(name).value and not form.named(name).error
         }
-    if not params.get("at") and (aims := typed_aims(typed)):
+    if aims := typed_aims(typed):
         params["aims"] = aims
     dice = typed_dice(typed)
     form += Form(Field(f"die:{owner}", owner, "die") for owner in dice).fill(typed)
@@ -119,7 +120,7 @@ def act(name: str) -> Page:
             about=describe(action),
             odds=[*remarks, *map(prospect_words, preview.prospects[:MOST_FIELDS])],
             dice=[*wanted, *own.values()],
-            aims=_aims(play, action.name, preview, typed) if not params.get("at") else {},
+            aims=_aims(play, action.name, preview, typed),
             quick=_recent_monsters() if "monsters" in map(among, parameters) else (),
             is_meeting=action.name in _MEETINGS,
             foreseen=params.get("monsters", "") if preview.casts else "",
@@ -127,7 +128,7 @@ def act(name: str) -> Page:
 
 
 def _aims(play: Play, action: str, preview: Preview, typed: Typed) -> dict[str, Field]:
-    fields = aim_fields(Rehearsal(play.ledger), preview) if action == "attack" else {}
+    fields = aim_fields(Rehearsal(play.ledger), preview, typed.get("at", "")) if action == "attack" else {}
     Form(fields.values()).fill(typed)
     return fields
 
@@ -162,7 +163,8 @@ def _screen(form: Form) -> Page:
             buttons=[_button(play, one) for one in suggestions(play)],
             short=short_names(one.name for one in play.foes),
             is_on=fighting and any(not one.dead for one in play.party) and next_step(play) not in RESULTS,
-            last=next(iter(campaign.journal(1)), None),
+            last=(last := next(iter(campaign.journal(1)), None)),
+            spare=list(not_needed(last.spare)) if last else [],
         )
 
 

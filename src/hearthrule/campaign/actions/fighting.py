@@ -14,7 +14,7 @@ from hearthrule.fight import rounds
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import arms, modifier
 from hearthrule.fight.harm import burn
-from hearthrule.fight.records import Character, Creature, Foe, Side
+from hearthrule.fight.records import Character, Creature, Foe, Side, key_of
 from hearthrule.rulebook import attacks, harm
 from hearthrule.rulebook.fighters import blow
 
@@ -57,8 +57,9 @@ def foes_attack(
 ) -> str:
     """The foes attack. Their poisons and drains take effect."""
     attackers, party = _attackers(play, "foes", who, play.foes), play.living
+    victims = [] if _is_whole_side(at, "party", party) else [_standing(play.character(name)) for name in at]
     before = {one.name: one.hp for one in party}
-    hits, news = rounds.foes_attack(play, attackers, [_standing(play.character(name)) for name in at], bonus)
+    hits, news = rounds.foes_attack(play, attackers, victims, bonus)
     _settle_turns(play)
     has_rolls = any(strike.times for foe in attackers for strike in foe.attacks or rounds.UNARMED)
     wounds = [f"{one.name} {one.hp}/{one.max_hp}" for one in party if one.hp and one.hp != before[one.name]]
@@ -127,7 +128,7 @@ def _settle_turns(play: Play) -> None:
 def _attackers(play: Play, side: Side, names: Sequence[str], among: Sequence[C]) -> list[C]:
     """Those named may always attack: it is the game master who says whose turn it is."""
     encounter = play.encounter
-    if names:
+    if names and not _is_whole_side(names, side, among):
         chosen = [
             _able(play, one) for one in all_named(names, among, (), "Nobody on that side", repeats=True)
         ]
@@ -140,6 +141,10 @@ def _attackers(play: Play, side: Side, names: Sequence[str], among: Sequence[C])
             f"Nobody is left to act for the {side}. Roll initiative for a new round, or name who attacks."
         )
     return chosen
+
+
+def _is_whole_side(names: Sequence[str], side: Side, among: Sequence[Creature]) -> bool:
+    return list(map(key_of, names)) == [side] and all(key_of(one.name) != side for one in among)
 
 
 def _aims(play: Play, aims: Sequence[str]) -> dict[str, Foe]:
