@@ -83,6 +83,13 @@ def test_xp_is_still_offered_after_moving_on(demo, onward):
     assert (who(demo, "Oswin").xp - before, world(demo).unawarded) == (2, 0)
 
 
+def test_a_party_that_is_caught_does_not_skip_the_foes_turn(demo):
+    meet(demo, "hedge robber", 4)
+    demo.play("initiative", faces=[6, 1])
+    assert "Caught" in demo.play("flee", faces=[2, 2]).summary
+    assert next_step(demo) == "foes-attack"
+
+
 def test_each_player_has_a_target(demo):
     meet(demo, "3 hedge robbers", 8, 8, 8)
     dice = {"Hild": [2, 2], "Oswin": 2, "Wren": 19, "Wren damage": 3, "Tamsin": 19, "Tamsin damage": 2}

@@ -46,6 +46,17 @@ def test_a_round_with_targets_and_real_dice(fight):
     assert "2d6 (5 in all)" in page.locator(".last").text_content()
 
 
+def test_the_forecast_follows_the_form_and_is_on_the_workbench(screen):
+    verdict = screen.page.locator("#forecast .verdict")
+    screen.go("do/meet?monsters=4+bridge+ogres")
+    screen.sees("dies", "#forecast .verdict")
+    awake = verdict.text_content()
+    screen.page.get_by_label("State").select_option("asleep")
+    expect(verdict).not_to_have_text(awake)
+    screen.go("workbench?rule=forecast&mode=sweep&p.trials=50")
+    screen.sees("bridge ogre", ".panel")
+
+
 def test_the_partys_target_can_be_set_and_corrected_around_a_players_own(fight):
     page = fight.page
     fight.fill({"Hild": "2.2", "Oswin": "2", "Wren": "2", "Tamsin": "3"})

@@ -52,6 +52,9 @@ def flight_roll(field: Field, bonus: int = 0) -> running.Flight:
 
 
 def end_flight(field: Field, escaped: bool, free_round: bool = False) -> None:
+    """Trying takes the party's turn. Foes who catch it keep theirs."""
     encounter = field.encounter
     encounter.escaped = escaped
-    encounter.to_act, encounter.acted, encounter.owed = ["foes"] if free_round else [], [], []
+    encounter.to_act = ["foes"] if free_round or ("foes" in encounter.to_act and not escaped) else []
+    if free_round or not encounter.to_act:
+        encounter.acted, encounter.owed = [], []

@@ -19,7 +19,7 @@ from hearthrule.engine.rule.verbs import Referee, Shown, T
 from hearthrule.engine.solve.walker import Walker
 from hearthrule.engine.solver import Solver
 from hearthrule.fight.meeting import Kinds, meet
-from hearthrule.fight.records import Character, Encounter, Foe, World
+from hearthrule.fight.records import Alertness, Character, Encounter, Foe, World
 
 
 class Situation(NamedTuple):
@@ -31,6 +31,8 @@ class Situation(NamedTuple):
     foes: Sequence[Foe]
     world: World
     kinds: Kinds = ()
+    watch: tuple[Alertness, bool, int] = ("relaxed", False, 0)
+    """At a meeting: the foes' state, whether they have a tracker, and the party's bonus to look."""
 
 
 class Arena:
@@ -55,7 +57,7 @@ class Arena:
     def entered(cls, situation: Situation, referee: Referee) -> "Arena":
         arena = cls(situation, referee)
         if situation.kinds:
-            meet(arena, situation.kinds)
+            meet(arena, situation.kinds, *situation.watch)
         return arena
 
     def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:

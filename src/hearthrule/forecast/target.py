@@ -36,7 +36,9 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
 
     def forecast(
         dice: Dice,
-        monsters: Annotated[str, "Such as 4 cellar goblins. If left out, the encounter as it stands"] = "",
+        monsters: Annotated[
+            str | None, "Such as 4 cellar goblins. If left out, the encounter as it stands"
+        ] = None,
         number: Annotated[int | None, About("How many there are of the first kind", 1, 499)] = None,
         plan: Annotated[Plan, "When the party runs"] = "fight",
         natural_one: Annotated[Literal["confirm", "miss", "shift"] | None, "As in attack"] = None,
@@ -53,7 +55,9 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
 
         Measure win, escape, wipe, any_down or any_dead, or the number down or dead.
 
-        Chart: --measure any_dead --monsters "bridge ogre" --over number=1..6
+        Chart: --measure any_dead --over number=1..6
+
+        Example: --monsters "bridge ogre"
         """
         situation = started(
             dice.house, monsters, number, natural_one, style, blows, ties, margin, worse_by, drain, burn
@@ -64,9 +68,9 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
         finally:
             dice.house = usual
 
-    def started(given: House, monsters: str, number: int | None, *settings: Any) -> Situation:
+    def started(given: House, monsters: str | None, number: int | None, *settings: Any) -> Situation:
         """A `given` house that has any settings takes the place of the campaign's."""
-        situation = situation_for(monsters)
+        situation = situation_for(monsters or "")
         if number and not situation.kinds:
             raise InputError("A number needs some monsters to count.", parameter="number")
         if number:

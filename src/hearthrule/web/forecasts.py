@@ -2,6 +2,8 @@
 
 from flask import Blueprint, render_template, request
 
+from hearthrule.campaign.actions import find_action
+from hearthrule.engine.rule.house import BY_THE_BOOK
 from hearthrule.errors import InputError
 from hearthrule.views import forecast_text
 from hearthrule.web.questions import Question
@@ -9,13 +11,18 @@ from hearthrule.web.site import Page, page, site
 
 routes = Blueprint("forecasts", __name__)
 
+_WATCH = ("state", "tracker", "bonus")
+
 
 @routes.get("/forecast")
 def forecast() -> Page:
     """`part` asks for a piece of another page: the whole forecast, or its `grade` alone."""
     part, found, error = request.args.get("part", ""), None, ""
-    question = Question("forecast", [request.args.get("monsters", "")], {"is_rough": part == "grade"})
     try:
+        given = {name: request.args[name] for name in _WATCH if name in request.args}
+        monsters = request.args.get("monsters", "")
+        _, *watch = find_action("meet").bind(("any",), given, BY_THE_BOOK)
+        question = Question("forecast", [monsters], {"is_rough": part == "grade", "watch": tuple(watch)})
         # A tap makes the last forecast stale, so each device waits on one at most.
         found = site().workers.ask(question, f"forecast for {request.remote_addr}" if part else "")
     except InputError as refusal:

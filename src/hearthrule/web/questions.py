@@ -63,9 +63,8 @@ def answer(
     mode, params = question.mode, question.params
     if mode == "forecast":
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
-        return forecast(
-            campaign.situation(question.targets[0]), limits=limits._replace(seconds=seconds), usual=trials
-        )
+        situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])
+        return forecast(situation, limits=limits._replace(seconds=seconds), usual=trials)
     with campaign.look() as play:
         house = play.house
         targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []

@@ -38,6 +38,7 @@ from hearthrule.web.site import Page, page, site, submit
 routes = Blueprint("table", __name__)
 
 _ATTACKS = ("attack", "foes-attack")
+_FORESEEN = ("monsters", "state", "tracker", "bonus")
 _MEETINGS = ("meet", "ambush")
 _BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/workbench", "/rulebook")
 
@@ -123,7 +124,7 @@ def act(name: str) -> Page:
             aims=_aims(play, action.name, preview, typed),
             quick=_recent_monsters() if "monsters" in map(among, parameters) else (),
             is_meeting=action.name in _MEETINGS,
-            foreseen=params.get("monsters", "") if preview.casts else "",
+            foreseen={key: params[key] for key in _FORESEEN if key in params} if preview.casts else {},
         )
 
 
