@@ -47,12 +47,12 @@ def test_a_round_with_targets_and_real_dice(fight):
 
 
 def test_the_forecast_follows_the_form_and_is_on_the_workbench(screen):
-    verdict = screen.page.locator("#forecast .verdict")
+    figures = screen.page.locator("#forecast table").first
     screen.go("do/meet?monsters=4+bridge+ogres")
     screen.sees("dies", "#forecast .verdict")
-    awake = verdict.text_content()
+    awake = figures.text_content()
     screen.page.get_by_label("State").select_option("asleep")
-    expect(verdict).not_to_have_text(awake)
+    expect(figures).not_to_have_text(awake)
     screen.go("workbench?rule=forecast&mode=sweep&p.trials=50")
     screen.sees("bridge ogre", ".panel")
 
