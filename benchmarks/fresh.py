@@ -18,10 +18,10 @@ class Result(NamedTuple):
     milliseconds: float
     megabytes: float
     digest: str
-    """Of the answer. It is empty if the run was stopped at `PATIENCE`."""
+    """Of the answer. It is empty if the run was stopped."""
 
 
-def measure(module: str, name: str) -> Result:
+def measure(module: str, name: str, patience: int = PATIENCE) -> Result:
     """The best of five runs, or of fewer if they are slow."""
     results: list[Result] = []
     while len(results) < 5 and sum(result.milliseconds for result in results) < 3_000:
@@ -29,11 +29,11 @@ def measure(module: str, name: str) -> Result:
             done = subprocess.run(
                 [sys.executable, "-m", __name__, module, name],
                 stdout=subprocess.PIPE,
-                timeout=PATIENCE + 1,
+                timeout=patience + 1,
                 check=True,
             )
         except subprocess.TimeoutExpired:
-            return Result(PATIENCE * 1000, 0, "")
+            return Result(patience * 1000, 0, "")
         results.append(Result(*json.loads(done.stdout)))
     return min(results)
 

@@ -53,7 +53,7 @@ def run() -> Report:
                 assert server.stdout
                 _measure(
                     report,
-                    re.findall(r"http\S+", server.stdout.readline())[0],
+                    next(found[0] for line in server.stdout if (found := re.search(r"http\S+", line))),
                     campaign,
                     psutil.Process(server.pid),
                 )

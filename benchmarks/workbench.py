@@ -37,7 +37,7 @@ WORK = {name: Work(work, lambda _: None) for name, (work, _, _) in _CASES.items(
 def run() -> Report:
     report = Report("Work", "ms", "Peak MB", "Goal")
     for name, (_, seconds, megabytes) in _CASES.items():
-        result = measure("workbench", name)
+        result = measure("workbench", name, patience=90)
         cells = [name, figure(result.milliseconds), figure(result.megabytes)]
         if seconds:
             report.row([*cells, f"{seconds} s"], result.milliseconds < seconds * 1000)

@@ -1,5 +1,6 @@
 """Finds odds that are exact, or that leave out at most a stated remainder. It raises `OverBudget` if it cannot."""
 
+import gc
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from pathlib import PurePath
@@ -100,6 +101,7 @@ class Exact:
         self.budget.restart()
         if self.budget.held > _MOST_HELD:
             self._explorer, self.budget.held = self._new_explorer(), 0
+            gc.collect()  # An explorer's parts refer to each other.
 
     def _new_explorer(self, tail: Fraction = FIRST_TAIL) -> Explorer:
         return Explorer(self.house, self.budget, tail, self._doubt, self._advise)
