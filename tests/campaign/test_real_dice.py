@@ -109,7 +109,10 @@ def test_one_of_two_dice_can_be_left_to_roll_and_is_marked(fight):
 
 def test_spare_dice_are_not_refused(fight):
     fight.play("damage", who="robber 2", amount=4)
-    assert fight.play("attack", who="Hild", dice={"Hild": [19, 17], "Hild damage": 8}).account[-1] == "Not needed: Hild 17."
+    assert (
+        fight.play("attack", who="Hild", dice={"Hild": [19, 17], "Hild damage": 8}).account[-1]
+        == "Not needed: Hild 17."
+    )
     fight.undo()
     assert (
         fight.play("chase", stages=3, dice={"predator": [1, 1, 1], "prey": [20, 20, 20]})

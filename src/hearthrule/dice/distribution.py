@@ -190,7 +190,8 @@ def mixture(parts: Iterable[tuple[int, Distribution]], total: int, budget: Budge
     merged: dict[Number, int] = defaultdict(int)
     common = 1
     for chosen, part in parts:
-        budget.check()
+        words = (common.bit_length() + part.total.bit_length()) / 30
+        budget.afford((len(merged) + len(part)) * (2e-7 + words**1.6 * 2e-9))
         if common % part.total:
             growth = part.total // math.gcd(common, part.total)
             common *= growth
