@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.journal import Cast
+from hearthrule.campaign.journal import Cast, owner_of
 from hearthrule.campaign.naming import named
 from hearthrule.dice.die import Die
-from hearthrule.dice.tray import EnteredTray, Face, Request, listed_faces
+from hearthrule.dice.tray import BLANKS, EnteredTray, Face, Request, as_number, listed_faces
 from hearthrule.errors import FaceError, InputError, concerning, did_you_mean, quote
 from hearthrule.fight.records import Creature, key_of
 
@@ -56,13 +56,13 @@ class Hand(EnteredTray):
             role = next((role for role in _FOLLOWING if typed.endswith(f"-{key_of(role)}")), "")
             with suppress(InputError):
                 who = named(typed.removesuffix(f"-{key_of(role)}") if role else typed, creatures, "").name
-                self._known[typed] = f"{who} {role}".strip(), role
-                self._own.setdefault(key_of(f"{who} {role}"), self._own[typed])
-                self._names.setdefault(key_of(f"{who} {role}"), self._names[typed])
+                self._known[typed] = owner_of(who, role), role
+                self._own.setdefault(key_of(owner_of(who, role)), self._own[typed])
+                self._names.setdefault(key_of(owner_of(who, role)), self._names[typed])
 
     def throw(self, die: Die, count: int, label: str) -> list[int]:
         who, role = (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
-        owner = f"{who} {role}".strip()
+        owner = owner_of(who, role)
         key = key_of(owner)
         own, kept, spare = self._own.get(key), self._kept[key, die.name], self._kept[key, ""]
         if kept and kept[0].summed not in (0, count):
@@ -121,7 +121,7 @@ class Hand(EnteredTray):
         """One number for several dice is their total, if it is the last typed or can be no face."""
         if count < 2 or not typed or not isinstance(die.faces, range) or not _PLAIN_SUM.fullmatch(self.text):
             return None
-        number = _number(typed[0].face if isinstance(typed[0], Cast) else typed[0])
+        number = as_number(typed[0].face if isinstance(typed[0], Cast) else typed[0])
         if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
             return None
         if number in die.faces and len(typed) > 1 and not getattr(typed[0], "summed", 0):
@@ -135,15 +135,11 @@ def whole(shares: Sequence[Cast]) -> Cast:
     return Cast(shares[0].owner, "", sum(cast.face for cast in shares), True, shares[0].role, 1)
 
 
-def _number(face: Face) -> int | None:
-    return int(str(face)) if re.fullmatch(r"\s*[-+]?[0-9]{1,18}\s*", str(face)) else None
-
-
 def _numbers(typed: Iterable[Face], parameter: str) -> list[int]:
     numbers = []
     for face in typed:
-        if (number := _number(face)) is not None:
+        if (number := as_number(face)) is not None:
             numbers.append(number)
-        elif face is not None and str(face).strip() not in ("", "_", "?"):
+        elif face is not None and str(face).strip() not in BLANKS:
             raise FaceError(f"{quote(face)} is not a face of any die.", parameter=parameter)
     return numbers

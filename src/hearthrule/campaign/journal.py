@@ -5,6 +5,10 @@ from typing import Any, Literal
 from msgspec import Struct, field
 
 
+def owner_of(who: str, role: str) -> str:
+    return f"{who} {role}".strip()
+
+
 class Cast(Struct, frozen=True, array_like=True):
     """One die that was thrown."""
 

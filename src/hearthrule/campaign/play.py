@@ -9,12 +9,13 @@ from typing import Any, TypeVar
 import msgspec
 
 from hearthrule.campaign.hand import Hand
-from hearthrule.campaign.journal import Result
+from hearthrule.campaign.journal import Result, owner_of
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.naming import all_named, named
 from hearthrule.campaign.telling import told
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.outcomes import fields_of, spoken
+from hearthrule.engine.roll.account import Step, totals_by_label
 from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.roll.rolled import roll_and_tell
 from hearthrule.engine.roll.roller import roll_rule
@@ -45,7 +46,7 @@ class Play:
         self.results: list[Result] = []
         self._rulings = rulings
         self._seen: Counter[str] = Counter()
-        self._totals: dict[str, int] = {}
+        self._last_steps: Sequence[Step] = ()
 
     @cached_property
     def world(self) -> World:
@@ -115,7 +116,7 @@ class Play:
     ) -> T:
         found = as_rule(rule)
         rolled = self.thrown(found, params, who, role)
-        self._totals = {step.label: step.total or 0 for step in rolled.steps if step.dice}
+        self._last_steps = rolled.steps
         outcome: T = rolled.outcome
         fields = {name: getattr(outcome, name) for name in fields_of(outcome)}
         if ruling := self._ruling(" ".join(filter(None, (who, role, found.name))), found.name, fields):
@@ -126,11 +127,11 @@ class Play:
         return outcome
 
     def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:
-        return self.by(rule, "", "", shown, **params), self._totals
+        return self.by(rule, "", "", shown, **params), totals_by_label(self._last_steps)
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
         total = max(least, int(self.thrown(expression(notation), {}, who, role).outcome))
-        if ruling := self._ruling(f"{who} {role}".strip(), "", {"total": total}):
+        if ruling := self._ruling(owner_of(who, role), "", {"total": total}):
             total = RULED_TOTAL.read(ruling["total"])
             self._overruled({"total": total})
         return total
@@ -147,7 +148,7 @@ class Play:
         else:
             rolled = roll_rule(target, target.bind((), params, self.house), hand, self.house)
             steps = list(rolled.steps)
-        self.account += told(f"{who} {role}".strip(), steps, hand.casts[before:])
+        self.account += told(owner_of(who, role), steps, hand.casts[before:])
         return rolled
 
     def _ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def outlook(rule: Rule, values: tuple[Any, ...], house: House, text: str) -> tup
     return Prospect("", "", measure.read(odds).value, needs, bool(odds.trials)), idle
 
 
-def spread(who: str, odds: Odds) -> list[Prospect]:
+def spread(odds: Odds) -> list[Prospect]:
     """For a roll with no one thing to hope for: each result, or of too many, some that stand for the rest."""
     only = odds.of(odds.fields[0]) if len(odds.fields) == 1 else odds
     found = only if only.is_numeric else odds
@@ -61,4 +61,4 @@ def spread(who: str, odds: Odds) -> list[Prospect]:
     else:
         likeliest = sorted(found, key=found.__getitem__, reverse=True)[:_MOST_RESULTS]
         chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
-    return [Prospect(who, words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]
+    return [Prospect("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]

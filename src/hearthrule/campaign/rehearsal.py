@@ -32,7 +32,7 @@ class Preview:
     @cached_property
     def prospects(self) -> list[Prospect]:
         """With no hopes, how the action's first roll can come out."""
-        return self.hopes or (spread("", self.first_odds()) if self.first_odds else [])
+        return self.hopes or (spread(self.first_odds()) if self.first_odds else [])
 
 
 class Rehearsal(Play):

@@ -1,19 +1,19 @@
 """Plays an action again on the dice that it had, whoever they now belong to."""
 
 from collections.abc import Callable, Sequence
-from secrets import randbits
+from random import getrandbits
 
 from msgspec.structs import replace
 
 from hearthrule.campaign.hand import Hand, whole
-from hearthrule.campaign.journal import Cast, Entry
+from hearthrule.campaign.journal import Cast, Entry, owner_of
 
 _MOST_TRIES = 50
 
 
 def played_again(kept: Sequence[Cast], play: Callable[[Hand], Entry]) -> Entry:
     """Only a play shows who needs dice, so it is tried until no more can be handed on."""
-    seed = randbits(64)
+    seed = getrandbits(64)
     for _ in range(_MOST_TRIES):
         hand = Hand(kept=kept, seed=seed)
         entry = play(hand)
@@ -37,7 +37,7 @@ def _to_new_owners(kept: Sequence[Cast], hand: Hand, left: Sequence[Cast]) -> li
             if old := next((old for old in like if old.who not in heirs), None):
                 heirs[old.who] = new.who if old.role == new.role else new.owner
     return [
-        replace(cast, owner=f"{heirs[cast.who]} {cast.role}".strip()) if cast.who in heirs else cast
+        replace(cast, owner=owner_of(heirs[cast.who], cast.role)) if cast.who in heirs else cast
         for cast in (kept if heirs else ())
     ]
 

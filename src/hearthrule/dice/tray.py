@@ -17,6 +17,7 @@ MAX_FACES = 200_000
 
 Face: TypeAlias = int | str | None
 """A face as entered. `None` or an empty text leaves the die to be rolled."""
+BLANKS = ("", "_", "?")
 
 _shared = Random()
 if hasattr(os, "register_at_fork"):
@@ -40,12 +41,12 @@ class Request(NamedTuple):
         faces = self.die.faces
         if isinstance(face, str):
             text = re.sub("[\u2010-\u2015\u2212]", "-", face.strip())
-            if text in ("", "_", "?"):
+            if text in BLANKS:
                 return None
             if text == "00" and faces == range(1, 101):
                 return 100
-            if re.fullmatch("[-+]?[0-9]{1,18}", text):
-                face = int(text)
+            if (number := as_number(text)) is not None:
+                face = number
         if face is None or (type(face) is int and face in faces):
             return face
         distinct = faces if isinstance(faces, range) else sorted(set(faces))
@@ -54,6 +55,11 @@ class Request(NamedTuple):
         raise FaceError(
             f"The {self.die.name}{use} has no face {quote(face)}. Its faces are {shorten(shown)}."
         )
+
+
+def as_number(face: Face) -> int | None:
+    text = str(face).strip()
+    return int(text) if re.fullmatch("[-+]?[0-9]{1,18}", text) else None
 
 
 def listed_faces(given: Iterable[Face] | str) -> list[Face]:

@@ -100,6 +100,10 @@ class Foe(Creature, kw_only=True):
     fled: bool = False
 
     @property
+    def is_standing(self) -> bool:
+        return not (self.dead or self.fled)
+
+    @property
     def can_act(self) -> bool:
         return not (self.fled or self.dead) and (super().can_act if self.conditions else self.hp > 0)
 

@@ -98,7 +98,7 @@ def party_attacks(
     """Each attacks the foe that they aim at. With none, or once it falls, they turn to the first standing."""
     house, hits = field.house, 0
     fallen: list[str] = []
-    standing = (foe for foe in field.foes if not (foe.dead or foe.fled))
+    standing = (foe for foe in field.foes if foe.is_standing)
     first = next(standing, None)
     for one in attackers:
         to_hit, swings, damage = arms(house, one)

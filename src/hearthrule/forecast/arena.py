@@ -12,6 +12,7 @@ from hearthrule.dice.expression import expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Odds
+from hearthrule.engine.roll.account import totals_by_label
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import as_rule
@@ -63,7 +64,7 @@ class Arena:
     def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:
         """Odds do not say who rolled what, so here the dice are really thrown."""
         roller = Roller(self.referee.tray, self.house)  # type: ignore[attr-defined]  # only one against one has none
-        return rule(roller, **params), {step.label: step.total or 0 for step in roller.steps if step.dice}
+        return rule(roller, **params), totals_by_label(roller.steps)
 
     def begin(self, encounter: Encounter) -> None:
         self.encounter = self.world.encounter = encounter

@@ -29,7 +29,7 @@ class Solved(NamedTuple):
 
 def is_one_against_one(situation: Situation) -> bool:
     numbers = [number.lstrip("0") or "1" for number, _ in situation.kinds]
-    standing = ["1" for foe in situation.foes if not (foe.dead or foe.fled)]
+    standing = ["1" for foe in situation.foes if foe.is_standing]
     return len(situation.party) == 1 and numbers + standing == ["1"]
 
 
@@ -60,7 +60,7 @@ class _Taps(Growing):
     def __init__(self, situation: Situation, budget: Budget) -> None:
         super().__init__(budget)
         self._situation = situation
-        self._foe = next((at for at, foe in enumerate(situation.foes) if not (foe.dead or foe.fled)), 0)
+        self._foe = next((at for at, foe in enumerate(situation.foes) if foe.is_standing), 0)
         self._walker = Walker(budget, Fraction(0))
         self._referee = Forking(situation.house, self._walker)
         self._numbers: dict[Any, int] = {}

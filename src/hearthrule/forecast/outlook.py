@@ -1,10 +1,10 @@
 """`forecast`: the chances under each plan, and the sentence that they come to."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from math import inf
+from operator import itemgetter
 from typing import NamedTuple
 
 from hearthrule.budget import Budget, Limits, OverBudget
@@ -106,7 +106,7 @@ def endings(
     estimates = {}
     for plan, counts in counted.items():
         both = Odds(Tally(counts, done, ADVICE))
-        estimates[plan] = Endings(_part(both, 0), _part(both, 1))
+        estimates[plan] = Endings(both.map(itemgetter(0)), both.map(itemgetter(1)))
     return estimates
 
 
@@ -143,10 +143,3 @@ def outlook(situation: Situation, plan: Plan, found: Endings) -> Outlook:
 
 def _at_least(place: int, harm: int) -> Callable[[Ending], bool]:
     return lambda ending: ending.harm[place] >= harm
-
-
-def _part(both: Odds, place: int) -> Odds:
-    counts: Counter[object] = Counter()
-    for pair, count in both.tally.weights.items():
-        counts[pair[place]] += count
-    return Odds(both.tally._replace(weights=counts))

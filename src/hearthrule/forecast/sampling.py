@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from hearthrule.budget import Budget, OverBudget
 from hearthrule.fight.flight import flight_roll
-from hearthrule.fight.rounds import next_step
+from hearthrule.fight.rounds import Step, next_step
 from hearthrule.forecast.arena import Arena, Sampler, Situation
 from hearthrule.forecast.plans import (
     MOST_ROUNDS,
@@ -50,7 +50,8 @@ def sampled(situation: Situation, trials: int, seed: int, budget: Budget) -> Sam
 
 def _trial(arena: Arena) -> tuple[tuple[Ending, int], dict[Plan, tuple[Ending, int]]]:
     encounter, waiting = arena.encounter, thresholds(arena)
-    first, parted = encounter.round, {}
+    first = encounter.round
+    parted: dict[Plan, tuple[Ending, int]] = {}
     while (step := next_step(arena)) not in RESULTS:
         if (
             waiting
@@ -60,20 +61,24 @@ def _trial(arena: Arena) -> tuple[tuple[Ending, int], dict[Plan, tuple[Ending, i
             due = [
                 plan
                 for plan, needed in waiting.items()
-                if needed <= down and (step == "initiative" or plan == "run-now")
+                if needed <= down and may_run(arena, step, plan == "run-now")
             ]
-            if due and may_run(arena, step, at_once=True):
-                flight, other = flight_roll(arena), None
-                if flight.escaped:
-                    other = ending(arena, "escape"), encounter.round - first
-                elif flight.result == "surprised" or step != "initiative":
-                    run(apart := Arena(arena, arena.referee), flight)
-                    other = played_out(apart), apart.encounter.round - first
-                for plan in due:
-                    del waiting[plan]
-                    if other:
-                        parted[plan] = other
+            if due and (other := _after_running(arena, step, first)):
+                parted |= dict.fromkeys(due, other)
+            for plan in due:
+                del waiting[plan]
         if encounter.round - first > MOST_ROUNDS:
             raise stalemate()
         take(arena, step)
     return (ending(arena, RESULTS[step]), encounter.round - first), parted
+
+
+def _after_running(arena: Arena, step: Step, first: int) -> tuple[Ending, int] | None:
+    """It is `None` if the party is caught between rounds, which leaves the fight as it was."""
+    flight = flight_roll(arena)
+    if flight.escaped:
+        return ending(arena, "escape"), arena.encounter.round - first
+    if flight.result != "surprised" and step == "initiative":
+        return None
+    run(apart := Arena(arena, arena.referee), flight)
+    return played_out(apart), apart.encounter.round - first

@@ -49,7 +49,7 @@ def forecast(
             f"{verdict} That is without {listing(powers[:3])}{' and more' * (len(powers) > 3)}.",
             f"{grade}, but for its powers",
         )
-    return Forecast(verdict, grade, plans, _left_out(situation, plans[0].kind == "exact"))
+    return Forecast(verdict, grade, plans, _left_out(situation, powers, plans[0].kind == "exact"))
 
 
 def _verdict(grade: str, plans: list[Outlook]) -> str:
@@ -83,7 +83,7 @@ def _often(chance: Chance, unit: str) -> str:
 
 def _strikes(situation: Situation) -> list[tuple[str, Strike]]:
     routines = [(one.name, one.attacks) for _, one in situation.kinds]
-    routines += [(one.kind, one.attacks) for one in situation.foes if not (one.dead or one.fled)]
+    routines += [(one.kind, one.attacks) for one in situation.foes if one.is_standing]
     return [(name, strike) for name, attacks in dict.fromkeys(routines) for strike in attacks]
 
 
@@ -96,14 +96,14 @@ def _unplayed_powers(situation: Situation) -> list[str]:
     return [shorten(power) for power in dict.fromkeys(powers)]
 
 
-def _left_out(situation: Situation, is_exact: bool) -> list[str]:
+def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[str]:
     casters = [one.name for one in situation.party if one.spells and any(one.slots)]
     has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
         type(known_special(situation.house, strike.special)) is str for _, strike in _strikes(situation)
     )
     return [
         f"the spells of {listing(casters)}" if casters else "spells",
-        *_unplayed_powers(situation),
+        *powers,
         "healing, thrown oil and any tactic but attacking",
         "the costs of an escape",
         *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),

@@ -46,7 +46,7 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
 
 def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
     """For each character's die, a choice of target. The empty one is the party's: `at`, or the first standing."""
-    foes = sorted((foe for foe in play.foes if not (foe.dead or foe.fled)), key=lambda foe: foe.name != at)
+    foes = sorted((foe for foe in play.foes if foe.is_standing), key=lambda foe: foe.name != at)
     short, fields = short_names(foe.name for foe in play.foes), {}
     attackers = {one.who for one in preview.hopes}
     for one in play.party if len(foes) > 1 else ():

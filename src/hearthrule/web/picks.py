@@ -21,7 +21,7 @@ def among(parameter: Parameter | None) -> str:
 
 def picks(play: Play, parameters: Sequence[Parameter] = (), who: str = "") -> dict[str, Sequence[str]]:
     """Spells, skills and conditions are those of `who`, or of whomever the form opens on."""
-    party, foes = play.party, [one for one in play.foes if not (one.dead or one.fled)]
+    party, foes = play.party, [one for one in play.foes if one.is_standing]
     everyone: Sequence[Creature] = [*party, *play.foes]
     wanted = set(map(among, parameters))
     people: dict[str, Sequence[Creature]] = {

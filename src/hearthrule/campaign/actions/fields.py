@@ -18,7 +18,7 @@ class Pick(Text):
 
     def __init__(
         self,
-        among: "Among",
+        among: Among,
         wanted: str,
     ):
         self.among = among

@@ -36,7 +36,7 @@ def attack(
     aims: Annotated[tuple[str, ...], "For those with a target of their own, each as Wren=goblin 2"] = (),
 ) -> str:
     """The party attacks, in the group's fighter style and under its rule for natural 1s."""
-    standing = [foe for foe in play.foes if not (foe.dead or foe.fled)]
+    standing = [foe for foe in play.foes if foe.is_standing]
     attackers = _attackers(play, "party", who, play.party)
     usual = _standing(named(at, play.foes, "No foe")) if at else None
     if not standing:

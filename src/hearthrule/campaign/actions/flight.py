@@ -10,7 +10,7 @@ from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.figures import hit_dice_of, modifier
 from hearthrule.fight.flight import ESCAPES, end_flight, flight_roll, pace_of, runners
 from hearthrule.fight.harm import pass_time
-from hearthrule.fight.records import ROUNDS_IN, Character, key_of
+from hearthrule.fight.records import ROUNDS_IN, Character, Foe, key_of
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
@@ -69,9 +69,7 @@ def chase(
     """Run, by opposed d20 checks: the slowest of the party against the fastest foe."""
     party, foes = runners(play)
     speed, one = pace_of(play, party, play.character(who) if who else None)
-    play.announce(
-        f"{one.name} runs at {speed} ft, and the fastest foe at {max(foe.pace for foe in foes)} ft."
-    )
+    _announce_speeds(play, one, speed, foes)
     own = [_skill_of(one, typed) for typed in skills] or [
         Skill(modifier(play.house, one.dexterity), "Dexterity")
     ]
@@ -96,9 +94,7 @@ def outrun(
     """Run over open ground, where speed or stamina decides."""
     party, foes = runners(play)
     speed, one = pace_of(play, party)
-    play.announce(
-        f"{one.name} runs at {speed} ft, and the fastest foe at {max(foe.pace for foe in foes)} ft."
-    )
+    _announce_speeds(play, one, speed, foes)
     found = play.by(
         chases.open_chase,
         "",
@@ -168,6 +164,12 @@ def drop(
     plate = any(worn(play, one.armour)[0].name == "plate" for one in party)
     return paid + _settle(
         play, play.by(running.quick_escape, "", "", ("escaped", ESCAPES), dropped=what, plate=plate).escaped
+    )
+
+
+def _announce_speeds(play: Play, one: Character, speed: int, foes: list[Foe]) -> None:
+    play.announce(
+        f"{one.name} runs at {speed} ft, and the fastest foe at {max(foe.pace for foe in foes)} ft."
     )
 
 

@@ -1,5 +1,6 @@
 """What happened in a roll, as data."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from hearthrule.dice.expression import Expression
@@ -35,6 +36,10 @@ class Step(NamedTuple):
     @property
     def dice(self) -> tuple[Thrown, ...]:
         return tuple(die for term in self.terms for die in term.dice)
+
+
+def totals_by_label(steps: Iterable[Step]) -> dict[str, int]:
+    return {step.label: step.total or 0 for step in steps if step.dice}
 
 
 def rolled_step(expression: Expression, tray: Tray, label: str, plus: Plus, total: int) -> Step:
