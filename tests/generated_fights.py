@@ -3,7 +3,7 @@
 from functools import partial
 
 from hearthrule import Campaign
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import house_rules, upkeep
 from hearthrule.campaign.party import import_roster
 from hearthrule.readers.monsters.stats import Findings, Monster, Strike
 from hearthrule.readers.roster import read_roster
@@ -25,7 +25,7 @@ def campaign_of(path, roster, house=None, monsters=()):
     """`roster` has a line for each character: name, class and level, hit points, AC, weapon."""
     campaign = Campaign(path)
     text = f"Name,Class,HP,AC,Weapon\n{roster}".encode()
-    campaign.change("house", partial(upkeep.set_house, data=house or {}))
+    campaign.change("house", partial(house_rules.set_house, data=house or {}))
     campaign.change(
         "party", lambda play: import_roster(play, read_roster(text, "party.csv"), replacing=False)
     )

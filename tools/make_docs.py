@@ -8,6 +8,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.lab.studies import studies, study
 from hearthrule.rulebook import shipped_tables
+from hearthrule.rulebook.reach import tables_used
 from hearthrule.views import reference
 from hearthrule.views.exhibits import finding_exhibit
 from hearthrule.views.exports import as_markdown
@@ -53,7 +54,7 @@ def _rule(rule: Rule) -> list[str]:
     rows = [
         [item.name, reference.default_text(item), reference.parameter_words(item)] for item in rule.parameters
     ]
-    tables = [f"[{table.name}](rule-tables.md#{table.name})" for table in reference.tables_used(rule)]
+    tables = [f"[{table.name}](rule-tables.md#{table.name})" for table in tables_used(rule)]
     command, account = reference.worked_example(rule)
     return [
         *parts,

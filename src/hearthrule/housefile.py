@@ -3,16 +3,20 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, did_you_mean, inside, nearest, quote
+from hearthrule.errors import InputError, did_you_mean, inside, listing, nearest, quote
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.rulebook import find_table, shipped_rules
 from hearthrule.rulebook.shelf import NameFrom
+
+PLAYED_AS = {"chase": "staged-chase"}
+"""Play runs a single chase as a staged one of one stage."""
 
 
 def load_house(path: str | Path) -> House:
@@ -55,6 +59,44 @@ def house_from(data: Mapping[str, Any]) -> House:
         with inside(f"[{name}]"):
             _check_names(rules[name], house)
     return house
+
+
+@lru_cache(maxsize=16)
+def for_play(house: House) -> House:
+    """Only the house rules, so that no circumstance that was saved can reach a game."""
+    if not (left_out := unplayed(house)):
+        return house
+    defaults = {
+        section: {name: value for name, value in own.items() if (section, name) not in left_out}
+        for section, own in house.defaults.items()
+    }
+    return House(defaults, house.tables)
+
+
+def unplayed(house: House) -> list[tuple[str, str]]:
+    """Each circumstance, and each house rule that is set for a rule which only borrows it."""
+    return [
+        (rule.name, item.name)
+        for rule in map(shipped_rules().get, house.defaults)
+        if rule
+        for item in rule.parameters
+        if item.name in house.defaults[rule.name]
+        and not (item.is_house_rule and rule.name in (item.follows or rule.name, PLAYED_AS.get(item.follows)))
+    ]
+
+
+def unplayed_words(house: House) -> str:
+    """Sentences on what play will not follow, if there is any such thing."""
+    circumstances, borrowed = [], []
+    for section, name in unplayed(house):
+        rule = shipped_rules()[section]
+        item, words = rule.parameters[rule.place_of(name)], f"{section}'s {name.replace('_', ' ')}"
+        if item.is_house_rule:
+            borrowed.append(f"Only the workbench uses {words}: play takes {item.follows}'s.")
+        else:
+            circumstances.append(words)
+    taken = f"Only the workbench uses {listing(circumstances)}: play takes such things from the party and the scene."
+    return " ".join([taken, *borrowed] if circumstances else borrowed)
 
 
 def _sections(data: Mapping[str, Any]) -> list[tuple[str, str, Mapping[str, Any]]]:

@@ -7,11 +7,12 @@ import pytest
 from campaigns import conditions, next_step, snapshot, who, world
 
 from hearthrule import InputError
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import house_rules, upkeep
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.homemade import make_rule
 from hearthrule.campaign.party import edit_character
 from hearthrule.fight.records import time_of
+from hearthrule.rulebook import find_rule
 
 
 def play_an_evening(campaign):
@@ -184,7 +185,7 @@ def test_sleepers_lose_the_first_round_although_their_side_does_not(demo):
 def test_play_follows_the_house_rules(fight):
     fight.change(
         "house",
-        partial(upkeep.set_defaults, rule="attack", settings={"natural_one": "miss"}, is_shipped=True),
+        partial(house_rules.use_at_table, rule=find_rule("attack"), settings={"natural_one": "miss"}),
     )
     assert fight.preview("attack", who="Hild", bonus=30).prospects[0].chance == Fraction(19, 20)
     assert len(fight.play("attack", who="Hild", faces=[2, 2]).dice) == 2

@@ -7,7 +7,7 @@ from campaigns import conditions, who
 from msgspec.structs import replace
 
 from hearthrule import InputError
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import house_rules, upkeep
 from hearthrule.campaign.party import edit_character
 from hearthrule.readers.monsters import read_monsters
 from hearthrule.readers.monsters.stats import Findings, Strike
@@ -18,29 +18,20 @@ from hearthrule.readers.monsters.stats import Findings, Strike
     [
         ({"flee": {"bonus": 2}}, "flee", {"bonus": 1}, {"bonus": 3}),
         ({"staged-chase": {"stages": 5}}, "chase", {}, {"stages": 5}),
-        ({"open-chase": {"cover": False}}, "outrun", {}, {"cover": False}),
         ({"initiative": {"party_bonus": 2}}, "initiative", {}, {"bonus": 2}),
         ({"morale": {"modifier": 2}}, "morale", {}, {"bonus": 2}),
         ({"reaction": {"modifier": 2}}, "reaction", {}, {"bonus": 2}),
         ({"save": {"bonus": 2}}, "save", {"kind": "will"}, {"bonus": 2}),
         ({"poison": {"bonus": 2}}, "poison", {"who": "Hild", "kind": "leadfoot"}, {"bonus": 2}),
         ({"energy-drain": {"drain": 2}}, "drain", {"who": "Hild"}, {"amount": 2}),
-        (
-            {"exert": {"dc": 8, "spend": 2, "bonus": 1}},
-            "exert",
-            {"who": "Hild"},
-            {"dc": 8, "spend": 2, "bonus": 1},
-        ),
-        ({"stay-alert": {"bonus": 2}}, "travel", {}, {"bonus": 2}),
-        ({"ambush": {"preparation": 4}}, "ambush", {"monsters": "moor wolf"}, {"preparation": 4}),
+        ({"exert": {"dc": 8}}, "exert", {"who": "Hild"}, {"dc": 8}),
     ],
 )
 def test_a_house_setting_reaches_play(demo, house, action, params, same_as):
-    if action not in ("travel", "ambush"):
-        demo.play("meet", monsters="moor wolf", seed=1)
+    demo.play("meet", monsters="moor wolf", seed=1)
     expected = str(demo.play(action, seed=1, **params | same_as))
     demo.undo()
-    demo.change("house-rules", partial(upkeep.set_house, data=house))
+    demo.change("house-rules", partial(house_rules.set_house, data=house))
     assert str(demo.play(action, seed=1, **params)) == expected
 
 
@@ -140,7 +131,7 @@ def test_a_drain_takes_what_it_says_or_is_left_to_the_game_master(demo, special,
 
 
 def test_the_house_may_let_a_victim_put_out_oil(demo):
-    demo.change("house-rules", partial(upkeep.set_house, data={"oil": {"douse": 15}}))
+    demo.change("house-rules", partial(house_rules.set_house, data={"oil": {"douse": 15}}))
     demo.play("meet", monsters="bridge ogre", seed=1)
     demo.play("oil", at="ogre")
     assert "The oil burns" in demo.play("initiative", faces=[14]).summary
@@ -150,7 +141,7 @@ def test_the_house_may_let_a_victim_put_out_oil(demo):
 def test_a_cost_that_could_never_be_picked_is_refused(demo):
     house = {"tables": {"flee-costs": {"add": [{"name": "a horse, lame", "text": "a horse goes lame"}]}}}
     with pytest.raises(InputError, match="no comma"):
-        demo.change("house-rules", partial(upkeep.set_house, data=house))
+        demo.change("house-rules", partial(house_rules.set_house, data=house))
 
 
 def test_refusals_say_what_to_do(demo):

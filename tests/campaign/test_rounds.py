@@ -6,7 +6,7 @@ import pytest
 from campaigns import conditions, next_step, who, world
 
 from hearthrule import InputError, roll
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import house_rules
 from hearthrule.campaign.advice import suggestions
 from hearthrule.views.campaign_text import states_of
 
@@ -18,7 +18,7 @@ def meet(campaign, monsters, *hit_points):
 
 
 def test_a_foe_killed_in_a_tied_round_still_strikes(demo):
-    demo.change("house", partial(upkeep.set_house, data={"initiative": {"ties": "both"}}))
+    demo.change("house", partial(house_rules.set_house, data={"initiative": {"ties": "both"}}))
     meet(demo, "hedge robber", 1)
     demo.play("initiative", faces=[3, 3])
     demo.play("attack", faces=[19, 4])

@@ -6,7 +6,7 @@ import xlsxwriter
 from workbooks import ods
 
 from hearthrule import Campaign, InputError
-from hearthrule.campaign import upkeep
+from hearthrule.campaign import house_rules
 from hearthrule.campaign.party import import_roster
 from hearthrule.readers.roster import read_roster
 
@@ -53,7 +53,7 @@ def imported(data, scale=None, house=None):
     """The party that a file gives, and all that is said of it."""
     with Campaign("no such folder/never saved") as campaign, campaign.look() as play:
         if house:
-            upkeep.set_house(play, house)
+            house_rules.set_house(play, house)
         import_roster(play, read_roster(data, "party.csv", scale), replacing=False)
         return play.party, "\n".join(play.account)
 

@@ -90,7 +90,6 @@ def test_tuning_a_rule_and_saving_a_new_one(screen):
     screen.sees("Nearest to 75% is per 5ft = 3 (77.25%)")
     page.reload()
     screen.press("Use that value", "link")
-    page.get_by_label("Prey speed: 20").uncheck()
     screen.press("Use at my table")
     screen.sees("chase now has per 5ft 3.")
     screen.go("rule?name=chase")

@@ -1,6 +1,7 @@
 """A small campaign to try things on."""
 
 from hearthrule.campaign import upkeep
+from hearthrule.campaign.house_rules import set_house
 from hearthrule.campaign.party import import_roster
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.table import Span, Table
@@ -29,7 +30,7 @@ def start_demo(play: Play) -> str:
             "This campaign is in use. The demo needs an empty one.",
             remedy=Remedy("To start it in a new file", "campaign", ("demo.hearthrule",)),
         )
-    upkeep.set_house(play, {"fighter": {"style": "scaling"}})
+    set_house(play, {"fighter": {"style": "scaling"}})
     import_roster(play, read_roster(_PARTY, "The demo"), replacing=False)
     play.account.clear()
     omens = Table("Dungeon omens", [(Span(face, face), omen) for face, omen in enumerate(_OMENS, 1)], "d6")

@@ -97,8 +97,10 @@ def homemade_rule(made: Homemade) -> Rule:
     outcomes = "; ".join(f"{span}: {text}" for span, text in as_table(made).entries)
     described.__doc__ = f"{made.about or 'A rule of your own.'}\n\nRoll {notation}. {outcomes}"
     rule = Rule(described)
-    rule.name, rule.run, rule.outcomes = made.name, run, as_table(made).rows[::-1][:20]
-    rule.parameters = tuple(Parameter(name, NUMBER_OR_DICE, value) for name, value in usual.items())
+    rule.name, rule.run, rule.outcomes = made.name, run, as_table(made).rows
+    rule.parameters = tuple(
+        Parameter(name, NUMBER_OR_DICE, value, is_house_rule=True) for name, value in usual.items()
+    )
     return rule
 
 

@@ -27,7 +27,7 @@ from hearthrule.engine.rule.verbs import Dice, Shown
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.figures import quiet_dice
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
-from hearthrule.housefile import house_from
+from hearthrule.housefile import for_play, house_from
 from hearthrule.readers.records import read_record
 
 T = TypeVar("T")
@@ -56,8 +56,13 @@ class Play:
         return world
 
     @cached_property
-    def house(self) -> House:
+    def saved_house(self) -> House:
+        """All that the group has saved, circumstances too, which serve the workbench."""
         return _house(json.dumps(self.ledger.get("house") or {}))
+
+    @cached_property
+    def house(self) -> House:
+        return for_play(self.saved_house)
 
     @cached_property
     def dice(self) -> Dice:

@@ -1,25 +1,19 @@
 """Changes to the records between play: the bestiary, tables, rules and settings."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
-from hearthrule.campaign.figures import check
 from hearthrule.campaign.homemade import refuse_taken, saved_rows
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.state import Homemade, SavedTable
 from hearthrule.engine.rule.coverage import flaws
-from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
-from hearthrule.errors import InputError, inside, listing, plural, shorten
+from hearthrule.errors import InputError, listing, plural, shorten
 from hearthrule.fight.records import key_of
-from hearthrule.housefile import house_from
 from hearthrule.readers.monsters.stats import LONGEST_NAME, MAX_MONSTERS, Findings, Monster
 from hearthrule.readers.tables.drafts import UnreadTable
-from hearthrule.rulebook.running import FLEE_COSTS
-from hearthrule.rulebook.surprises import TERRAINS
 
 
 def remove(play: Play, kind: str, name: str) -> str:
@@ -142,43 +136,3 @@ def add_rule(play: Play, made: Homemade, replacing: bool) -> str:
     refuse_taken(play.ledger, "rule", made.name, replacing)
     play.ledger.put("rule", made.name, made)
     return f"Saved the rule {made.name}."
-
-
-def set_house(play: Play, data: Mapping[str, Any]) -> str:
-    house = house_from(data)
-    play.ledger.put("house", "", dict(data) or None)
-    play.house = house
-    play.__dict__.pop("dice", None)
-    with inside("These house rules do not fit the campaign"):
-        TERRAINS(play.dice)[play.world.terrain]
-        if any("," in name or ";" in name for name in FLEE_COSTS(play.dice).names):
-            raise InputError(
-                "A cost's name can have no comma or semicolon, since costs are picked as a list."
-            )
-        for one in play.party:
-            with inside(one.name):
-                check(play, one)
-    changed = [name for name, settings in house.defaults.items() if settings] + [
-        f"the {name} table" for name in house.tables
-    ]
-    return f"House rules now cover {listing(changed)}." if changed else "Back to the rules as written."
-
-
-def set_defaults(play: Play, rule: str, settings: Mapping[str, Any], is_shipped: bool) -> str:
-    """Make these the group's settings for one rule, in place of any that it had."""
-    if made := play.ledger.get("rule", rule):
-        made.defaults |= {name: str(value) for name, value in settings.items()}
-        return f"Saved the usual values of {made.name}."
-    data = dict(play.ledger.get("house") or {})
-    for heading in [key for key in data if slug(key) in ("rules", "mine")]:
-        data[heading] = {key: value for key, value in data[heading].items() if slug(key) != slug(rule)}
-    data = {key: value for key, value in data.items() if slug(key) != slug(rule) and value}
-    if settings:
-        data |= (
-            {rule: dict(settings)} if is_shipped else {"mine": {**data.get("mine", {}), rule: dict(settings)}}
-        )
-    set_house(play, data)
-    words = listing(f"{name.replace('_', ' ')} {value}" for name, value in settings.items())
-    return (
-        f"At this table, {rule} now has {words}." if settings else f"{rule} is back to the rule as written."
-    )

@@ -9,6 +9,7 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.demo import start_demo
+from hearthrule.campaign.house_rules import set_house
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import overwrite_option
@@ -47,7 +48,7 @@ def house(campaign: Campaign, file: str) -> Entry:
     """Play by the house rules in FILE, in place of any before."""
     text = as_text(read_bytes(file))
     with inside(file):
-        return campaign.change("house-rules", partial(upkeep.set_house, data=parse_house(text)))
+        return campaign.change("house-rules", partial(set_house, data=parse_house(text)))
 
 
 @command.command()

@@ -7,7 +7,7 @@ from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.terminal import say
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import plural
-from hearthrule.housefile import load_house
+from hearthrule.housefile import load_house, unplayed_words
 from hearthrule.views.starter import starter_file
 
 
@@ -37,3 +37,5 @@ def check(file: str) -> None:
     ]
     changes += [f"table {name}: {plural(len(table.rows), 'row')}" for name, table in house.tables.items()]
     say("\n".join(changes) or "It is valid, and changes nothing.")
+    if words := unplayed_words(house):
+        say(words)

@@ -16,6 +16,7 @@ from hearthrule.errors import InputError
 from hearthrule.forecast.arena import Arena, Situation
 from hearthrule.forecast.outlook import MAX_TRIALS, Fate, endings, fate_in
 from hearthrule.forecast.plans import Plan, played_out
+from hearthrule.housefile import for_play
 from hearthrule.rulebook.fighters import Styles
 
 _SETTINGS = {
@@ -76,7 +77,7 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
         if number:
             situation = situation._replace(kinds=[(str(number), situation.kinds[0][1]), *situation.kinds[1:]])
         return situation._replace(
-            house=_changed(given if given.defaults or given.tables else situation.house, settings)
+            house=_changed(for_play(given) if given.defaults or given.tables else situation.house, settings)
         )
 
     def solve(values: tuple[Any, ...], given: House, limits: Limits) -> Odds:

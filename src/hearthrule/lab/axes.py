@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Flag, Kind, Many, Text, plain_signs, slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, concerning, did_you_mean, quote
+from hearthrule.rulebook.table_figures import TableFigure, find_figure, is_figure
 
 MAX_CELLS = 100_000
 
@@ -26,6 +28,8 @@ class Axis(NamedTuple):
     """The values as rows give them: numbers, yes or no, or text."""
     values: list[Any]
     """The same, as the target takes them."""
+    figure: TableFigure | None = None
+    """Set if what varies is a figure in a table, and not a parameter."""
 
 
 def read_over(typed: Iterable[str]) -> dict[str, str]:
@@ -39,10 +43,12 @@ def read_over(typed: Iterable[str]) -> dict[str, str]:
     return over
 
 
-def read_axes(target: Rule | Expression, over: Mapping[str, Any], params: Mapping[str, Any]) -> list[Axis]:
+def read_axes(
+    target: Rule | Expression, over: Mapping[str, Any], params: Mapping[str, Any], house: House
+) -> list[Axis]:
     if not isinstance(over, Mapping) or not over:
         raise InputError("Say what to sweep over, such as bonus=0..10.")
-    axes = [_axis(target, name, values) for name, values in over.items()]
+    axes = [_axis(target, name, values, house) for name, values in over.items()]
     names = [slug(axis.name) for axis in axes]
     for axis in axes:
         if names.count(slug(axis.name)) > 1 or slug(axis.name) in map(slug, params):
@@ -52,7 +58,7 @@ def read_axes(target: Rule | Expression, over: Mapping[str, Any], params: Mappin
     return axes
 
 
-def _axis(target: Rule | Expression, name: str, given: Any) -> Axis:
+def _axis(target: Rule | Expression, name: str, given: Any, house: House) -> Axis:
     if isinstance(target, Expression):
         key = name.lower().replace("-", "_")
         if key not in target.names:
@@ -60,7 +66,8 @@ def _axis(target: Rule | Expression, name: str, given: Any) -> Axis:
         with concerning(key):
             values = _listed(name, Kind(), given)
         return Axis(name if name.isidentifier() else key, values, values)
-    parameter = target.parameters[target.place_of(name)]
+    figure = find_figure(target, name, house) if is_figure(name) else None
+    parameter = figure.parameter(house) if figure else target.parameters[target.place_of(name)]
     with concerning(parameter.name):
         listed = _listed(parameter.name, parameter.kind, given)
     values = list(map(parameter.read, listed))
@@ -72,7 +79,7 @@ def _axis(target: Rule | Expression, name: str, given: Any) -> Axis:
         else spoken(value)
         for typed, value in zip(listed, values, strict=True)
     ]
-    return Axis(parameter.name, shown, values)
+    return Axis(parameter.name, shown, values, figure)
 
 
 def _listed(name: str, kind: Kind, given: Any) -> list[Any]:

@@ -29,15 +29,19 @@ class Cells:
         self._measures = measures
         self._params = params
         self._solver = solver
+        self._house = solver.house
+        self._figures = [(at, axis.figure) for at, axis in enumerate(axes) if axis.figure]
+        self._tried: list[Any] = []
         self._together: tuple[int, int, int] | None = None
         self._known: dict[Any, list[Reading]] = {}
         if isinstance(target, Expression):
             return
         # Each value was checked with its axis, and is not checked again in every cell.
-        first = {axis.name: axis.values[0] for axis in axes}
+        first = {axis.name: axis.values[0] for axis in axes if not axis.figure}
         self._arguments = list(target.bind((), {**params, **first}, solver.house))
-        self._places = list(enumerate(map(target.place_of, self._names)))
-        self._together = self._moving_together(target, axes)
+        self._places = [(at, target.place_of(axis.name)) for at, axis in enumerate(axes) if not axis.figure]
+        if not self._figures:
+            self._together = self._moving_together(target, axes)
 
     def read(self, values: tuple[Any, ...]) -> list[Reading]:
         if not self._together:
@@ -59,8 +63,18 @@ class Cells:
         else:
             for axis, place in self._places:
                 self._arguments[place] = values[axis]
+            if self._figures:
+                self._try_figures(values)
             odds = self._solver.rule_odds(target, tuple(self._arguments))
         return [measure.read(odds) for measure in self._measures]
+
+    def _try_figures(self, values: tuple[Any, ...]) -> None:
+        """A solver's shared work holds only for one set of tables."""
+        if self._tried != (wanted := [values[at] for at, _ in self._figures]):
+            house = self._house
+            for at, figure in self._figures:
+                house = figure.tried(house, values[at])
+            self._solver, self._tried = Solver(self._solver.budget.limits, house), wanted
 
     def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
         """Two axes, and how far the second must move for each step of the first to leave the odds alone."""

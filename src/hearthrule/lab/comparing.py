@@ -164,7 +164,10 @@ def _variants(targets: Sequence[Any], vary: Mapping[str, Any], house: HouseRules
     if len(vary) > 1:
         raise InputError("Vary one parameter at a time.")
     if vary:
-        axes = [read_axes(find_target(variant.target), vary, variant.params)[0] for variant in variants]
+        axes = [
+            read_axes(find_target(variant.target), vary, variant.params, find_house(house))[0]
+            for variant in variants
+        ]
         variants = [
             variant._replace(params={**variant.params, axis.name: value})
             for variant, axis in zip(variants, axes, strict=True)

@@ -66,14 +66,14 @@ def sweep(
     **params: Any,
 ) -> Sweep:
     """Measure a target at every combination of the values in `over`. The last name varies fastest."""
-    found = find_target(target)
-    axes = read_axes(found, over, params)
+    found, settings = find_target(target), find_house(house)
+    axes = read_axes(found, over, params, settings)
     returns = found.function.__annotations__.get("return") if isinstance(found, Rule) else None
     texts: list[Any] = (
         list(dict.fromkeys(measure)) or [""] if isinstance(measure, list | tuple) else [measure]
     )
     measures = [Measure(text, returns) for text in texts]
-    solver = Solver(limits, find_house(house))
+    solver = Solver(limits, settings)
     rows = list(_rows(Cells(found, axes, measures, params, solver), axes, measures, solver.budget))
     for one in measures:
         one.finish()

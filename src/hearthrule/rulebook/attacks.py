@@ -4,19 +4,21 @@ from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import DiceText
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import plural
 
 NaturalOne = Annotated[
     Literal["confirm", "miss", "shift"],
-    About("Whether a natural 1 calls for a second roll, misses, or is shifted down", follows="attack"),
+    house_rule("Whether a natural 1 calls for a second roll, misses, or is shifted down", follows="attack"),
 ]
 Penalty = Annotated[
-    str, DiceText("bonus", "ac"), About("Taken off the second roll, or off a shifted 1", follows="attack")
+    str,
+    DiceText("bonus", "ac"),
+    house_rule("Taken off the second roll, or off a shifted 1", follows="attack"),
 ]
-Shift20 = Annotated[int, About("Added to a natural 20 under shift", follows="attack")]
+Shift20 = Annotated[int, house_rule("Added to a natural 20 under shift", follows="attack")]
 ArmourClass = Annotated[int, "Ascending armour class"]
 
 

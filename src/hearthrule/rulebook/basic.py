@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError, plural
@@ -28,10 +28,12 @@ class Initiative(Record, frozen=True):
 @rule
 def initiative(
     dice: Dice,
-    party_bonus: int = 0,
-    foes_bonus: int = 0,
-    ties: Annotated[Literal["reroll", "both"], "Roll a tie again, or let both sides act at once"] = "reroll",
-    die: Notation = "d6",
+    party_bonus: Annotated[int, house_rule()] = 0,
+    foes_bonus: Annotated[int, house_rule()] = 0,
+    ties: Annotated[
+        Literal["reroll", "both"], house_rule("Roll a tie again, or let both sides act at once")
+    ] = "reroll",
+    die: Annotated[Notation, house_rule()] = "d6",
 ) -> Initiative:
     """Each round, each side rolls a d6, and the higher acts first.
 
@@ -60,7 +62,7 @@ class Morale(Record, frozen=True):
 def morale(
     dice: Dice,
     score: Annotated[int, About("The morale score", 2, 12)] = 7,
-    modifier: Annotated[int, About("Added to the score", -10, 10)] = 0,
+    modifier: Annotated[int, house_rule("Added to the score", -10, 10)] = 0,
 ) -> Morale:
     """Monsters break if 2d6 comes to more than their morale.
 
@@ -90,7 +92,9 @@ REACTIONS = ByNumber("reactions", Reaction)
 
 
 @rule
-def reaction(dice: Dice, modifier: Annotated[int, "For Charisma or the party's manner"] = 0) -> Reaction:
+def reaction(
+    dice: Dice, modifier: Annotated[int, house_rule("For Charisma or the party's manner")] = 0
+) -> Reaction:
     """How monsters take to the party, on 2d6.
 
     Source: The Basic rules
@@ -116,7 +120,7 @@ def hit_points(
     level: Level = 1,
     constitution: Score = 10,
     from_level: Annotated[int, About("Roll only what is gained since this level", 0, 35)] = 0,
-    last_die: Annotated[int, About("The last level that brings a Hit Die", 1, 36)] = 9,
+    last_die: Annotated[int, house_rule("The last level that brings a Hit Die", 1, 36)] = 9,
 ) -> HitPoints:
     """A character's hit points: a Hit Die and the Constitution modifier for each level.
 

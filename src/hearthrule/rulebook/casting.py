@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing
@@ -39,7 +39,7 @@ def spell_slots(
     caster: Literal["cleric", "magic-user", "elf"],
     level: Level,
     wisdom: Annotated[Score, "It gives a cleric bonus slots"] = 10,
-    progression: Annotated[Literal["basic", "sorcerer"], "Whose table of slots to use"] = "basic",
+    progression: Annotated[Literal["basic", "sorcerer"], house_rule("Whose table of slots to use")] = "basic",
 ) -> Slots:
     """A caster's slots for the day. Nothing is prepared, and a wise cleric gets more.
 

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.parameters import About, Needs, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing
@@ -15,7 +15,7 @@ Prime = Literal["strength", "intelligence", "wisdom", "dexterity"]
 
 
 class Ability(Record, frozen=True):
-    modifier: int
+    modifier: Annotated[int, house_rule()]
 
     def __str__(self) -> str:
         return f"The modifier is {self.modifier:+}."
@@ -23,8 +23,8 @@ class Ability(Record, frozen=True):
 
 class Weapon(Record, frozen=True):
     name: str
-    damage: Notation
-    to_hit: int = 0
+    damage: Annotated[Notation, house_rule()]
+    to_hit: Annotated[int, house_rule()] = 0
     hands: Annotated[int, About(low=1, high=2)] = 1
     range: Annotated[int, About(low=0)] = 0
     traits: tuple[str, ...] = ()
@@ -42,7 +42,7 @@ class Weapon(Record, frozen=True):
 class CharacterClass(Record, frozen=True):
     name: str
     primes: Annotated[tuple[Prime, ...], About(low=1, high=2)]
-    hit_die: Annotated[int, About(low=1, high=20)]
+    hit_die: Annotated[int, house_rule(low=1, high=20)]
     hp_past_9: int
     xp: tuple[int, ...]
     """What each level from the second takes. The class ends where the list does."""
@@ -59,7 +59,7 @@ class Armour(Record, frozen=True):
 
 
 class Adjustment(Record, frozen=True):
-    percent: Annotated[int, About(low=-100)]
+    percent: Annotated[int, house_rule(low=-100)]
 
 
 class PrimePair(Record, frozen=True):
@@ -71,11 +71,11 @@ class PrimePair(Record, frozen=True):
 
 
 class SaveTargets(Record, frozen=True):
-    might: int
-    fortitude: int
-    dodge: int
-    deflect: int
-    will: int
+    might: Annotated[int, house_rule()]
+    fortitude: Annotated[int, house_rule()]
+    dodge: Annotated[int, house_rule()]
+    deflect: Annotated[int, house_rule()]
+    will: Annotated[int, house_rule()]
 
 
 ABILITIES = ByNumber("abilities", Ability)
@@ -116,9 +116,11 @@ class Award(Record, frozen=True):
 def award_xp(
     dice: Dice,
     xp: Annotated[int, About("Before the adjustment", 0)],
-    prime: Annotated[Score | None, "The prime requisite, if no class is given"] = None,
+    prime: Annotated[
+        Score | None, "The prime requisite, if no class is given", Needs("character_class", None)
+    ] = None,
     character_class: Annotated[
-        str | None, NameFrom(CLASSES), "It picks the prime requisites from the scores"
+        str | None, NameFrom(CLASSES), "It picks the prime requisites from the scores", Needs("prime", None)
     ] = None,
     strength: Score = 10,
     intelligence: Score = 10,
@@ -192,7 +194,7 @@ def save(
     level: Level = 1,
     score: Annotated[Score, "The score that goes with the save. Deflect has none"] = 10,
     shield: Annotated[int, About("The shield's bonus to armour class, for Deflect", 0, 20)] = 0,
-    bonus: Annotated[int, "Anything else that helps or hinders"] = 0,
+    bonus: Annotated[int, house_rule("Anything else that helps or hinders")] = 0,
 ) -> Save:
     """Five saves: Might, Fortitude, Dodge, Deflect and Will.
 

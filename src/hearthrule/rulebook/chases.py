@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal
 
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs, slug
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, Needs, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError
@@ -43,7 +43,7 @@ _NO_SKILL = Skill()
 
 class Mount(Record, frozen=True):
     name: str
-    speed: Annotated[int, About(low=0)]
+    speed: Annotated[int, house_rule(low=0)]
 
 
 class Burden(Record, frozen=True):
@@ -60,11 +60,15 @@ Score = Annotated[int, About("The ability score", 1, 100)]
 MountName = Annotated[str, NameFrom(MOUNTS, "a speed in feet"), "A rider uses the mount's speed"]
 Armour = Annotated[str, NameFrom(BURDENS), "Medium or heavy armour slows a runner on foot"]
 Barding = Annotated[str, NameFrom(BURDENS), "Medium or heavy barding slows the mount"]
-Per5ft = Annotated[int, About("The bonus for each 5 ft over the base speed", 0, 1000, follows="chase")]
-BaseSpeed = Annotated[int, About("The speed that earns no modifier", 0, 10_000, follows="chase")]
+PredatorBarding = Annotated[Barding, Needs("predator_mount", "light warhorse")]
+PreyBarding = Annotated[Barding, Needs("prey_mount", "light warhorse")]
+Per5ft = Annotated[int, house_rule("The bonus for each 5 ft over the base speed", 0, 1000, follows="chase")]
+BaseSpeed = Annotated[int, house_rule("The speed that earns no modifier", 0, 10_000, follows="chase")]
 Ties = Annotated[
     Literal["modifier", "reroll", "predator", "prey"],
-    About("Who wins a tie. With modifier, the higher one does, and equal ones roll again", follows="chase"),
+    house_rule(
+        "Who wins a tie. With modifier, the higher one does, and equal ones roll again", follows="chase"
+    ),
 ]
 
 
@@ -127,8 +131,8 @@ def chase(
     ties: Ties = "modifier",
     predator_mount: MountName = "none",
     prey_mount: MountName = "none",
-    predator_barding: Barding = "none",
-    prey_barding: Barding = "none",
+    predator_barding: PredatorBarding = "none",
+    prey_barding: PreyBarding = "none",
     predator_armour: Armour = "none",
     prey_armour: Armour = "none",
     base_speed: BaseSpeed = 30,
@@ -180,14 +184,14 @@ def staged_chase(
     prey_skills: Annotated[tuple[Skill, ...], About("One for every stage, or one for each", 1, 99)] = (
         Skill(),
     ),
-    stages: Annotated[int, About("An odd number, fixed before any die is rolled", 1, 99)] = 3,
-    reuse: Annotated[bool, "Whether a named skill may serve twice"] = True,
+    stages: Annotated[int, house_rule("An odd number, fixed before any die is rolled", 1, 99)] = 3,
+    reuse: Annotated[bool, house_rule("Whether a named skill may serve twice")] = True,
     per_5ft: Per5ft = 2,
     ties: Ties = "modifier",
     predator_mount: MountName = "none",
     prey_mount: MountName = "none",
-    predator_barding: Barding = "none",
-    prey_barding: Barding = "none",
+    predator_barding: PredatorBarding = "none",
+    prey_barding: PreyBarding = "none",
     predator_armour: Armour = "none",
     prey_armour: Armour = "none",
     base_speed: BaseSpeed = 30,

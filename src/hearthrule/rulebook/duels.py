@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, Literal, NamedTuple
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import Notation
+from hearthrule.engine.rule.parameters import Needs, Notation
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
@@ -35,6 +35,7 @@ HitPoints = Annotated[Notation | None, "Needed unless the side has a level or Hi
 Bonus = Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"]
 MaybeAttacks = Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"]
 MaybeLevel = Annotated[Level | None, "Makes the side a fighter of this level"]
+MaybeStyle = Annotated[Styles | None, "If left out, the group's style"]
 MaybeHitDice = Annotated[HitDice | None, "Makes the side a monster"]
 
 
@@ -52,16 +53,16 @@ def duel(
     b_damage: Arms = "1d8",
     b_attacks: MaybeAttacks = None,
     first: Annotated[Literal["a", "b", "initiative"], "Who strikes first in each round"] = "a",
-    a_level: MaybeLevel = None,
-    a_style: Annotated[Styles | None, "If left out, the group's style"] = None,
-    a_strength: Score = 10,
-    a_magic: Magic = 0,
-    a_hit_dice: MaybeHitDice = None,
-    b_level: MaybeLevel = None,
-    b_style: Annotated[Styles | None, "If left out, the group's style"] = None,
-    b_strength: Score = 10,
-    b_magic: Magic = 0,
-    b_hit_dice: MaybeHitDice = None,
+    a_level: Annotated[MaybeLevel, Needs("a_hit_dice", None)] = None,
+    a_style: Annotated[MaybeStyle, Needs("a_level", "4")] = None,
+    a_strength: Annotated[Score, Needs("a_level", "4")] = 10,
+    a_magic: Annotated[Magic, Needs("a_level", "4")] = 0,
+    a_hit_dice: Annotated[MaybeHitDice, Needs("a_level", None)] = None,
+    b_level: Annotated[MaybeLevel, Needs("b_hit_dice", None)] = None,
+    b_style: Annotated[MaybeStyle, Needs("b_level", "4")] = None,
+    b_strength: Annotated[Score, Needs("b_level", "4")] = 10,
+    b_magic: Annotated[Magic, Needs("b_level", "4")] = 0,
+    b_hit_dice: Annotated[MaybeHitDice, Needs("b_level", None)] = None,
     blows: Blows = "several",
     natural_one: NaturalOne = "miss",
 ) -> Duel:

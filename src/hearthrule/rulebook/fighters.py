@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from hearthrule.dice.expression import expression
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee, Shown
 from hearthrule.errors import plural
@@ -18,11 +18,11 @@ from hearthrule.rulebook.shelf import ByNumber, NameFrom
 
 
 class Edge(Record, frozen=True):
-    bonus: int
+    bonus: Annotated[int, house_rule()]
 
 
 class Multiple(Record, frozen=True):
-    multiple: Annotated[int, About(low=1, high=20)]
+    multiple: Annotated[int, house_rule(low=1, high=20)]
 
 
 BOOK_TO_HIT = ByNumber("fighter-book", ToHit)
@@ -31,11 +31,11 @@ SCALING_TO_HIT = ByNumber("fighter-scaling", ToHit)
 MULTIPLES = ByNumber("fighter-multiples", Multiple)
 
 Styles = Literal["book", "simple", "scaling"]
-Style = Annotated[Styles, About("The book's fighter, or one of the post's two", follows="fighter")]
+Style = Annotated[Styles, house_rule("The book's fighter, or one of the post's two", follows="fighter")]
 Magic = Annotated[int, About("The weapon's magic bonus", -10, 10)]
 Arms = Annotated[str, NameFrom(WEAPONS, "dice"), "A named weapon brings its own bonus to hit"]
 Blows = Annotated[
-    Literal["several", "single"], About("How a scaling fighter deals the damage", follows="fighter")
+    Literal["several", "single"], house_rule("How a scaling fighter deals the damage", follows="fighter")
 ]
 Attacks = Annotated[int, About("Attacks a round", 1, 20)]
 
@@ -58,7 +58,7 @@ def fighter(
     magic: Magic = 0,
     weapon: Arms = "1d8",
     blows: Blows = "several",
-    magic_cap: Annotated[int, About("The most that magic gives a scaling fighter", 0, 10)] = 1,
+    magic_cap: Annotated[int, house_rule("The most that magic gives a scaling fighter", 0, 10)] = 1,
 ) -> Fighter:
     """A fighter's attacks, by the book or in one of two styles that do without magic weapons.
 

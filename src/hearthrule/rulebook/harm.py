@@ -5,7 +5,7 @@ from math import ceil
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee
 from hearthrule.errors import InputError, plural
@@ -33,7 +33,7 @@ class Poison(Hindrance, frozen=True):
     text: str
     duration: Notation = "1"
     unit: Unit = "until-cured"
-    save_bonus: int = 0
+    save_bonus: Annotated[int, house_rule()] = 0
 
     def __str__(self) -> str:
         units = self.unit + "s" * (self.duration != "1")
@@ -66,7 +66,7 @@ class Pool(Record, frozen=True):
 
 @rule
 def energy_drain(
-    dice: Dice, pool: PoolSize, drain: Annotated[int, About("Dice drained", 0, 100)] = 1
+    dice: Dice, pool: PoolSize, drain: Annotated[int, house_rule("Dice drained", 0, 100)] = 1
 ) -> Pool:
     """Energy drain takes dice from the Hit Dice pool, and never a level.
 
@@ -99,7 +99,7 @@ def exert(
     dice: Dice,
     pool: PoolSize,
     spend: Annotated[int, About("Dice to roll", 1, 100)] = 1,
-    dc: Annotated[int, "4 to force a door, 8 to hold a portcullis, 12 for a feat of legend"] = 4,
+    dc: Annotated[int, house_rule("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend")] = 4,
     hit_die: Annotated[int, About("The sides of the class's Hit Die", 1, 20)] = 8,
     bonus: Annotated[int, "The modifier of whichever ability fits"] = 0,
 ) -> Effort:
@@ -134,8 +134,8 @@ def rest(
     dice: Dice,
     level: Level,
     pool: PoolSize,
-    regain: Annotated[Fraction, "The share of a full pool that comes back"] = Fraction(1, 2),
-    healing: Annotated[Notation, "Hit points healed"] = "1d3",
+    regain: Annotated[Fraction, house_rule("The share of a full pool that comes back")] = Fraction(1, 2),
+    healing: Annotated[Notation, house_rule("Hit points healed")] = "1d3",
 ) -> Rest:
     """A night's rest brings back Hit Dice and a few hit points.
 
@@ -159,10 +159,10 @@ class Damage(Record, frozen=True):
 @rule
 def oil(
     dice: Dice,
-    rounds: Annotated[int, About("The most rounds that it burns", 1, 100)] = 3,
-    burn: Annotated[Notation, "Damage each round"] = "1d3",
+    rounds: Annotated[int, house_rule("The most rounds that it burns", 1, 100)] = 3,
+    burn: Annotated[Notation, house_rule("Damage each round")] = "1d3",
     douse: Annotated[
-        int | None, About("If the victim fights the flames, the d20 roll that puts them out", 1, 21)
+        int | None, house_rule("If the victim fights the flames, the d20 roll that puts them out", 1, 21)
     ] = None,
 ) -> Damage:
     """Burning oil does 1d3 a round for three rounds, or until it is put out.
@@ -208,7 +208,7 @@ def poison(
     kind: Annotated[str, NameFrom(POISONS)],
     level: Level = 1,
     score: Annotated[Score, "Constitution"] = 10,
-    bonus: Annotated[int, "Anything else that helps or hinders the save"] = 0,
+    bonus: Annotated[int, house_rule("Anything else that helps or hinders the save")] = 0,
 ) -> Poisoning:
     """No poison kills outright, and no two are alike.
 
@@ -256,7 +256,7 @@ class Injury(Record, frozen=True):
 def grievous_injury(
     dice: Dice,
     earlier: Annotated[int, About("Injuries already taken since falling to 0 hit points", 0, 100)] = 0,
-    worse_by: Annotated[int, About("Added to the roll for each of them", 0, 100)] = 15,
+    worse_by: Annotated[int, house_rule("Added to the roll for each of them", 0, 100)] = 15,
 ) -> Injury:
     """At 0 hit points, roll to see what gives. It may be an eye, or it may be the end.
 

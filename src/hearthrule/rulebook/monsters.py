@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar
 
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import Unfit, plain_signs
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.rulebook.shelf import ByNumber
@@ -33,7 +33,7 @@ class HitDice(Record, frozen=True):
 
 
 class ToHit(Record, frozen=True):
-    to_hit: int
+    to_hit: Annotated[int, house_rule()]
 
 
 MONSTER_ATTACKS = ByNumber("monster-attacks", ToHit)

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee, Shown
 from hearthrule.errors import InputError, listing, plural
@@ -41,7 +41,7 @@ class Flight(Record, frozen=True):
 
 class Circumstance(Record, frozen=True):
     name: str
-    modifier: int
+    modifier: Annotated[int, house_rule()]
 
 
 class Cost(Record, frozen=True):
@@ -78,8 +78,8 @@ def flee(
     tracker: Annotated[bool, "An elf or a ranger is on the trail"] = False,
     wounded: Annotated[bool, "The party has wounded"] = False,
     snow: Annotated[bool, "Snow lies on the ground"] = False,
-    bonus: Annotated[int, "Anything else that helps or hinders"] = 0,
-    crowd: Annotated[int, About("Pursuers this many times the party get in their own way", 1, 100)] = 2,
+    bonus: Annotated[int, house_rule("Anything else that helps or hinders")] = 0,
+    crowd: Annotated[int, house_rule("Pursuers this many times the party get in their own way", 1, 100)] = 2,
 ) -> Flight:
     """One roll of 2d6 tells whether the party gets away, and what it costs.
 
@@ -130,10 +130,12 @@ class Bait(Record, frozen=True):
 def distract(
     dice: Dice,
     hit_dice: Annotated[tuple[HitDice, ...], About("Each pursuer's Hit Dice", 1, 500)],
-    squared: Annotated[Literal["total", "each"], "Square the pursuers' total, or each one's own"] = "total",
+    squared: Annotated[
+        Literal["total", "each"], house_rule("Square the pursuers' total, or each one's own")
+    ] = "total",
     copies: Annotated[int, About("How many there are of each pursuer listed", 1, 10_000)] = 1,
-    rations_per: Annotated[int, About("Rations for each squared Hit Die", 0, 10_000)] = 1,
-    gold_per: Annotated[int, About("Gold for each squared Hit Die", 0, 1_000_000)] = 100,
+    rations_per: Annotated[int, house_rule("Rations for each squared Hit Die", 0, 10_000)] = 1,
+    gold_per: Annotated[int, house_rule("Gold for each squared Hit Die", 0, 1_000_000)] = 100,
 ) -> Bait:
     """Buy an escape with dropped food or gold, at a price set by the pursuers' Hit Dice.
 
@@ -200,7 +202,7 @@ def evade(
     pursuers: Pursuers,
     forest: Forest = False,
     speed: Pace = "even",
-    least: Annotated[int, About("The lowest chance, in per cent", 0, 100)] = 5,
+    least: Annotated[int, house_rule("The lowest chance, in per cent", 0, 100)] = 5,
 ) -> Escape:
     """Wilderness evasion by the sizes of the two sides: few slip away easily from many.
 

@@ -6,18 +6,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from msgspec.structs import replace
+
 from hearthrule.engine.rule.coverage import refuse_flaws
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Text
+from hearthrule.engine.rule.kinds import DiceText, Real, Text, Whole, slug
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.table import Catalog, Row, Span, Table
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, did_you_mean, inside, quote
 from hearthrule.readers.ranges import read_span
-from hearthrule.readers.records import read_record
+from hearthrule.readers.records import read_record, record_parameters
 
 MAX_ROWS = 10_000
 
-Built = TypeVar("Built")
+Built = TypeVar("Built", bound="Table[Any] | Catalog[Any]")
 
 SHELF: "dict[str, Shelved[Any]]" = {}
 
@@ -56,7 +59,56 @@ class Shelved(ABC, Generic[Built]):
         for key in data:
             if key not in self.KEYS:
                 raise InputError(f"{quote(key)} is not a key of this table.{did_you_mean(key, self.KEYS)}")
-        return self._build(data)
+        built = self._build(data)
+        for key, value in self.flattened(data.get("figures", {})).items():
+            built = self.with_figure(built, key, value)
+        return built
+
+    @cached_property
+    def columns(self) -> list[Parameter]:
+        """Those that hold figures: numbers or dice."""
+        fields = record_parameters(self.row).values()
+        return [item for item in fields if isinstance(item.kind, Whole | Real | DiceText)]
+
+    def locate(self, built: Built, key: str) -> tuple[int, Parameter]:
+        """The row and the column of `13-15`, or of `sword.damage`."""
+        columns = {slug(item.name): item for item in self.columns}
+        row, _, column = key.rpartition(".")
+        if row and slug(column) in columns:
+            return self.place_of(built, row), columns[slug(column)]
+        if len(columns) == 1:
+            return self.place_of(built, key), self.columns[0]
+        if not columns:
+            raise InputError(f"The table {self.name} has no figures to change.")
+        raise InputError(
+            f"Name a column after the row, as in {row or key}.{self.columns[0].name}.{did_you_mean(column, columns)}"
+        )
+
+    def with_figure(self, built: Built, key: str, value: Any) -> Built:
+        place, column = self.locate(built, key)
+        rows = list(built.rows)
+        rows[place] = replace(rows[place], **{column.name: column.read(value)})
+        return self._with_rows(built, rows)
+
+    @staticmethod
+    def flattened(figures: object) -> dict[str, Any]:
+        """TOML reads `sword.damage = "1d10"` as one table inside another."""
+        if not isinstance(figures, Mapping):
+            raise InputError('Figures go in braces, each after its row: { "13-15" = 3 }.')
+        flat: dict[str, Any] = {}
+        for row, value in figures.items():
+            parts = value if isinstance(value, Mapping) else {"": value}
+            flat |= {f"{row}.{column}".rstrip("."): item for column, item in parts.items()}
+        return flat
+
+    @abstractmethod
+    def row_names(self, built: Built) -> list[str]: ...
+
+    @abstractmethod
+    def place_of(self, built: Built, row: str) -> int: ...
+
+    @abstractmethod
+    def _with_rows(self, built: Built, rows: list[Any]) -> Built: ...
 
     @abstractmethod
     def _build(self, data: Mapping[str, Any]) -> Built: ...
@@ -70,10 +122,26 @@ class Shelved(ABC, Generic[Built]):
 
 
 class ByNumber(Shelved[Table[Row]]):
-    KEYS = ("dice", "rows")
+    KEYS = ("dice", "rows", "figures")
 
     def __init__(self, name: str, row: type[Row]) -> None:
         super().__init__(name, row)
+
+    def row_names(self, built: Table[Row]) -> list[str]:
+        return [str(span) for span, _ in built.entries]
+
+    def place_of(self, built: Table[Row], row: str) -> int:
+        """A row goes by its range, or by any number in it."""
+        wanted = read_span(row)
+        for place, (span, _) in enumerate(built.entries):
+            if str(span) == row or (wanted and span.low <= wanted.low <= wanted.high <= span.high):
+                return place
+        raise InputError(
+            f"The table {self.name} has no row {quote(row)}.{did_you_mean(row, self.row_names(built))}"
+        )
+
+    def _with_rows(self, built: Table[Row], rows: list[Any]) -> Table[Row]:
+        return Table(self.name, zip((span for span, _ in built.entries), rows, strict=True), built.dice)
 
     def _build(self, data: Mapping[str, Any]) -> Table[Row]:
         if "dice" in data and "dice" not in self.data:
@@ -95,10 +163,19 @@ class ByNumber(Shelved[Table[Row]]):
 
 
 class ByName(Shelved[Catalog[Row]]):
-    KEYS = ("rows", "add")
+    KEYS = ("rows", "add", "figures")
 
     def __init__(self, name: str, row: type[Row]) -> None:
         super().__init__(name, row)
+
+    def row_names(self, built: Catalog[Row]) -> list[str]:
+        return built.names
+
+    def place_of(self, built: Catalog[Row], row: str) -> int:
+        return built.rows.index(built[row])
+
+    def _with_rows(self, built: Catalog[Row], rows: list[Any]) -> Catalog[Row]:
+        return Catalog(self.name, zip(built.names, rows, strict=True))
 
     def _build(self, data: Mapping[str, Any]) -> Catalog[Row]:
         """`add` keeps the other rows, and replaces any of the same name."""

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, Needs
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
@@ -67,7 +67,9 @@ def best_split(
         "What counts: that all escape, the number caught, or those caught by at least their own number",
     ] = "all-escape",
     groups: Annotated[
-        tuple[Party, ...], About("For the pursuers' advice: how the party has split", 0, 100)
+        tuple[Party, ...],
+        About("For the pursuers' advice: how the party has split", 0, 100),
+        Needs("advise", "pursuers"),
     ] = (),
     hold_back: Annotated[bool, "Whether pursuers who choose their bands may leave some behind"] = True,
     forest: Forest = False,

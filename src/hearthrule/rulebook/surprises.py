@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar, Literal
 
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.kinds import Unfit, Whole, plain_signs
-from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import did_you_mean, plural
@@ -61,7 +61,7 @@ class Watcher(Record, frozen=True):
 
 class Terrain(Record, frozen=True):
     name: str
-    feet: Annotated[int, About(low=0)]
+    feet: Annotated[int, house_rule(low=0)]
 
 
 TERRAINS = ByName("terrains", Terrain)
@@ -99,9 +99,11 @@ def surprise(
     dice: Dice,
     party: Side,
     foes: Side,
-    margin: Annotated[int, About("The lead that surprises the other side", 1, 100)] = 5,
+    margin: Annotated[int, house_rule("The lead that surprises the other side", 1, 100)] = 5,
     terrain: Ground = "dungeon",
-    alone: Annotated[bool, "Judge each creature by its own total against the other side's best"] = False,
+    alone: Annotated[
+        bool, house_rule("Judge each creature by its own total against the other side's best")
+    ] = False,
 ) -> Surprise:
     """When two sides meet in the open, Perception decides who is surprised and how far apart they are.
 
@@ -233,9 +235,9 @@ class Vigil(Record, frozen=True):
 def stay_alert(
     dice: Dice,
     bonus: Annotated[int, "The Wisdom modifier"] = 0,
-    dc: Annotated[int, "The total that keeps one alert"] = 10,
+    dc: Annotated[int, house_rule("The total that keeps one alert")] = 10,
     turns: Annotated[int, About("Ten-minute turns", 1, 288)] = 6,
-    lockout: Annotated[int, About("Turns from a failed check to the next try", 1, 288)] = 6,
+    lockout: Annotated[int, house_rule("Turns from a failed check to the next try", 1, 288)] = 6,
 ) -> Vigil:
     """Staying alert takes a Wisdom check every turn, and one lapse costs an hour.
 

@@ -13,11 +13,12 @@ from hearthrule.engine.rule.table import Table
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError
 from hearthrule.lab.sweeping import sweep
+from hearthrule.rulebook.reach import tables_used
 from hearthrule.views.charts import brief
 from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
 from hearthrule.views.grid import Figure, heading
 from hearthrule.views.plain import printable
-from hearthrule.views.reference import describe, table_grid, tables_used
+from hearthrule.views.reference import describe, table_grid
 from hearthrule.views.render import FONT
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}

@@ -1,11 +1,15 @@
 """Results laid out as tables and sentences, ready for any format."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 from hearthrule.engine.outcome.figures import bound, decimal, percent
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.lab.measures import Reading
+from hearthrule.rulebook.table_figures import figure_words
+
+_FIGURE = re.compile(r"[a-z-]+\.\S.*")
 
 Spec: TypeAlias = dict[str, Any]
 """A Vega-Lite chart."""
@@ -61,6 +65,8 @@ class Exhibit(NamedTuple):
 
 
 def heading(name: str) -> str:
+    if _FIGURE.fullmatch(name):
+        name = figure_words(name)
     words = " ".join(
         word.upper() if word in ("ac", "dc", "hp", "xp") else word
         for word in name.replace("_", " ").split(" ")

@@ -2,17 +2,16 @@
 
 import inspect
 import shlex
-from types import CodeType
 from typing import Any, NamedTuple
 
 from hearthrule.api import replay
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
-from hearthrule.engine.rule.rules import Rule, as_rule
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Catalog, Table
 from hearthrule.lab.axes import read_over
 from hearthrule.rulebook import shipped_rules
-from hearthrule.rulebook.shelf import Shelved
+from hearthrule.rulebook.reach import tables_used
 
 _HEADINGS = ("Source", "Reading", "Ours", "Example", "Chart", "Card tables")
 
@@ -100,23 +99,6 @@ def parameter_help(parameter: Parameter) -> str:
 
 def outcome_fields(rule: Rule) -> tuple[str, ...]:
     return tuple(getattr(rule.function.__annotations__.get("return"), "__struct_fields__", ()))
-
-
-def tables_used(rule: Rule) -> list[Shelved[Any]]:
-    """The shipped tables that the rule's code names, itself or through what it calls."""
-    found: set[Shelved[Any]] = set()
-    functions = [rule.function]
-    for function in functions:
-        codes = [function.__code__]
-        for code in codes:
-            codes += [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-            for value in map(function.__globals__.get, code.co_names):
-                if isinstance(value, Shelved):
-                    found.add(value)
-                elif inspect.isfunction(value) and value.__module__.startswith("hearthrule.rulebook."):
-                    called = as_rule(value).function if hasattr(value, "rule") else value
-                    functions += [called] if called not in functions else []
-    return sorted(found, key=lambda table: table.name)
 
 
 def table_grid(table: Table[Any] | Catalog[Any]) -> list[list[str]]:

@@ -8,6 +8,7 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
+from hearthrule.rulebook.reach import tables_used
 from hearthrule.rulebook.shelf import Shelved
 from hearthrule.views.plain import aligned
 from hearthrule.views.reference import (
@@ -16,7 +17,6 @@ from hearthrule.views.reference import (
     outcome_fields,
     parameter_help,
     table_grid,
-    tables_used,
     worked_example,
 )
 

@@ -63,7 +63,7 @@ class Bench:
             item = one.parameter
             if item and item.default is not REQUIRED and item.name in params and not one.error:
                 value = item.read(one.value)
-                if value != item.default:
+                if value != usual[item.name] and isinstance(target, Rule) and item in target.house_rules:
                     self.changes[item.name] = value if isinstance(value, int | str) else params[item.name]
                 if value == usual[item.name]:
                     del params[item.name]

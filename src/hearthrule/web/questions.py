@@ -66,7 +66,7 @@ def answer(
         situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])
         return forecast(situation, limits=limits._replace(seconds=seconds), usual=trials)
     with campaign.look() as play:
-        house = play.house
+        house = play.saved_house
         targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []
     shared: dict[str, Any] = {"house": house, "limits": limits}
     best = {}

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
+from hearthrule.campaign.house_rules import set_house
 from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
 from hearthrule.housefile import parse_house
@@ -37,7 +38,7 @@ def remove(kind: str) -> Page:
 @routes.route("/campaign", methods=["GET", "POST"])
 def whole() -> Page:
     def work(data: bytes, _name: str) -> Callable[[Play], str]:
-        return partial(upkeep.set_house, data=parse_house(as_text(data)))
+        return partial(set_house, data=parse_house(as_text(data)))
 
     form, done = receive("house-rules", "house rules", work)
     return done or _campaign_page(form, _loading_form())

@@ -11,6 +11,7 @@ from hearthrule.campaign.homemade import as_table, make_rule
 from hearthrule.dice.expression import expression
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.rulebook.reach import tables_used
 from hearthrule.views import reference
 from hearthrule.web.forms import Field, Form, typed_text
 from hearthrule.web.site import Page, page, site, submit
@@ -44,7 +45,7 @@ def rule() -> Page:
         ]
         tables = [
             (one, one.name in house.tables, reference.table_grid(one.under(house)))
-            for one in reference.tables_used(found)
+            for one in tables_used(found)
         ]
         return page(
             "rule.html",

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, abort, request
 
-from hearthrule.campaign import upkeep
+from hearthrule.campaign.house_rules import use_at_table
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.studies import find_study, studies
@@ -33,14 +33,9 @@ def workbench() -> Page:
         is_saved = bool(play.ledger.get("rule", bench.rule))
     target, adoption = bench.target, Form()
     can_adopt = isinstance(target, Rule) and bool(target.section or is_saved) and bench.question is not None
-    if can_adopt and target and request.method == "POST":
+    if can_adopt and isinstance(target, Rule) and request.method == "POST":
         kept = {name: value for name, value in bench.changes.items() if name in request.form.getlist("keep")}
-        work = partial(
-            upkeep.set_defaults,
-            rule=target.name,
-            settings=kept,
-            is_shipped=getattr(target, "is_shipped", False),
-        )
+        work = partial(use_at_table, rule=target, settings=kept)
         if done := submit(adoption, partial(campaign.change, "house-rules", work), f"/workbench?{_query()}"):
             return done
     panels: list[Panel] = []
@@ -52,7 +47,6 @@ def workbench() -> Page:
         except InputError as error:
             bench.blame(error)
     with campaign.look() as play:
-        current = dict(play.house.defaults.get(target.section, {})) if isinstance(target, Rule) else {}
         return page(
             "workbench.html",
             adoption,
@@ -61,7 +55,7 @@ def workbench() -> Page:
             shelves=shelves,
             panels=panels,
             summary=describe(target).summary if isinstance(target, Rule) else "",
-            can_adopt=can_adopt and bench.changes != current,
+            can_adopt=can_adopt and bool(bench.changes),
             query=_query,
         )
 

@@ -89,7 +89,7 @@ def chase(
 
 def outrun(
     play: Play,
-    cover: Annotated[bool, About("Whether there is somewhere to hide", follows="open-chase")] = True,
+    cover: Annotated[bool, "Whether there is somewhere to hide"] = True,
 ) -> str:
     """Run over open ground, where speed or stamina decides."""
     party, foes = runners(play)

@@ -91,7 +91,7 @@ def drain(
 def exert(
     play: Play,
     who: Member,
-    spend: Annotated[int, About("Hit Dice to roll", 1, 100, follows="exert")] = 1,
+    spend: Annotated[int, About("Hit Dice to roll", 1, 100)] = 1,
     dc: Annotated[
         int,
         About("4 to force a door, 8 to hold a portcullis, 12 for a feat of legend", follows="exert"),
@@ -111,7 +111,7 @@ def exert(
         spend=spend,
         dc=dc,
         hit_die=hit_die,
-        bonus=bonus + setting(play.house, harm.exert, "bonus"),
+        bonus=bonus,
     )
     one.pool = max(0, effort.pool)
     return f"{one.name} strains. {effort}"

@@ -51,7 +51,7 @@ def ambush(
     play: Play,
     monsters: Monsters,
     hidden: Annotated[Side, "Who lies in wait"] = "foes",
-    preparation: Annotated[int, About("For blinds, camouflage or magic", -100, 100, follows="ambush")] = 0,
+    preparation: Annotated[int, About("For blinds, camouflage or magic", -100, 100)] = 0,
     distance: Annotated[int, About("Feet at which it is sprung, if it is not spotted", 0, 100_000)] = 30,
     state: Annotated[Alertness, "How watchful the foes are, if they walk into it"] = "relaxed",
     tracker: Tracker = False,

@@ -23,7 +23,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
     world, lockout = play.world, setting(play.house, stay_alert, "lockout")
-    party, bonus = play.living, bonus + setting(play.house, stay_alert, "bonus")
+    party = play.living
     for _ in range(turns):
         for one in party:
             if not (one.watchful and one.can_act and world.clock >= one.next_watch):

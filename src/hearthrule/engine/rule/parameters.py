@@ -46,6 +46,22 @@ class About(NamedTuple):
     high: int | None = None
     follows: str = ""
     """A rule whose house setting of the same name applies here too."""
+    is_house_rule: bool = False
+
+
+def house_rule(text: str = "", low: int | None = None, high: int | None = None, follows: str = "") -> About:
+    """In place of `About`, for a value that the group settles once and that play then follows.
+
+    Any other parameter of a shipped rule is a circumstance, which play takes from the party or the scene.
+    """
+    return About(text, low, high, follows, is_house_rule=True)
+
+
+class Needs(NamedTuple):
+    """Put in `Annotated` if the parameter means nothing without another, or with `None`, beside another."""
+
+    name: str
+    value: str | None
 
 
 class Parameter(NamedTuple):
@@ -54,6 +70,8 @@ class Parameter(NamedTuple):
     default: Any = REQUIRED
     about: str = ""
     follows: str = ""
+    is_house_rule: bool = False
+    needs: tuple[Needs, ...] = ()
 
     def read(self, value: object) -> Any:
         try:
@@ -85,7 +103,10 @@ def parameters_of(function: Callable[..., Any], skip: int = 1) -> tuple[Paramete
         kind, about = _kind_of(annotation)
         if default is None and not isinstance(kind, Either):
             kind = Either([kind], optional=True)
-        found.append(Parameter(declared.name, kind, default, about.text, about.follows))
+        needs = tuple(extra for extra in getattr(annotation, "__metadata__", ()) if isinstance(extra, Needs))
+        found.append(
+            Parameter(declared.name, kind, default, about.text, about.follows, about.is_house_rule, needs)
+        )
     return tuple(found)
 
 

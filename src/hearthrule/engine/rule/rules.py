@@ -54,6 +54,11 @@ class Rule:
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)
 
+    @property
+    def house_rules(self) -> list[Parameter]:
+        """What a group can save for its table. Of a user's own rule, that is every parameter."""
+        return [item for item in self.parameters if item.is_house_rule or self.section.startswith("mine.")]
+
     @cached_property
     def run(self) -> Any:
         """The function, once it is known to have no chance but its dice."""
