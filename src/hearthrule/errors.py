@@ -91,7 +91,10 @@ class NotationError(InputError):
         if self.offers:
             width = max(len(spelling) for spelling, _ in self.offers)
             lines.append("Try:")
-            lines += [f"  {text:<{width}}   {meaning}".rstrip() for text, meaning in self.offers]
+            lines += [
+                f"  {text:<{width}}   {meaning}".rstrip().replace("\n", "\n  ") or "  (nothing)"
+                for text, meaning in self.offers
+            ]
         return "\n".join(lines)
 
 
@@ -101,6 +104,39 @@ class FaceError(InputError):
 
 class RuleError(InputError):
     """A rule is at fault: it fails, never ends, or is not a function of its dice."""
+
+    line = 0
+    """Where, if that is known."""
+
+
+class LineError(RuleError):
+    """A rule in words is at fault, at one spot of one line."""
+
+    is_of_spelling = False
+    """Whether the line could not be read at all."""
+
+    def __init__(
+        self,
+        origin: str,
+        line: int,
+        text: str,
+        at: int,
+        problem: str,
+        offers: tuple[tuple[str, str], ...] = (),
+    ):
+        super().__init__(origin, line, text, at, problem, offers)
+        self.origin = origin
+        self.line = line
+        self.text = text
+        self.at = at
+        self.problem = problem
+        self.offers = offers
+        """What could stand in the line's place, without its indent, each with what it means."""
+
+    def __str__(self) -> str:
+        words = self.text.lstrip()
+        spot = NotationError(words, max(0, self.at - len(self.text) + len(words)), self.problem, self.offers)
+        return f"{f'{self.origin}, line' if self.origin else 'Line'} {self.line}: {spot}"
 
 
 @contextmanager

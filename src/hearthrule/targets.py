@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.errors import InputError, quote
+from hearthrule.errors import InputError, inside, quote
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -18,7 +18,7 @@ Target: TypeAlias = "str | Callable[..., Any] | Rule | Expression"
 HouseRules: TypeAlias = "House | str | Path | Mapping[str, Any] | None"
 """A group's settings: loaded already, the path of a house-rules file, or what such a file holds."""
 
-_RULE_FILE = re.compile(r"(.+\.py)(?::(.*))?", re.IGNORECASE)
+_RULE_FILE = re.compile(r"(.+?\.(?:py|rule(?:\.txt)?))(?::(.*))?", re.IGNORECASE)
 _TABLE_FILE = re.compile(r".+?\.(?:csv|tsv|txt|xls[xm]?|ods|md|markdown|json)(?:#.*)?", re.IGNORECASE)
 # Words alone can only be a rule's name, unless Fate dice are among them.
 _RULE_NAME = re.compile(r"(?!.*\b[dw]\s*f\b)\s*[^\W\d]{2}[^\W\d]*(?:[ -][^\W\d]+)*\s*", re.IGNORECASE)
@@ -67,13 +67,17 @@ def named_target(text: str) -> "Rule | Expression | None":
 
 
 def _from_file(text: str) -> "Rule":
-    if _TABLE_FILE.fullmatch(text.strip()):
+    if not (found := _RULE_FILE.fullmatch(text.strip())):
         from hearthrule.engine.roll.table_rule import table_rule
         from hearthrule.readers.tables.choice import load_table
 
         return table_rule(load_table(text.strip()))
-    from hearthrule.rulefile import load_rule
+    if found[1].lower().endswith(".py"):
+        from hearthrule.rulefile import load_rule
 
-    found = _RULE_FILE.fullmatch(text.strip())
-    assert found
-    return load_rule(found[1], found[2])
+        return load_rule(found[1], found[2])
+    from hearthrule.words.rules import load_rules
+
+    book = load_rules(found[1])
+    with inside(found[1]):
+        return book.find(found[2] or "")

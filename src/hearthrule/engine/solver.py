@@ -41,6 +41,8 @@ class Solver(Exact):
             found: Odds = rule.own_odds(values, self.house, self.budget.limits)
             return found
         self._unrolled = rule, values
+        if rule.may_run_on and not rule.aim:
+            self._rolling(rule, partial(self._trial, partial(_sample, rule, values), Tray(0)))
         try:
             return super().rule_odds(rule, values)
         except OverBudget as over:
@@ -63,7 +65,7 @@ class Solver(Exact):
     def _rolling(self, rule: Rule, work: Callable[[], T]) -> T:
         guard = Guard(lambda: self._roller and (self._roller, self._roller.draws))
         try:
-            if not rule.is_shipped:
+            if not rule.is_vetted:
                 guard.start()
             return work()
         except Fault as fault:
@@ -114,4 +116,4 @@ def _no_estimate(advice: str) -> RuleError:
 
 
 def _sample(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
-    return roller.run(rule, values if rule.is_shipped else deepcopy(values))
+    return roller.run(rule, values if rule.is_vetted else deepcopy(values))

@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from hearthrule.dice.expression import Expression
+from hearthrule.engine.program.lifting import parameter_names
 from hearthrule.engine.program.shifts import DICE, is_unmoved
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
@@ -78,14 +79,14 @@ class Cells:
 
     def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
         """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
-        names = [parameter.name for parameter in rule.parameters]
+        dice, *names = parameter_names(rule.function)[: 1 + len(rule.parameters)]
         still = {
             name: 0 if type(value) is int else None
             for name, value in zip(names, self._arguments, strict=True)
         }
         whole = [axis for axis, _ in self._places if set(map(type, axes[axis].values)) == {int}]
         still |= {names[place]: None for axis, place in self._places if axis not in whole}
-        still[rule.function.__code__.co_varnames[0]] = DICE
+        still[dice] = DICE
         for one, other in combinations(whole, 2):
             first, second = (names[self._places[axis][1]] for axis in (one, other))
             for slope in (1, -1) if len(axes[one].values) * len(axes[other].values) >= _FEW_CELLS else ():

@@ -183,7 +183,8 @@ class Questions:
                 return self._equal(face, use)
             case ast.Attribute(_, "values") if type(call := outline.parents[use]) is ast.Call:
                 if outline.is_builtin(outer := outline.parents[call], "max") and len(outer.args) == 1:
-                    return ORDER if outer.keywords else [Question("widest")]
+                    is_plain = all(keyword.arg == "default" for keyword in outer.keywords)
+                    return [Question("widest")] if is_plain else ORDER
                 return [Question("sets")] if self.ignores_order(call) else ORDER
         return [Question("sets")] if outline.is_builtin(use, "len") else ORDER
 

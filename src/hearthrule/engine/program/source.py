@@ -23,6 +23,9 @@ _POSTPONED = 0x1000000
 def definition(function: FunctionType) -> Definition:
     """A tree of the caller's own. Source that compiles to other code, as an edited file does, is not used."""
     code = function.__code__
+    if function.__globals__.get("__name__", "").startswith("hearthrule.") and "tree" in function.__dict__:
+        built: Definition = function.__dict__["tree"]()  # A rule in words has no source.
+        return built
     if code in _INNER and (found := _find(code, _INNER[code])):
         return deepcopy(found)
     flags = code.co_flags & _POSTPONED

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 JOINED = ".joined"
 """The one slot for variables that may hold the same list, which must be kept and copied together."""
 RESULT = ".result"
+WRITTEN = "$"
+"""Starts each name from a rule in words, which can then be no name of Python's or of ours."""
 UNSET: Any = Ellipsis
 """Stands in a state for a variable that has no value yet."""
 

@@ -48,13 +48,13 @@ class Roller(Dice):
         self.tray = tray
         self.steps: list[Step] = []
         self.decided: list[str] = []
-        self.draws = 0
+        self.draws = self.calls = 0
         self._decide = decisions if callable(decisions) else None
         self._decisions = (
             [] if callable(decisions) else [decisions] if isinstance(decisions, str) else list(decisions)
         )
-        self._narrate = narrate
-        self._depth = self._margin = 0
+        self.narrate = narrate
+        self.depth = self._margin = 0
         self.aimed = False
         """Whether a rule that has an aim has been run."""
         self._adviser: Exact | None = None
@@ -62,15 +62,15 @@ class Roller(Dice):
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         parsed = self._begin(expression, label, names)
         total = int(parsed.roll(self.tray))
-        if self._narrate:
-            self._tell(rolled_step(parsed, self.tray, label, plus, total))
+        if self.narrate:
+            self.tell(rolled_step(parsed, self.tray, label, plus, total))
         return total + added(plus)
 
     def check(
         self, expression: str, target: int, label: str = "", plus: Plus = None, names: Names = None
     ) -> bool:
         passed = self.roll(expression, label, plus, names) >= target
-        self._amend(kind="check", target=target, verdict="success" if passed else "failure")
+        self.amend(kind="check", target=target, verdict="success" if passed else "failure")
         return passed
 
     def band(
@@ -80,28 +80,28 @@ class Roller(Dice):
 
     def contest(self, first: Throw | str, second: Throw | str, label: str = "") -> int:
         one, other = (self.roll(*throw) for throw in as_throws((first, second)))
-        self._tell(Step("contest", label, f"{one} against {other}", total=one - other))
+        self.tell(Step("contest", label, f"{one} against {other}", total=one - other))
         return one - other
 
     def group(self, throws: Iterable[Throw | str], label: str = "") -> Totals:
         listed = as_throws(throws)
         totals = _RolledTotals(self, [(throw.label, self.roll(*throw)) for throw in listed])
         if len(listed) > 1:
-            self._tell(Step("best", label, f"the best is {totals.best}", total=totals.best))
+            self.tell(Step("best", label, f"the best is {totals.best}", total=totals.best))
         return totals
 
     def pool(self, expression: str, label: str = "", names: Names = None) -> tuple[int, ...]:
         parsed = self._begin(expression, label, names)
         values = parsed.roll_pool(self.tray)
-        if self._narrate:
-            self._tell(rolled_step(parsed, self.tray, label, None, 0)._replace(total=None))
+        if self.narrate:
+            self.tell(rolled_step(parsed, self.tray, label, None, 0)._replace(total=None))
         return values
 
     def deal(
         self, count: int, deck: Deck, copies: int = 1, label: str = "", without: Iterable[int] = ()
     ) -> tuple[int, ...]:
         """Each card is a throw of a die with a face for each card that is left."""
-        self._count_draw()
+        self.spend()
         cards, hand = list(cards_left(count, deck, copies, without).elements()), []
         self.tray.label = label
         for _ in range(count):
@@ -109,13 +109,13 @@ class Roller(Dice):
             cards.remove(card)
             hand.append(Thrown("card", card, card, entered=self.tray.was_entered(len(self.tray.faces) - 1)))
         words = plural(count, "card")
-        self._tell(
+        self.tell(
             Step("roll", label, expression=words, terms=(Term(words, "", tuple(hand), (0, len(words))),))
         )
         return tuple(sorted(card.face for card in hand))
 
     def choose(self, options: Sequence[T], label: str = "") -> T:
-        self._count_draw()
+        self.spend()
         chosen, kind = first_option(options), Choice(options)
         answer = self._decisions.pop(0) if self._decisions else None
         if self._decide:
@@ -125,10 +125,11 @@ class Roller(Dice):
                 chosen = kind.read(answer)
             except Unfit:
                 raise InputError(
-                    f"{label or 'The decision'} must be {kind.wanted}, not {quote(answer)}."
+                    f"{label or 'The decision'} must be {kind.wanted}, not {quote(answer)}.",
+                    parameter="decisions",
                 ) from None
         self.decided.append(spoken(chosen))
-        self._tell(Step("choice", label, spoken(chosen) + (" (the usual choice)" if answer is None else "")))
+        self.tell(Step("choice", label, spoken(chosen) + (" (the usual choice)" if answer is None else "")))
         return chosen
 
     def repeat_and_count(
@@ -142,14 +143,14 @@ class Roller(Dice):
         count = 0
         while not until(state):
             count += 1
-            self._count_draw()
-            around = self._margin, self._depth
+            self.spend()
+            around = self._margin, self.depth
             if label:
-                self._margin = self._depth
+                self._margin = self.depth
                 self.heading(f"{label} {count}")
-            self._margin = self._depth
+            self._margin = self.depth
             state = step(self, state)
-            self._margin, self._depth = around
+            self._margin, self.depth = around
         return state, count
 
     def repeat(
@@ -170,9 +171,9 @@ class Roller(Dice):
         )
 
     def heading(self, text: str) -> None:
-        self._depth = self._margin
-        self._tell(Step("heading", str(text)))
-        self._depth += 1
+        self.depth = self._margin
+        self.tell(Step("heading", str(text)))
+        self.depth += 1
 
     def role(self, name: str) -> None:
         self.tray.role = name
@@ -184,21 +185,21 @@ class Roller(Dice):
         return self._adviser.advise(target, params)
 
     def note(self, text: str) -> None:
-        self._count_draw()
-        self._tell(Step("note", verdict=str(text)))
+        self.spend()
+        self.tell(Step("note", verdict=str(text)))
 
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        self._count_draw()
+        self.spend()
         return self.run(rule, rule.bind(arguments, keywords, self.house))
 
     def run(self, rule: Rule, values: tuple[Any, ...]) -> Any:
         function, arguments, keywords = rule.applied(self, values)
         self.aimed |= rule.aim is not None
-        around, self._margin = (self._margin, self._depth), self._depth
+        around, self._margin = (self._margin, self.depth), self.depth
         try:
             return function(*arguments, **keywords)
         finally:
-            self._margin, self._depth = around
+            self._margin, self.depth = around
 
     def finish(self) -> None:
         self.tray.finish()
@@ -208,25 +209,25 @@ class Roller(Dice):
             )
 
     def _begin(self, expression: str, label: str, names: Names) -> Expression:
-        self._count_draw()
+        self.spend()
         if type(label) is not str:
             check_label(label)
         self.tray.check_length()
         self.tray.label, self.tray.text = label, expression
-        self.tray.terms = [] if self._narrate else None
+        self.tray.terms = [] if self.narrate else None
         return prepared(expression, names)
 
-    def _count_draw(self) -> None:
-        self.draws += 1
+    def spend(self, steps: int = 1) -> None:
+        self.draws += steps
         if self.draws > MAX_DRAWS:
             raise Fault(never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps"))
 
-    def _tell(self, step: Step) -> None:
-        if self._narrate:
-            self.steps.append(step._replace(depth=self._depth) if self._depth else step)
+    def tell(self, step: Step) -> None:
+        if self.narrate:
+            self.steps.append(step._replace(depth=self.depth) if self.depth else step)
 
-    def _amend(self, **changes: Any) -> None:
-        if self._narrate:
+    def amend(self, **changes: Any) -> None:
+        if self.narrate:
             self.steps[-1] = self.steps[-1]._replace(**changes)
 
 
@@ -247,7 +248,7 @@ def roll_rule(
 ) -> Roll:
     roller = Roller(tray, house, decisions)
     try:
-        outcome = roller.run(rule, values) if rule.is_shipped else _run_guarded(rule, values, roller)
+        outcome = roller.run(rule, values) if rule.is_vetted else _run_guarded(rule, values, roller)
     except Fault as fault:
         blame(rule, fault.error)
     except (Exception, SystemExit) as error:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Sized
+from collections.abc import Callable, Sequence, Sized
 from fractions import Fraction
 from numbers import Real
 from typing import Any
@@ -32,10 +32,10 @@ class Aim:
         self._measure = parts[2] or "result"
         self._is_unmet = False
 
-    def scores(self, outcomes: list[Any]) -> list[Fraction]:
+    def scores(self, outcomes: list[Any], settings: Sequence[Any] = ()) -> list[Fraction]:
         """Higher is better."""
         try:
-            scores = list(map(self._function, outcomes)) if self._function else self._measured(outcomes)
+            scores = self.measured(outcomes, settings)
         except InputError as error:
             raise RuleError(f"The aim {quote(self.text)} cannot be measured. {error}") from None
         for outcome, score in zip(outcomes, scores, strict=True):
@@ -53,7 +53,10 @@ class Aim:
             return f"There is no choice to make for the aim, {self.text}."
         return f"Each choice is played as well as it can be for the aim: {self.text}."
 
-    def _measured(self, outcomes: list[Any]) -> list[Any]:
+    def measured(self, outcomes: list[Any], settings: Sequence[Any]) -> list[Any]:
+        """`settings` are the values of the rule's parameters."""
+        if self._function:
+            return list(map(self._function, outcomes))
         measure = self._measure
         if test := _WORD_TEST.fullmatch(measure):
             field, comparison, word = test[1] or "result", test[2], test[3].strip()

@@ -24,6 +24,8 @@ class Rule:
     """What had to be assumed in reading the rule from a user's file."""
     outcomes: tuple[str, ...] = ()
     """Some of its results, if they are the rows of a table."""
+    may_run_on = False
+    """Whether a trial roll should come before its odds, to refuse at once what passes a roll's limits."""
     own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
     """Given the values, the house and the limits, if it knows a better way to its odds than the engine does."""
 
@@ -36,7 +38,8 @@ class Rule:
         self.aim = aim
         self.name = function.__name__.strip("_").replace("_", "-")
         self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
-        """Our own tests vet the shipped rules, so they skip the checks that a user's rule gets."""
+        self.is_vetted = self.is_shipped
+        """Whether it is sure to be a function of its dice, and so skips the checks that a user's Python gets."""
         is_in_the_book = (function.__module__ or "").startswith("hearthrule.rulebook.")
         self.section = self.name if is_in_the_book else "" if self.is_shipped else f"mine.{self.name.lower()}"
         """Where a house-rules file sets its defaults. A table or an action that shares a rule's name has none."""
@@ -62,7 +65,7 @@ class Rule:
     @cached_property
     def run(self) -> Any:
         """The function, once it is known to have no chance but its dice."""
-        if not self.is_shipped:
+        if not self.is_vetted:
             from hearthrule.engine.rule.purity import refuse_outside_chance
 
             refuse_outside_chance(self.function, self.name)
@@ -75,6 +78,10 @@ class Rule:
         if not (names := self._keyword_only):
             return self.run, (dice, *values), {}
         return self.run, (dice, *values[: -len(names)]), dict(zip(names, values[-len(names) :], strict=True))
+
+    def placed(self, error: BaseException) -> InputError | None:
+        """The error at its line, for a rule that was not written in Python."""
+        return None
 
     @cached_property
     def _places(self) -> dict[str, int]:
@@ -187,6 +194,8 @@ def _needs_dice(described: Rule) -> RuleError:
 
 def blame(described: Rule, error: Exception | SystemExit) -> NoReturn:
     """Raise a failure in a rule's own code as an error that says where it happened."""
+    if placed := described.placed(error):
+        raise placed from None
     file = described.function.__code__.co_filename
     if (
         type(error) in (RuleError, NotationError)

@@ -24,7 +24,13 @@ SCALARS: dict[type, Callable[[Any], Any]] = {
 }
 """Each with what tells two of them apart."""
 
-OURS = ("hearthrule.engine.", "hearthrule.rulebook.", "hearthrule.dice.", "hearthrule.errors")
+OURS = (
+    "hearthrule.engine.",
+    "hearthrule.rulebook.",
+    "hearthrule.dice.",
+    "hearthrule.words.",
+    "hearthrule.errors",
+)
 """Modules whose functions depend on their arguments alone, and whose objects do not change."""
 
 _HEAP_TYPE = 1 << 9

@@ -9,12 +9,12 @@ from hearthrule.engine.outcome.odds import Choice
 from hearthrule.engine.outcome.outcomes import order
 from hearthrule.engine.program.steps import Program, Replan, Step, Unmergeable
 from hearthrule.engine.rule.aims import Aim
-from hearthrule.engine.rule.guard import Fault, never_ends
+from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
 from hearthrule.engine.solve.graph import FIRST_SIZE, Growing, State
 from hearthrule.engine.solve.machine import Call, Machine
-from hearthrule.engine.solve.phases import situation, variables
+from hearthrule.engine.solve.phases import stuck_at, variables
 from hearthrule.engine.solve.policy import Policy, Worths, best_play, following
 from hearthrule.engine.solve.values import Raised, released
 from hearthrule.engine.solve.walker import Answers
@@ -73,6 +73,7 @@ class Decisions(Growing):
         self._aim = aim
 
     def play(self, call: Call) -> Played:
+        self._settings = call.arguments[1:]
         while True:
             self.places, self.rows = [], []
             self._numbers: dict[Place, int] = {}
@@ -85,8 +86,7 @@ class Decisions(Growing):
             except _Restart:
                 continue
             except StuckError as stuck:
-                where = situation(*self.places[stuck.args[0]][1:3])
-                raise Fault(never_ends(f"{where}, no roll or choice can end its loop")) from None
+                raise Fault(stuck_at(*self.places[stuck.args[0]][1:3], "roll or choice")) from None
 
     def _played(self) -> Played:
         """Play with no end is followed until looking twice as far no longer changes what it is worth."""
@@ -128,7 +128,9 @@ class Decisions(Growing):
         """What each result is worth. What is yet to be explored counts as the worst of them."""
         if not (results := self._results()):
             return {}
-        ends = dict(zip(results, self._aim.scores(list(map(released, results.values()))), strict=True))
+        ends = dict(
+            zip(results, self._aim.scores(list(map(released, results.values())), self._settings), strict=True)
+        )
         return ends | dict.fromkeys(range(len(self.rows), len(self.places)), min(ends.values()))
 
     def _stops(self, policy: Policy) -> bool:

@@ -12,6 +12,7 @@ from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Odds, Play
 from hearthrule.engine.outcome.tally import Tally
+from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.rules import Rule, as_rule, blame
@@ -87,7 +88,7 @@ class Exact:
                 raise OverBudget(f"{over}{_cause(explorer)}") from None
             except Fault as fault:
                 if type(fault.error) is RuleError and explorer.remarks and not rule.aim:
-                    raise RuleError(" ".join([str(fault.error), *explorer.remarks])) from None
+                    fault.error.args = (" ".join([str(fault.error), *explorer.remarks]),)
                 blame(rule, fault.error)
             except (Exception, SystemExit) as error:
                 blame(rule, error)
@@ -152,7 +153,11 @@ def _cause(explorer: Explorer) -> str:
         where = f"line {obstacle.line} of {PurePath(obstacle.file).name}"
         return f" Its paths had to be followed one by one because of {where}: {obstacle.reason}."
     step, states = explorer.machine.phases.crowded or (None, 0)
-    names = sorted(name for name in step.names if name[0] != "." and name != "dice") if step else []
+    names = (
+        sorted(name.removeprefix(WRITTEN) for name in step.names if name[0] != "." and name != "dice")
+        if step
+        else []
+    )
     if not (step and names and states > 1_000):
         return ""
     return f" At line {step.line} it must keep {states:,} or more situations apart, by {listing(names)}."

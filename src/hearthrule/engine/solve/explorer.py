@@ -78,7 +78,7 @@ class Explorer(Draws):
         try:
             found = self._outcomes(call, rule.aim, is_first=True)
             if found is RUN_IN_PLACE:
-                found = self._unproved(rule, call._replace(is_copied=not rule.is_shipped))
+                found = self._unproved(rule, call._replace(is_copied=not rule.is_vetted))
         finally:
             self._guard.stop()
         for held in found.values:
@@ -94,13 +94,13 @@ class Explorer(Draws):
             return self.values.outcome(call.function(*arguments, **keywords))
 
         self.machine.may_hang, self.machine.catches, self.values.keeps_tails = (
-            not rule.is_shipped,
+            not rule.is_vetted,
             True,
             False,
         )
         self.machine.mind_loops()
         if not rule.aim:
-            return self.walk(run, verify=not rule.is_shipped)
+            return self.walk(run, verify=not rule.is_vetted)
         self.machine.clear()
         self.machine.catches = False
         self.machine.walk_always(call.function)

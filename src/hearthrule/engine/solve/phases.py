@@ -9,14 +9,14 @@ from typing import Any
 from hearthrule.budget import Budget, OverBudget
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.program.steps import JOINED, Phase, Program, Step
+from hearthrule.engine.program.steps import JOINED, WRITTEN, Phase, Program, Step
 from hearthrule.engine.rule.guard import Fault, never_ends
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
 from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Graph, Moves, NotWhole, Place, State
 from hearthrule.engine.solve.moves import RAISES
 from hearthrule.engine.solve.sums import Gains, power, summed
 from hearthrule.engine.solve.values import Held, Values, released
-from hearthrule.errors import quote
+from hearthrule.errors import RuleError, quote
 
 Mass = tuple[dict[Place, int], int]
 """The weight of each place, and the total that they are out of."""
@@ -98,9 +98,7 @@ class Phases:
                 return self._with_sums(graph, source)
             flow = flow or Flow(graph.rows, self._budget).run(source)
         except StuckError as stuck:
-            raise Fault(
-                never_ends(f"{situation(*graph.place(stuck.args[0]))}, no roll can end its loop")
-            ) from None
+            raise Fault(stuck_at(*graph.place(stuck.args[0]), "roll")) from None
         except OverBudget:
             if not self.crowded or graph.busiest()[1] > self.crowded[1]:
                 self.crowded = graph.busiest()
@@ -216,13 +214,20 @@ def variables(step: Step, state: State) -> dict[str, Any]:
     """The values of the author's own variables."""
     values = dict(zip(step.slots, map(released, state), strict=True))
     values.update(zip(sorted(step.names - set(step.slots)), values.pop(JOINED, ()), strict=True))
-    return {name: value for name, value in values.items() if value is not ... and not callable(value)}
+    return {
+        name.removeprefix(WRITTEN): value
+        for name, value in values.items()
+        if value is not ... and not callable(value)
+    }
 
 
-def situation(step: Step, state: State) -> str:
+def stuck_at(step: Step, state: State, way_out: str) -> RuleError:
     shown = [
         f"{name} {quote(value)}"
         for name, value in variables(step, state).items()
         if name[0] != "." and not hasattr(type(value), "roll")
     ]
-    return f"at line {step.line}" + (f", with {', '.join(shown)}" if shown else "")
+    where = f"at line {step.line}" + (f", with {', '.join(shown)}" if shown else "")
+    error = never_ends(f"{where}, no {way_out} can end its loop")
+    error.line = step.line
+    return error

@@ -1,0 +1,1 @@
+"""Rules in words: the language for people who do not program."""

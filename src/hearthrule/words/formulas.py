@@ -1,0 +1,420 @@
+"""Turns a rule's expressions into the engine's, in the forms for which it knows short cuts."""
+
+import ast
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from itertools import count
+from types import SimpleNamespace
+from typing import Any
+
+from hearthrule.dice.arithmetic import UNARY
+from hearthrule.dice.syntax import (
+    Call,
+    Chain,
+    Constant,
+    Count,
+    Group,
+    Labelled,
+    Name,
+    Pool,
+    Same,
+    Sharing,
+    unlabelled,
+)
+from hearthrule.engine.outcome.outcomes import field_value
+from hearthrule.engine.program.nodes import Nodes
+from hearthrule.engine.program.steps import WRITTEN
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.words import running, telling
+from hearthrule.words.checking import Checked
+from hearthrule.words.meanings import takes_dice
+from hearthrule.words.sorts import DICE, FLAG, FRACTION, HAND, NUMBER, Sort
+from hearthrule.words.spelling import Speller, draws
+from hearthrule.words.syntax import (
+    Called,
+    Choose,
+    Counted,
+    Field,
+    Fresh,
+    Function,
+    Line,
+    Term,
+    Text,
+    YesNo,
+    within,
+)
+
+_TESTS = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "=": ast.Eq, "!=": ast.NotEq}
+_PRODUCTS = {"*": ast.Mult, "//": ast.FloorDiv, "%": ast.Mod}
+_BUILT_IN = {one.__name__: one for one in (bool, len, max, min, range, sorted, sum, tuple, enumerate)}
+_LONG_SUM = 8
+_SERIALS = count()
+
+Signed = list[tuple[int, Term]]
+
+
+class Way(Enum):
+    """What a rule is made ready for."""
+
+    SOLVE = "its odds"
+    TRACE = "the odds of reaching each of its lines"
+    ROLL = "a roll, whose steps are counted"
+    TELL = "a roll with an account"
+
+
+class Formulas:
+    """The author's text is only ever a constant here, and a name has a mark that no name of Python's can have."""
+
+    def __init__(self, checked: Checked, way: Way, line: Line) -> None:
+        self.checked = checked
+        self.way = way
+        self.is_rolled = way in (Way.ROLL, Way.TELL)
+        self.scope: dict[str, Any] = {"__builtins__": _BUILT_IN, "__name__": __name__, "Counter": Counter}
+        """All that the rule can reach."""
+        self._column = 0
+        self.begin(line)
+
+    def begin(self, line: Line) -> Nodes:
+        """Place the next statement. The engine tells the order of statements by their places."""
+        self._column += 2
+        self.make = Nodes(SimpleNamespace(lineno=line.number, col_offset=self._column))
+        self.make.at["end_col_offset"] += 1
+        self.speller = Speller(self.checked.sorts, line.text)
+        self.line = line
+        return self.make
+
+    def sort(self, term: Term) -> Sort:
+        return self.checked.sorts[id(term)]
+
+    def typed(self, name: Name) -> str:
+        return self.line.text[slice(*name.span)].replace("_", " ")
+
+    def outside(self, value: Any) -> ast.expr:
+        """The name is new each time, so that like code in two rules is never taken for the same."""
+        self.scope[name := f".{next(_SERIALS)}"] = value
+        return self.make.name(name)
+
+    def call(
+        self, function: Any, *arguments: ast.expr | str | int | tuple[str, ...], **keywords: Any
+    ) -> ast.Call:
+        """Of a function of ours, or one that is built in, or of a verb of the dice."""
+        make = self.make
+        if isinstance(function, str):
+            named: ast.expr = make.member("dice", function)
+        elif function is Counter or _BUILT_IN.get(getattr(function, "__name__", "")) is function:
+            named = make.name(function.__name__)
+        else:
+            named = self.outside(function)
+        made = make.call(
+            named, *(one if isinstance(one, ast.expr) else make.constant(one) for one in arguments)
+        )
+        made.keywords = [ast.keyword(key, make.constant(value), **make.at) for key, value in keywords.items()]
+        return made
+
+    def kept(self, term: Term, sort: Sort, label: str = "") -> ast.expr:
+        """The value as a name or a result of this sort holds it."""
+        own = self.sort(term)
+        if sort in (NUMBER, FRACTION) or (sort.is_any and own in (HAND, FRACTION)):
+            number = self.whole(term, label)
+            return (
+                number
+                if isinstance(term, Name | Constant) or _is_small(term)
+                else self.call(running.fit, number)
+            )
+        value = self.value(term, label)
+        if sort.record and own.record is not sort.record:
+            return self.call(running.recast, self.outside(sort.record), value)
+        return self.call(running.rounded_down, value) if own.is_any else value
+
+    def whole(self, term: Term, label: str = "") -> ast.expr:
+        sort = self.sort(term)
+        if sort == FRACTION and self.is_one_roll(term):
+            return self._roll([(1, term)], label)
+        number = self.number(term, label)
+        return (
+            self.call(math.floor, number)
+            if sort == FRACTION
+            else self.call(running.rounded_down, number)
+            if sort.is_any
+            else number
+        )
+
+    def number(self, term: Term, label: str = "") -> ast.expr:
+        sort = self.sort(term)
+        if sort == HAND and not self.is_one_roll(term):
+            return self.call(sum, self._dice_of(term, label))
+        value = self._rolled(term, label) if sort == HAND else self.value(term, label)
+        if sort == FLAG:
+            return ast.UnaryOp(ast.UAdd(), value, **self.make.at)
+        return self.call(running.as_number, value) if sort.is_any else value
+
+    def test(self, term: Term) -> ast.expr:
+        return self.value(term) if self.sort(term) == FLAG else self.number(term)
+
+    def is_one_roll(self, term: Term) -> bool:
+        return isinstance(unlabelled(term), Pool | Group | Count) or (
+            draws(term) and self.speller.can_spell(term)
+        )
+
+    def value(self, term: Term, label: str = "") -> ast.expr:
+        make, sort = self.make, self.sort(term)
+        if sort == HAND:
+            return self.hand(term, label)
+        # A roll's total rounds down, which a part of a longer expression must not.
+        if self.is_one_roll(term) and (sort != FRACTION or isinstance(term, Group | Sharing)):
+            return self._rolled(term, label)
+        match term:
+            case Constant(value) | YesNo(value):
+                return make.constant(value) if isinstance(value, int) else self.outside(value)
+            case Name(key):
+                return make.name(WRITTEN + key)
+            case Text(parts):
+                if term.literal is not None:
+                    return make.constant(term.literal)
+                return self.call(
+                    running.joined, *(one if type(one) is str else self.said(one) for one in parts)
+                )
+            case Labelled(inner) | Same(_, inner) | Sharing(_, inner):
+                return self.value(inner, label)
+            case Chain():
+                return self._chain(term)
+            case Call():
+                return self._call(term)
+            case Counted(hand, comparison, bar):
+                if draws(bar) or self.sort(bar).is_any:
+                    return self.call(running.count_in, self.hand(hand, label), comparison, self.number(bar))
+                passes = make.comparison(make.name(".die"), _TESTS[comparison](), self.number(bar))
+                each = ast.comprehension(make.stored(".die"), self.hand(hand, label), [], 0)
+                return self.call(sum, ast.GeneratorExp(passes, [each], **make.at))
+            case Function():
+                return self._asked(term, label)
+            case Choose(options):
+                return self.call("choose", make.tuple([self.kept(option, sort) for option in options]), label)
+            case Called():
+                return self._called(term)
+            case Field(owner, name):
+                return self.call(field_value, self.value(owner), name.key)
+        raise AssertionError(term)
+
+    def said(self, term: Term) -> ast.expr:
+        if self.sort(term) == HAND:
+            return self.call(running.high_to_low, self.hand(term))
+        return self.whole(term) if self.sort(term) == FRACTION else self.value(term)
+
+    def hand(self, term: Term, label: str = "") -> ast.expr:
+        """A tuple, from low to high."""
+        inner = unlabelled(term)
+        if isinstance(inner, Pool | Group | Fresh):
+            found: ast.expr = self.call("pool", self._notation([(1, term)]), label)
+        elif isinstance(inner, Name):
+            found = self.make.name(WRITTEN + inner.key)
+        elif isinstance(inner, Call):
+            test, then, otherwise = inner.arguments
+            found = self.make.either(self.test(test), self.hand(then, label), self.hand(otherwise, label))
+        elif isinstance(inner, Choose):
+            found = self.call("choose", self.make.tuple(list(map(self.hand, inner.options))), label)
+        elif isinstance(inner, Same | Sharing):
+            found = self.hand(inner[1], label)
+        elif inner.name == "deal":
+            size, deck, *copies = inner.arguments
+            given = self.whole(size), self._notation([(1, deck)]), self.whole(copies[0]) if copies else 1
+            found = self.call("deal", *given, label)
+        elif inner.name == "pool" and len(inner.arguments) == 1 and self._is_hand(inner.arguments[0]):
+            return self.hand(inner.arguments[0], label)
+        elif inner.name == "pool":
+            parts = [
+                self.hand(one, label) if self._is_hand(one) else self.make.tuple([self.kept(one, NUMBER)])
+                for one in inner.arguments
+            ]
+            found = self.call(running.gathered, *parts)
+        else:
+            found = self.call(tuple, self.call(sorted, self._dice_of(inner, label)))
+        return self.call(running.weighed, self.make.name("dice"), found) if self.is_rolled else found
+
+    def _is_hand(self, term: Term) -> bool:
+        return self.sort(term) == HAND or isinstance(unlabelled(term), Pool | Group | Fresh)
+
+    def _dice_of(self, term: Term, label: str) -> ast.expr:
+        """The dice of a hand, in any order."""
+        if not (isinstance(term, Function) and term.name in ("highest", "lowest")):
+            return self.hand(term, label)
+        ranked = self.call(sorted, self.hand(term.arguments[0], label), reverse=term.name == "highest")
+        size = self._at_least(0, term.arguments[1]) if term.arguments[1:] else self.make.constant(1)
+        return self._first(ranked, size)
+
+    def _first(self, items: ast.expr, size: ast.expr) -> ast.expr:
+        return self.make.item(items, ast.Slice(None, size, None, **self.make.at))
+
+    def _at_least(self, least: int, term: Term) -> ast.expr:
+        is_sure = isinstance(term, Constant) and term.value >= least
+        return self.whole(term) if is_sure else self.call(running.at_least, least, self.whole(term))
+
+    def _asked(self, term: Function, label: str) -> ast.expr:
+        make, hand = self.make, self.hand(term.arguments[0], label)
+        match term.name:
+            case "size":
+                return self.call(len, hand)
+            case "matches":
+                sets = ast.Attribute(self.call(Counter, hand), "values", ast.Load(), **make.at)
+                return self.call(max, make.call(sets), default=0)
+            case "nth":
+                place = self.call(running.one_place, self._at_least(1, term.arguments[1]))
+                return self.call(sum, make.item(self.call(sorted, hand, reverse=True), place))
+        return self.call(max if term.name == "max" else min, hand, default=0)
+
+    def _chain(self, term: Chain) -> ast.expr:
+        make, (first, rest) = self.make, term
+        mark, other, _ = rest[0]
+        if mark in ("=", "!=") and any(
+            self.sort(one).is_text or self.sort(one).is_any for one in (first, other)
+        ):
+            same = self.call(
+                running.are_same,
+                *(self.number(one) if self.sort(one) == HAND else self.value(one) for one in (first, other)),
+            )
+            return same if mark == "=" else make.negation(same)
+        if mark in _TESTS:
+            return make.comparison(self.number(first), _TESTS[mark](), self.number(other))
+        if mark in ("+", "-"):
+            return self._sum([(1, first), *((1 if sign == "+" else -1, part) for sign, part, _ in rest)])
+        if len(rest) == 1 and mark in _PRODUCTS and Constant in (type(first), type(other)):
+            return ast.BinOp(self.number(first), _PRODUCTS[mark](), self.number(other), **make.at)
+        operands = [self.number(part) for part in (first, *(part for _, part, _ in rest))]
+        return self.call(running.product, tuple(mark for mark, _, _ in rest), *operands)
+
+    def _sum(self, signed: Signed, last: ast.expr | None = None) -> ast.expr:
+        at = self.make.at
+        parts = [(sign, self.number(term)) for sign, term in signed] + ([(1, last)] if last else [])
+        alone = [part if sign > 0 else ast.UnaryOp(ast.USub(), part, **at) for sign, part in parts]
+        if len(parts) > _LONG_SUM:
+            return self.call(sum, self.make.tuple(alone))
+        total = alone[0] if parts else self.make.constant(0)
+        for sign, part in parts[1:]:
+            total = ast.BinOp(total, ast.Add() if sign > 0 else ast.Sub(), part, **at)
+        return total
+
+    def _call(self, term: Call) -> ast.expr:
+        make, (function, arguments) = self.make, term
+        if function == "if":
+            sort = self.sort(term)
+            branches = [
+                self.number(one) if sort in (NUMBER, FRACTION) else self.kept(one, sort)
+                for one in arguments[1:]
+            ]
+            return make.either(self.test(arguments[0]), *branches)
+        if function == "not":
+            return make.negation(self.test(arguments[0]))
+        if function in ("and", "or"):
+            both = ast.BoolOp(
+                ast.And() if function == "and" else ast.Or(), list(map(self.test, arguments)), **make.at
+            )
+            return both if all(self.sort(one) == FLAG for one in arguments) else self.call(bool, both)
+        if function == "neg":
+            return self._sum([(-1, arguments[0])])
+        return self.call({"min": min, "max": max, **UNARY}[function], *map(self.number, arguments))
+
+    def _called(self, term: Called) -> ast.expr:
+        make, rule = self.make, self.checked.callees[term.name.key]
+        names: list[ast.expr | None] = []
+        values = []
+        for name, value in term.settings:
+            parameter = rule.parameters[rule.place_of(name.key)]
+            sort = self.sort(value)
+            names.append(make.constant(parameter.name))
+            if takes_dice(parameter) and sort != DICE and self.is_one_roll(value):
+                values.append(self._notation([(1, value)]))
+            else:
+                values.append(self.whole(value) if sort.is_numeric and not sort.is_any else self.value(value))
+        settings, dice = ast.Dict(names, values, **make.at), make.name("dice")
+        if self.is_rolled:
+            return self.call(
+                telling.told_outcome if self.way is Way.TELL else running.outcome_of,
+                dice,
+                self.outside(rule),
+                settings,
+            )
+        made = self.call(_as_function(rule), dice)
+        made.keywords.append(ast.keyword(None, settings, **make.at))
+        return made
+
+    def _rolled(self, term: Term, label: str) -> ast.expr:
+        """But for the account, what the rule adds to the dice is left out of them, so that they are solved once."""
+        make, is_test = self.make, self.sort(term) == FLAG
+        mark = term.rest[0][0] if is_test and isinstance(term, Chain) else ""
+        signed = (
+            [*self._signed(term.first, 1), *self._signed(term.rest[0][1], -1)]
+            if mark
+            else list(self._signed(term, 1))
+        )
+        are_whole = all(self.sort(part) in (NUMBER, FLAG, HAND) for _, part in signed)
+        if self.way is Way.TELL or not are_whole or (is_test and not mark):
+            total = self._roll([(1, term)], label)
+            return self.call(bool, total) if is_test else total
+        dice = [(sign, part) for sign, part in signed if draws(part)]
+        others = [(sign, part) for sign, part in signed if not draws(part)]
+        if not mark and all(isinstance(part, Constant) for _, part in others):
+            return self._roll([(1, term)], label)
+        if not mark:
+            return self._sum(others, self._roll(dice, label))
+        bar = self._sum([(-sign, part) for sign, part in reversed(others)])
+        if mark in ("=", "!="):
+            return make.comparison(self._roll(dice, label), _TESTS[mark](), bar)
+        if mark in (">", "<="):
+            bar = ast.BinOp(bar, ast.Add(), make.constant(1), **make.at)
+        reaches = self.call("check", self._notation(dice), bar)
+        return reaches if mark[0] == ">" else make.negation(reaches)
+
+    def _signed(self, term: Term, sign: int) -> Iterator[tuple[int, Term]]:
+        if (
+            isinstance(term, Chain)
+            and term.rest[0][0] in ("+", "-")
+            and self.sort(term) == NUMBER
+            and draws(term)
+        ):
+            yield from self._signed(term.first, sign)
+            for mark, part, _ in term.rest:
+                yield from self._signed(part, sign if mark == "+" else -sign)
+        else:
+            yield sign, term
+
+    def _roll(self, signed: Signed, label: str) -> ast.expr:
+        if self.way is not Way.TELL:
+            return self.call("roll", self._notation(signed), label)
+        template, gaps = self.speller.template(signed)
+        label = label or (self.typed(gaps[0]) if isinstance(signed[0][1], Fresh) else "")
+        return self.call(
+            telling.told_roll, self.make.name("dice"), self.outside(template), label, *self._filling(gaps)
+        )
+
+    def _notation(self, signed: Signed) -> ast.expr:
+        template, gaps = self.speller.template(signed)
+        if len(signed) == 1 and signed[0][0] > 0 and isinstance(signed[0][1], Fresh):
+            return self.value(gaps[0])
+        return self.call(template, *self._filling(gaps)) if gaps else self.make.constant(template())
+
+    def _filling(self, gaps: Sequence[Term]) -> list[ast.expr]:
+        return [self.value(gap) if self.sort(gap) == DICE else self.number(gap) for gap in gaps]
+
+
+def _is_small(term: Term) -> bool:
+    """Whether it is only dice, small numbers and what is asked of hands, added up."""
+    if isinstance(term, Function | Counted | Count | Fresh | Pool):
+        return True
+    if isinstance(term, Chain):
+        is_test = term.rest[0][0] in _TESTS
+        return is_test or (
+            term.rest[0][0] in "+-" and all(map(_is_small, (term.first, *(one for _, one, _ in term.rest))))
+        )
+    return all(isinstance(part, Constant) and abs(part.value) < 10**9 for part in within(term))
+
+
+def _as_function(rule: Rule) -> Any:
+    """As `@rule` makes it, so that the engine solves the call apart."""
+
+    def called(dice: Any, /, **settings: Any) -> Any:
+        return dice.call(rule, (), settings)
+
+    called.__dict__["rule"] = rule
+    return called

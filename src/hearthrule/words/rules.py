@@ -1,0 +1,223 @@
+"""`WordRule`: a rule made from text. A `Book` holds those that can call one another."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from traceback import walk_tb
+from typing import Any
+
+from msgspec import defstruct
+
+from hearthrule.engine.outcome.record import Record
+from hearthrule.engine.roll.roller import Roller
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.verbs import Dice
+from hearthrule.errors import FaceError, InputError, LineError, NotationError, did_you_mean, quote
+from hearthrule.readers.files import as_text, read_bytes
+from hearthrule.words import sorts
+from hearthrule.words.aims import WordAim
+from hearthrule.words.checking import Checked, check
+from hearthrule.words.formulas import Way
+from hearthrule.words.parser import parse
+from hearthrule.words.settings import as_written
+from hearthrule.words.sources import Source, sources_in
+from hearthrule.words.syntax import Line, Repeat, Script, While, statements_in
+from hearthrule.words.translating import LINES, translated
+
+_MOST_CHECKED_AT_ONCE = 6
+"""The result of a rule that is called deeper than this, or in a circle, is looked at only when it is rolled."""
+
+
+def call_name(name: str) -> str:
+    """`Miss confirmation` is called as `miss_confirmation`."""
+    return re.sub(r"\W+", "_", re.sub("['\u2019]", "", name.lower())).strip("_")
+
+
+class WordRule(Rule):
+    """Each part is made when it is first needed, so that a campaign's thirty rules cost a tap nothing."""
+
+    is_shipped = False
+    is_vetted = True
+
+    def __init__(self, source: Source, book: "Book") -> None:
+        self.source = source
+        self.book = book
+        self.name = source.name
+        self.section = f"mine.{slug(self.name)}"
+        self._keyword_only = []
+        self._functions: dict[Way, Any] = {}
+
+    @cached_property
+    def script(self) -> Script:
+        return parse(self.source)
+
+    @cached_property
+    def parameters(self) -> Any:
+        return tuple(given.parameter for given in self.script.givens)
+
+    @cached_property
+    def checked(self) -> Checked:
+        self.book.checking.append(self)
+        try:
+            found = check(self.script, self.book)
+        finally:
+            self.book.checking.pop()
+        result = found.result
+        if result.fields and not result.record:
+            fields = tuple((name, sorts.as_annotation(sort)) for name, sort in result.fields.items())
+            found = found._replace(result=result._replace(record=_record(fields)))
+        return found
+
+    @cached_property
+    def aim(self) -> WordAim | None:  # type: ignore[override]
+        return WordAim(self.script, self.checked, self.book) if self.script.aim else None
+
+    @cached_property
+    def outcomes(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.checked.result.options
+
+    @cached_property
+    def may_run_on(self) -> bool:  # type: ignore[override]
+        has_loop = any(isinstance(one, Repeat | While) for one in statements_in(self.script.body))
+        return has_loop or any(isinstance(rule, WordRule) for rule in self.checked.callees.values())
+
+    @cached_property
+    def function(self) -> Any:  # type: ignore[override]
+        function = self.made_for(Way.SOLVE)
+        function.__doc__ = self.script.about or "A rule of your own."
+        function.__annotations__ = {"return": sorts.as_annotation(self.checked.result)}
+        return function
+
+    def made_for(self, way: Way) -> Any:
+        if way not in self._functions:
+            try:
+                self._functions[way] = translated(self.script, self.checked, way)[0]
+            except (RecursionError, SyntaxError):
+                raise self.script.line.error(
+                    "This rule has too many loops or brackets inside one another."
+                ) from None
+        return self._functions[way]
+
+    def applied(self, dice: Dice, values: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
+        if not isinstance(dice, Roller):
+            return self.function, (dice, *values), {}
+        return self.made_for(Way.TELL if dice.narrate else Way.ROLL), (dice, *values), {}
+
+    def verified(self) -> "WordRule":
+        """Itself, once all that can be found wrong before a roll has been looked for, in all that it calls."""
+        reached = [self]
+        for rule in reached:
+            reached += [
+                one
+                for one in rule.checked.callees.values()
+                if isinstance(one, WordRule) and one not in reached
+            ]
+            _ = rule.aim
+        return self
+
+    def placed(self, error: BaseException) -> LineError | None:
+        """The error at the last line of a rule in words that it passed through."""
+        if isinstance(error, LineError | FaceError) or getattr(error, "parameter", "") == "decisions":
+            return None
+        lines = {line.number: line for line in self.source.lines}
+        line = next(_lines_passed(error), None) or lines.get(getattr(error, "line", 0), self.source.heading)
+        if isinstance(error, ZeroDivisionError):
+            return line.error("This is a division by zero.")
+        if isinstance(error, NotationError):
+            return line.error(f"{error.problem} The dice came to {quote(error.text)}.")
+        if isinstance(error, RecursionError | OverflowError):
+            return line.error("This is too large, or goes too deep, to be worked out.")
+        return line.error(str(error)) if isinstance(error, InputError) else None
+
+    def with_usual(self, values: Mapping[str, Any]) -> str:
+        """Its text, with these as its settings' usual values."""
+        lines = {line.number: line.text for line in self.source.lines}
+        for name, value in values.items():
+            line, parameter, (start, end) = self.script.givens[self.place_of(name)]
+            lines[line.number] = (
+                line.text[:start] + as_written(parameter.kind, parameter.read(value)) + line.text[end:]
+            )
+        return "\n".join(lines.values()).strip("\n") + "\n"
+
+
+def _lines_passed(error: BaseException) -> Iterator[Line]:
+    """The innermost first. The engine may have carried the error out inside another, which is then being handled."""
+    for carrier in (error, sys.exc_info()[1]):
+        frames = list(walk_tb(carrier.__traceback__)) if carrier else []
+        for frame, number in reversed(frames):
+            if number in frame.f_globals.get(LINES, ()):
+                yield frame.f_globals[LINES][number]
+
+
+@lru_cache(maxsize=1024)
+def _record(fields: tuple[tuple[str, Any], ...]) -> type:
+    return defstruct("Outcome", fields, bases=(Record,), module=__name__)
+
+
+@cache
+def _shipped() -> dict[str, Rule]:
+    from hearthrule.rulebook import shipped_rules
+
+    return {call_name(name): rule for name, rule in shipped_rules().items()}
+
+
+class _Callable(Mapping[str, Rule]):
+    """The shipped rules are loaded only if a rule names one."""
+
+    def __init__(self, own: Mapping[str, Rule]) -> None:
+        self._own = own
+
+    def __getitem__(self, name: str) -> Rule:
+        return self._own[name] if name in self._own else _shipped()[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self._own, **_shipped()})
+
+    def __len__(self) -> int:
+        return len({**self._own, **_shipped()})
+
+
+class Book:
+    def __init__(self, sources: Iterable[Source], others: Mapping[str, Rule] | None = None) -> None:
+        """`others` can be called too, unless one of these rules has the same name."""
+        self.rules: dict[str, WordRule] = {}
+        for source in sources:
+            if (key := slug(source.name)) in self.rules:
+                first = self.rules[key].source.heading.number
+                raise source.heading.error(f"The rule at line {first} has this name already.")
+            self.rules[key] = WordRule(source, self)
+        named = [*(others or {}).values(), *self.rules.values()]
+        self.callable_rules: Mapping[str, Rule] = _Callable({call_name(rule.name): rule for rule in named})
+        self.checking: list[WordRule] = []
+
+    def result_of(self, rule: Rule) -> sorts.Sort:
+        if not isinstance(rule, WordRule):
+            return sorts.of_annotation(rule.function.__annotations__.get("return"))
+        is_unknown = rule in self.checking or len(self.checking) >= _MOST_CHECKED_AT_ONCE
+        return sorts.ANY if is_unknown else rule.checked.result
+
+    def find(self, name: str = "") -> WordRule:
+        """With no name, the first."""
+        if not name.strip():
+            return next(iter(self.rules.values()))
+        found = self.rules.get(slug(name)) or self.callable_rules.get(call_name(name))
+        if not isinstance(found, WordRule) or found.book is not self:
+            raise InputError(
+                f"It has no rule {name}.{did_you_mean(name, [one.name for one in self.rules.values()])}"
+            )
+        return found
+
+
+def read_rules(text: str, origin: str = "", others: Mapping[str, Rule] | None = None) -> Book:
+    """Every rule in a text, each checked."""
+    book = Book(sources_in(text, origin), others)
+    for rule in book.rules.values():
+        rule.verified()
+    return book
+
+
+def load_rules(file: str | Path) -> Book:
+    return read_rules(as_text(read_bytes(file)), Path(file).name)

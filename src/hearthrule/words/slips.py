@@ -1,0 +1,93 @@
+"""The likely fix for a line that cannot be read, for the slips that people make."""
+
+import re
+
+from hearthrule.dice.scanner import WORD
+from hearthrule.errors import LineError, nearest
+from hearthrule.words.syntax import Line
+
+OPENERS = (
+    "given",
+    "if",
+    "otherwise",
+    "repeat",
+    "while",
+    "for",
+    "on",
+    "add",
+    "take",
+    "say",
+    "result",
+    "stop",
+    "aim",
+)
+
+_OPENING = r"(if|otherwise if|else if|while|repeat|for each|on)\b"
+_SLIPS = [
+    (r"^(?:elif|elsif|elseif|or if)\b", "otherwise if", "Here that is written otherwise if."),
+    (r"^(?:return|outcome|output)\b:?", "result", "A rule gives its outcome with result."),
+    (r"^result\s*(?:[=:]|is\b)\s*", "result ", "result is followed at once by the outcome."),
+    (r"^(?:print|tell|show)\b", "say", "A sentence for the account begins with say."),
+    (r"^(?:break|exit)\b", "stop", "A loop is left with stop."),
+    (r"^(?:end\s*\w*|done|\})$", "", "A block ends where its indent does, so this line can go."),
+    (r"^(?:subtract|remove|deduct)\b", "take", "A number is lowered with take."),
+    (r"^(take .+) (?:off|away from)\b", r"\1 from", "A number is lowered with take X from NAME."),
+    (r"^(?:set|let|make) (\w+)\s*(?:=|to\b|be\b)", r"\1 =", "A name gets its value with =."),
+    (r"^(\w+) is\b", r"\1 =", "A name gets its value with =."),
+    (r"^(\w+)\s*\+=\s*([^#]+)", r"add \2 to \1", "A number is raised with add."),
+    (r"^(\w+)\s*-=\s*([^#]+)", r"take \2 from \1", "A number is lowered with take."),
+    (r"^(?:increase|raise) (\w+) by ([^#]+)", r"add \2 to \1", "A number is raised with add."),
+    (r"^(?:decrease|reduce|lower) (\w+) by ([^#]+)", r"take \2 from \1", "A number is lowered with take."),
+    (r"^(?:repeat )?until ([^:]+)", r"while not (\1)", "A loop goes on while its test holds."),
+    (r"^for (?:every |all )?(?!each\b)(\w+ in)\b", r"for each \1", "That loop is written for each."),
+    (
+        r"^(?:repeat|loop|do) ([^:]+?)(?: times?)?:",
+        r"repeat \1 times:",
+        "That loop is written repeat N times.",
+    ),
+    (r"^roll (.+)", r"total = \1", "Keep what is rolled under a name."),
+    (r"^(given )?([^\W\d]\w*) (\w+)\s*=", r"\1\2_\3 =", "A name is one word. Join its parts with _."),
+    (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
+    (r"^(say|result) ([^\W\d][^\"#:]*)$", r'\1 "\2"', "Text goes in quotes."),
+    (r"^(.*?)(?:,? then\b:?)", r"\1:", "A colon stands where you would say then."),
+    (r"\b(?:is not|isn.t|does not equal)\b", "!=", "That test is written !=."),
+    (r"\b(?:is )?at least\b|=>", ">=", "That test is written >=."),
+    (r"\b(?:is )?at most\b|=<", "<=", "That test is written <=."),
+    (r"(?:\bis|=) (\w+) or (?:more|higher)\b", r">= \1", "That test is written >=."),
+    (r"(?:\bis|=) (\w+) or (?:less|lower)\b", r"<= \1", "That test is written <=."),
+    (r"\b(?:is )?(?:(?:more|greater|higher) than|above|over)\b", ">", "That test is written >."),
+    (r"\b(?:is )?(?:(?:less|fewer|lower) than|below|under)\b", "<", "That test is written <."),
+    (r"\b(?:is equal to|is|equals)\b", "=", "That test is written =."),
+    (r"&&?", "and", "Tests are joined with and."),
+    (r"\|\|?", "or", "Tests are joined with or."),
+    (
+        rf"^({_OPENING}[^:#]*?|otherwise|else)\s*[;{{]?\s*(#.*)?$",
+        r"\1:",
+        "This line needs a colon at its end.",
+    ),
+    (
+        rf"^({_OPENING}[^:#]*?|otherwise|else),? (?=(?:result|add|take|say|stop)\b)",
+        r"\1: ",
+        "A colon goes before what is to be done.",
+    ),
+    (r"(\w|\)|\")\s*[.;]$", r"\1", "A line ends with no full stop."),
+]
+
+
+def likely_fixes(line: Line) -> list[LineError]:
+    """An error for each slip that the line might hold, with the line mended. The likeliest is first."""
+    words, indent = line.text.strip(), len(line.text) - len(line.text.lstrip())
+    found = []
+    for pattern, spelling, problem in _SLIPS:
+        if slip := re.search(pattern, words, re.IGNORECASE):
+            mended = words[: slip.start()] + slip.expand(spelling) + words[slip.end() :]
+            same = next(
+                (at for at, pair in enumerate(zip(words, mended, strict=False)) if len(set(pair)) > 1), None
+            )
+            at = min(len(words), len(mended)) if same is None else same
+            found.append(line.error(problem, indent + at, (mended.strip(), "")))
+    first = WORD.match(words)
+    if first and first[0].lower() not in OPENERS and (close := nearest(first[0], (*OPENERS, "rule"), 0.7)):
+        problem = f"I do not know the word {first[0]}. Did you mean {close}?"
+        found.insert(0, line.error(problem, indent, (close + words[first.end() :], "")))
+    return found

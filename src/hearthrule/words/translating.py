@@ -1,0 +1,317 @@
+"""Turns a checked rule into the function that the engine rolls and solves.
+
+The engine's steps are trees of Python's syntax, so that is what is built, node by node. No text is parsed as Python.
+"""
+
+import ast
+from collections.abc import Callable, Sequence
+from types import CodeType, FunctionType
+from typing import Any
+
+from hearthrule.dice.syntax import Chain, Constant, Group, Name, Pool, unlabelled
+from hearthrule.engine.program.steps import WRITTEN
+from hearthrule.engine.rule.kinds import Flag
+from hearthrule.engine.rule.verbs import MAX_DRAWS
+from hearthrule.words import running, telling
+from hearthrule.words.checking import Checked
+from hearthrule.words.formulas import Formulas, Way
+from hearthrule.words.sorts import HAND, NUMBER
+from hearthrule.words.spelling import draws
+from hearthrule.words.syntax import (
+    Add,
+    Block,
+    Called,
+    Choose,
+    ForEach,
+    Function,
+    If,
+    Keep,
+    Line,
+    On,
+    Repeat,
+    Result,
+    Say,
+    Script,
+    Statement,
+    Stop,
+    Term,
+    While,
+    statements_in,
+    terms_of,
+    within,
+)
+
+LINES = ".lines"
+"""Under this name a rule's scope has its lines, by which an error is placed."""
+NO_RESULT = "done"
+
+_MOST_NESTED = 5
+"""A longer run of branches is laid out flat, since the engine and Python both read trees by recursion."""
+_CHARACTERS_A_STEP = 80
+
+Arm = tuple[Line, Callable[[], ast.expr] | None, Block]
+
+
+def translated(script: Script, checked: Checked, way: Way) -> tuple[FunctionType, dict[int, int]]:
+    """The function, and if it traces, the bit that stands for each line."""
+    translator = _Translator(script, checked, way)
+    module = ast.Module([translator.definition()], [])
+    code = compile(module, script.line.origin or script.name, "exec", dont_inherit=True)
+    scope = translator.scope
+    scope[LINES] = {line.number: line for line in script.lines}
+    function = FunctionType(next(one for one in code.co_consts if isinstance(one, CodeType)), scope)
+    unused = [module.body[0]]
+
+    def tree() -> Any:
+        if unused:
+            return unused.pop()
+        again = _Translator(script, checked, way)
+        again.scope = scope
+        return again.definition()
+
+    function.__dict__["tree"] = tree
+    return function, translator.bits
+
+
+def uses_dice(block: Block) -> bool:
+    return any(draws(term) for statement in statements_in(block) for term in terms_of(statement))
+
+
+class _Translator(Formulas):
+    def __init__(self, script: Script, checked: Checked, way: Way) -> None:
+        super().__init__(checked, way, script.line)
+        self._script = script
+        self._numbers = 0
+        self._is_spinning = False
+        """Whether this is inside a loop that rolls nothing, where only a count of turns can stop it."""
+        self.bits: dict[int, int] = {}
+
+    def definition(self) -> ast.FunctionDef:
+        script, make = self._script, self.make
+        body: list[ast.stmt] = []
+        if self.way is Way.TRACE:
+            body.append(self.begin(script.line).assign(".seen", self.make.constant(0)))
+        for given in script.givens:
+            name = given.parameter.name
+            if isinstance(given.parameter.kind, Flag) and self.checked.names[name] == NUMBER:
+                number = ast.UnaryOp(ast.UAdd(), self.begin(script.line).name(WRITTEN + name), **self.make.at)
+                body.append(self.make.assign(WRITTEN + name, number))
+        body += self._block(script.body)
+        body.append(self._give(self.begin(script.lines[-1]).constant(NO_RESULT)))
+        parameters = [WRITTEN + name for name in self.checked.settings]
+        made: ast.FunctionDef = _ended(make.define("rule", ["dice", *parameters], body))
+        return made
+
+    def _temporary(self, purpose: str) -> str:
+        self._numbers += 1
+        return f".{purpose} {self._numbers}"
+
+    def _told(self, function: Any, *arguments: Any) -> ast.stmt:
+        return self.make.do(self.call(function, self.make.name("dice"), *arguments))
+
+    def _block(self, block: Block, header: Line | None = None) -> list[ast.stmt]:
+        made: list[ast.stmt] = []
+        if self.is_rolled:
+            cost = sum(1 + len(statement.line.text) // _CHARACTERS_A_STEP for statement in block)
+            made.append(self.begin(header or block[0].line).do(self.call("spend", cost)))
+        bit = 0
+        for statement in block:
+            if self.way is Way.TRACE:
+                if not bit:
+                    self._numbers += 1
+                    make, bit = self.begin(statement.line), 1 << self._numbers
+                    made.append(
+                        ast.AugAssign(make.stored(".seen"), ast.BitOr(), make.constant(bit), **make.at)
+                    )
+                self.bits |= {line.number: bit for line in (header, statement.line) if line}
+                header, bit = (
+                    None,
+                    0 if any(isinstance(one, Result | Stop) for one in statements_in((statement,))) else bit,
+                )
+            self.begin(statement.line)
+            made += self._statement(statement)
+        return made or [ast.Pass(**self.begin(block[-1].line).at)]
+
+    def _statement(self, statement: Statement) -> list[ast.stmt]:
+        make = self.make
+        match statement:
+            case Keep(_, name, value):
+                return self._keep(name, value)
+            case Add(_, name, sign, amount):
+                return self._add(name, sign, amount)
+            case Say(_, text):
+                if self.is_rolled:
+                    return [make.do(self.call("note", self.call(running.joined, self.said(text))))]
+                return (
+                    [make.do(self.said(text))]
+                    if any(isinstance(one, Choose | Called) for one in within(text))
+                    else []
+                )
+            case Result(_, value, fields):
+                sort = self.checked.result
+                if not fields:
+                    return [self._give(self.kept(value, sort))]
+                made = make.call(
+                    self.outside(running.in_order(sort.record, [name.key for name, _ in fields]))
+                )
+                made.args = [
+                    self.kept(term, sort.fields[name.key], self.typed(name)) for name, term in fields
+                ]
+                return [self._give(made)]
+            case Stop():
+                return [ast.Break(**make.at)]
+            case If(_, branches):
+                return self._arms(
+                    [
+                        (line, None if test is None else self._lazily(test), body)
+                        for line, test, body in branches
+                    ],
+                    statement.line,
+                )
+            case On(line, value, rows):
+                row, sort = self._temporary("row"), self.sort(value)
+                found = self.call(
+                    running.Rows(statement),
+                    self.kept(value, NUMBER if sort.is_numeric and not sort.is_any else sort),
+                )
+                arms: list[Arm] = [
+                    (one.line, self._is_row(row, place), one.body) for place, one in enumerate(rows)
+                ]
+                return [
+                    make.assign(row, found),
+                    *self._arms([*arms[:-1], (rows[-1].line, None, rows[-1].body)], line),
+                ]
+        return self._loop(statement)
+
+    def _lazily(self, test: Term) -> Callable[[], ast.expr]:
+        return lambda: self.test(test)
+
+    def _is_row(self, row: str, place: int) -> Callable[[], ast.expr]:
+        return lambda: self.make.comparison(self.make.name(row), ast.Eq(), self.make.constant(place))
+
+    def _give(self, value: ast.expr) -> ast.stmt:
+        make = self.make
+        if self.way is not Way.TRACE:
+            return make.give(value)
+        return make.give(make.tuple([make.name(".seen"), value if self._script.aim else make.constant(None)]))
+
+    def _keep(self, name: Name, value: Term) -> list[ast.stmt]:
+        make, sort, label = self.make, self.checked.names[name.key], self.typed(name)
+        match value:
+            case Chain(Name(name.key), [("+" | "-" as mark, amount, _)]) if (
+                sort == self.sort(value) == NUMBER
+            ):
+                return self._add(name, 1 if mark == "+" else -1, amount)
+        inner = unlabelled(value)
+        if isinstance(inner, Function) and inner.name == "pool" and len(inner.arguments) == 1:
+            inner = inner.arguments[0]
+        is_dealt = isinstance(inner, Function) and inner.name == "deal"
+        tells_itself = self.is_one_roll(inner) or is_dealt or isinstance(inner, Choose)
+        made: list[ast.stmt] = [
+            make.assign(WRITTEN + name.key, self.kept(value, sort, label if tells_itself else ""))
+        ]
+        if self.way is Way.TELL and not (tells_itself or isinstance(inner, Called) or _is_plain(inner)):
+            made.append(self._told(telling.told_value, label, make.name(WRITTEN + name.key)))
+        return made
+
+    def _add(self, name: Name, sign: int, amount: Term) -> list[ast.stmt]:
+        make, key = self.make, WRITTEN + name.key
+        made: list[ast.stmt] = []
+        if self.checked.names[name.key].is_any:
+            made.append(make.assign(key, self.call(running.as_number, make.name(key))))
+            make = self.begin(self.line)
+        change = self.kept(amount, NUMBER)
+        if isinstance(amount, Name):
+            change = self.call(running.fit, change)
+        made.append(ast.AugAssign(make.stored(key), ast.Add() if sign > 0 else ast.Sub(), change, **make.at))
+        if self.is_rolled:
+            made.append(make.do(self.call(running.fit, make.name(key))))
+        if self.way is Way.TELL:
+            made.append(
+                self._told(telling.told_change, self.typed(name), make.name(key), self.is_one_roll(amount))
+            )
+        return made
+
+    def _arms(self, arms: Sequence[Arm], first: Line) -> list[ast.stmt]:
+        """The first whose test holds is run. The last may have no test."""
+        if len(arms) > _MOST_NESTED:
+            waiting = self._temporary("waiting")
+            made: list[ast.stmt] = [self.begin(first).assign(waiting, self.make.constant(True))]
+            for line, test, body in arms:
+                make = self.begin(line)
+                asked = (
+                    ast.BoolOp(ast.And(), [make.name(waiting), test()], **make.at)
+                    if test
+                    else make.name(waiting)
+                )
+                done = self.begin(line).assign(waiting, self.make.constant(False))
+                made.append(
+                    _ended(make.when(asked, done, *self._block(body, None if line is first else line)))
+                )
+            return made
+        (line, test, body), *others = arms
+        if test is None:
+            return self._block(body, line)
+        make = self.begin(line)
+        branch = make.when(test(), *self._block(body, None if line is first else line))
+        branch.orelse = self._arms(others, first) if others else []
+        return [_ended(branch)]
+
+    def _loop(self, loop: Repeat | While | ForEach) -> list[ast.stmt]:
+        line, has_dice = loop.line, uses_dice(loop.body)
+        before: list[ast.stmt] = []
+        was_spinning = self._is_spinning
+        is_short = isinstance(loop, ForEach) and not any(
+            isinstance(one, Repeat | While | ForEach) for one in statements_in(loop.body)
+        )
+        is_idle = not (self.is_rolled or has_dice or (isinstance(loop, While) and draws(loop.test)))
+        self._is_spinning = was_spinning or (is_idle and not is_short)
+        if self._is_spinning and not was_spinning:
+            before.append(self.make.assign(".spins", self.make.constant(0)))
+        depth, turns = self._temporary("depth"), self._temporary("turns")
+        is_headed = self.way is Way.TELL and has_dice
+        if is_headed:
+            before += [
+                self.make.assign(depth, self.make.member("dice", "depth")),
+                self.make.assign(turns, self.make.constant(0)),
+            ]
+        make = self.begin(line)
+        made: ast.While | ast.For
+        if isinstance(loop, While):
+            made = ast.While(self.test(loop.test), [], [], **make.at)
+        elif isinstance(loop, Repeat):
+            made = make.each(make.stored(".each"), self.call(range, self.whole(loop.times)))
+        else:
+            made = make.each(
+                make.stored(WRITTEN + loop.name.key), self.call(sorted, self.hand(loop.items), reverse=True)
+            )
+        if self._is_spinning:
+            made.body.append(self.begin(line).add(".spins", self.make.constant(1)))
+            too_many = self.begin(line).comparison(
+                self.make.name(".spins"), ast.Gt(), self.make.constant(MAX_DRAWS)
+            )
+            made.body.append(self.make.when(too_many, self.make.do(self.call(running.endless))))
+        if is_headed:
+            name, item = (
+                (self.typed(loop.name), WRITTEN + loop.name.key) if isinstance(loop, ForEach) else ("", turns)
+            )
+            made.body += [
+                make.add(turns, make.constant(1)),
+                self._told(telling.told_turn, make.name(depth), name, make.name(item)),
+            ]
+        made.body += self._block(loop.body)
+        self._is_spinning = was_spinning
+        after = [self._told(telling.told_end, self.make.name(depth))] if is_headed else []
+        return [*before, _ended(made), *after]
+
+
+def _is_plain(term: Term) -> bool:
+    """Whether an account would gain nothing by showing it."""
+    return isinstance(term, Name) or not any(isinstance(part, Name) or draws(part) for part in within(term))
+
+
+def _ended(node: Any) -> Any:
+    """A statement ends where the last inside it does."""
+    last = (getattr(node, "orelse", None) or node.body)[-1]
+    node.end_lineno, node.end_col_offset = last.end_lineno, last.end_col_offset
+    return node
