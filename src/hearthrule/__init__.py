@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from hearthrule.lab.comparing import Variant, compare
     from hearthrule.lab.studies import study
     from hearthrule.lab.sweeping import solve, sweep
+    from hearthrule.words.rules import read_rule
 
 __version__ = "0.1.0"
 
@@ -41,6 +42,7 @@ __all__ = [
     "compare",
     "load_house",
     "odds",
+    "read_rule",
     "replay",
     "roll",
     "rule",
@@ -66,6 +68,7 @@ _HOMES = {
     "lab.comparing": ("Variant", "compare"),
     "lab.studies": ("study",),
     "lab.sweeping": ("solve", "sweep"),
+    "words.rules": ("read_rule",),
 }
 
 if not TYPE_CHECKING:

@@ -66,6 +66,15 @@ def named_target(text: str) -> "Rule | Expression | None":
     return parsed
 
 
+def is_dice(text: str) -> bool:
+    """Whether the text is notation that has dice in it, or no names."""
+    try:
+        parsed = expression(text)
+    except InputError:
+        return False
+    return parsed.has_dice or not parsed.uses
+
+
 def _from_file(text: str) -> "Rule":
     if not (found := _RULE_FILE.fullmatch(text.strip())):
         from hearthrule.engine.roll.table_rule import table_rule

@@ -7,9 +7,8 @@ import pytest
 from campaigns import conditions, next_step, snapshot, who, world
 
 from hearthrule import InputError
-from hearthrule.campaign import house_rules, upkeep
+from hearthrule.campaign import house_rules
 from hearthrule.campaign.actions import actions
-from hearthrule.campaign.homemade import make_rule
 from hearthrule.campaign.party import edit_character
 from hearthrule.fight.records import time_of
 from hearthrule.rulebook import find_rule
@@ -123,8 +122,7 @@ def play_an_evening(campaign):
     play("rest", days=3)
     assert (conditions(campaign, "Oswin"), conditions(campaign, "Tamsin")) == ([], ["Lost eye"])
     play("cure", who="Tamsin", condition="lost eye")
-    made = make_rule("Haggle", "2d6+charm", {"charm": "1"}, [("2-6", "Thrown out"), ("7-12", "A deal")])
-    campaign.change("add-rule", partial(upkeep.add_rule, made=made, replacing=False))
+    campaign.save_rules('rule Haggle\ngiven charm = 1\nresult if(2d6 + charm >= 7, "A deal", "Thrown out")')
     assert play("roll", [6, 6], what="haggle", given="charm=3").summary == "Haggle: A deal"
     play("note", text="Home at last.")
 

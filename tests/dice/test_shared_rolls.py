@@ -6,12 +6,8 @@ from itertools import product
 import pytest
 
 from hearthrule import InputError, NotationError, odds, replay, roll
-from hearthrule.campaign.homemade import homemade_rule, make_rule
-from hearthrule.campaign.state import Homemade
 from hearthrule.dice.expression import expression
 from hearthrule.dice.words import in_words
-
-ROWS = [("2-3", "low"), ("4+", "high")]
 
 
 @pytest.mark.parametrize("reader", [roll, odds])
@@ -87,23 +83,3 @@ def test_reading_in_words():
 def test_refusal_names_its_cause(text, values, words):
     with pytest.raises(InputError, match=words):
         roll(text, **values)
-
-
-@pytest.mark.parametrize("rows", [[], ROWS])
-def test_a_new_saved_rule_must_say_which(rows):
-    with pytest.raises(InputError, match="more than once"):
-        make_rule("Twice", "a + a", {"a": "d2"}, rows)
-    with pytest.raises(InputError, match="more than once"):
-        roll(homemade_rule(make_rule("Twice", "a + a", {"a": "1"}, rows)), a="d2")
-    once = homemade_rule(make_rule("Twice", "same(a) + same(a)", {"a": "d2"}, rows))
-    assert odds(once)["high" if rows else 4] == Fraction(1, 2)
-
-
-@pytest.mark.parametrize("rows", [[], [(None, 3, "low"), (4, None, "high")]])
-def test_a_rule_stored_in_format_1_still_rolls_each_use(rows):
-    stored = Homemade(name="Twice", dice="a + a", rows=rows, defaults={"a": "d2"})
-    assert odds(homemade_rule(stored))["high" if rows else 4] == Fraction(1, 4)
-
-
-def test_a_usual_value_is_read_as_people_type_numbers():
-    assert odds(homemade_rule(make_rule("Twice", "a + a", {"a": "1,000"}, []))) == {2000: 1}

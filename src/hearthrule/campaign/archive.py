@@ -6,16 +6,21 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
 from hearthrule.campaign.journal import Change, Entry
 from hearthrule.campaign.state import KINDS
 from hearthrule.campaign.store import MIGRATIONS, Store, encoded
+from hearthrule.campaign.upgrades import upgraded_change, upgraded_entry
 from hearthrule.errors import InputError, Remedy
 from hearthrule.fight.records import key_of
 from hearthrule.housefile import house_from
 from hearthrule.saving import write_file
+from hearthrule.words.sources import sources_in
 
 LARGEST_EXPORT = 2_000_000_000
+_RULES_AS_TEXT = 3
+"""The first format that holds them so."""
 
 
 class _Heading(msgspec.Struct):
@@ -56,11 +61,11 @@ def restore(store: Store, data: bytes, replace: bool = False) -> int:
             )
         archive = msgspec.json.decode(data, type=_Archive)
         changes = [
-            Change(kind, key, None, _checked(kind, key, encoded(record)))
+            _checked(Change(kind, key, None, encoded(record)), version)
             for kind, own in archive.records.items()
             for key, record in own.items()
         ]
-        tokens = [_checked_entry(raw, number).token for number, raw in enumerate(archive.journal, 1)]
+        tokens = [_checked_entry(raw, number, version).token for number, raw in enumerate(archive.journal, 1)]
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise InputError(f"That is not a whole Hearthrule export: {error}.") from None
     if len(set(filter(None, tokens))) < len(list(filter(None, tokens))):
@@ -76,7 +81,8 @@ def restore(store: Store, data: bytes, replace: bool = False) -> int:
             store.clear()
         store.apply(changes)
         for raw in archive.journal:
-            store.append(msgspec.json.decode(raw, type=Entry))
+            entry = msgspec.json.decode(raw, type=Entry)
+            store.append(upgraded_entry(entry) if version < _RULES_AS_TEXT else entry)
     return len(archive.journal)
 
 
@@ -94,22 +100,30 @@ def _set_aside_path(store: Store, number: int) -> Path:
     return store.path.with_name(f"{store.path.name}.set-aside-{number}.json")
 
 
-def _checked_entry(raw: msgspec.Raw, number: int) -> Entry:
+def _checked_entry(raw: msgspec.Raw, number: int, version: int) -> Entry:
     entry = msgspec.json.decode(raw, type=Entry)
     if entry.number != number or not 0 <= (entry.replaces or 0) < number:
         raise InputError(f"That export's journal is out of order at entry {number}.")
     for change in entry.changes:
-        for data in filter(None, (change.before, change.after)):
-            _checked(change.kind, change.key, data)
+        _checked(change, version)
     return entry
 
 
-def _checked(kind: str, key: str, data: str) -> str:
+def _checked(change: Change, version: int) -> Change:
+    kind, key, *states = astuple(upgraded_change(change) if version < _RULES_AS_TEXT else change)
+    return Change(kind, key, *(data and _checked_record(kind, key, data) for data in states))
+
+
+def _checked_record(kind: str, key: str, data: str) -> str:
     if kind not in KINDS:
         raise InputError(f"That export holds a kind of record that this Hearthrule does not know: {kind}.")
     record = msgspec.json.decode(data, type=KINDS[kind])
     if kind == "house":
         house_from(record)
+    if kind == "rule" and [source.name for source in sources_in(record.text, record.name)] != [record.name]:
+        raise InputError(
+            f"In that export, the text of the rule {record.name} is not that of one rule of that name."
+        )
     if key != key_of("" if kind in ("house", "world") else record.name):
         raise InputError(f"In that export, the {kind} filed under {key} has another name.")
     return encoded(record)

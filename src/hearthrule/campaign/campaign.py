@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -16,6 +17,7 @@ from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.rethrow import played_again
+from hearthrule.campaign.saved_targets import own_rules, saved_target
 from hearthrule.campaign.store import Store
 from hearthrule.campaign.telling import not_needed
 from hearthrule.dice.tray import Face, Request
@@ -117,6 +119,24 @@ class Campaign:
         from hearthrule.forecast.verdict import forecast
 
         return forecast(self.situation(monsters or ""), trials, seed or 0, limits)
+
+    def save_rules(
+        self, text: str, *, replace: bool = False, origin: str = "", guard: Guard = _UNGUARDED
+    ) -> Entry:
+        """Keep each rule in words that the text holds. `origin` names the text in an error."""
+        from hearthrule.campaign.own_rules import save_rules
+
+        return self.change(
+            "add-rule", partial(save_rules, text=text, replacing=replace, origin=origin), guard
+        )
+
+    def rule(self, name: str) -> Rule:
+        """A saved rule or table, as a target."""
+        with self.look() as play:
+            if found := saved_target(play.ledger, name):
+                return found
+            names = [rule.name for rule in own_rules(play.ledger).values()]
+        raise InputError(f"No rule called {quote(name)} is saved.{did_you_mean(name, names)}")
 
     def forecast_rule(self) -> Rule:
         """The forecast as a target for `sweep`, `solve` and `compare`."""

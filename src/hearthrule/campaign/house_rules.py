@@ -6,6 +6,7 @@ from typing import Any
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.figures import check
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.saved_targets import saved_book
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
@@ -62,10 +63,11 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
             _store_figure(data, figure, stored)
             said.append(f"{figure_words(figure.name)} is now {spoken(read)}")
             continue
-        if made := play.ledger.get("rule", rule.name):
-            made.defaults |= {parameter.name: str(stored)}
-        else:
-            _store_setting(data, rule, parameter, stored)
+        if saved := play.ledger.get("rule", rule.name):
+            # Its own text is the one place for its usual values.
+            saved.text = saved_book(play.ledger).find(saved.name).with_usual({parameter.name: read})
+            rule = saved_book(play.ledger).find(saved.name).verified()
+        _store_setting(data, rule, parameter, stored)
         owner = parameter.follows or rule.name
         said.append(f"{owner} now has {parameter.name.replace('_', ' ')} {spoken(read)}")
     set_house(play, _as_a_file(data))

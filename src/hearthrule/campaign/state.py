@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from hearthrule.fight.records import Character, Foe, World
 from hearthrule.readers.monsters.stats import Monster
@@ -17,11 +17,12 @@ class SavedTable(Struct, kw_only=True, forbid_unknown_fields=True):
     notes: tuple[str, ...] = ()
 
 
-class Homemade(SavedTable, kw_only=True):
-    """A rule made on the page: dice with names, and perhaps a table of outcomes."""
-
-    defaults: dict[str, str] = field(default_factory=dict)
-    about: str = ""
+class SavedRule(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: str
+    text: str
+    """One rule in words, which has that name."""
+    place: int = 0
+    """Its order among the saved rules."""
 
 
 KINDS: dict[str, Any] = {
@@ -31,5 +32,5 @@ KINDS: dict[str, Any] = {
     "world": World,
     "house": dict[str, Any],
     "table": SavedTable,
-    "rule": Homemade,
+    "rule": SavedRule,
 }

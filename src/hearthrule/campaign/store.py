@@ -1,7 +1,7 @@
 """The campaign file: one SQLite database, changed only in whole transactions."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,8 +16,24 @@ _WAIT_SECONDS = 15
 # Checking a whole file takes about a millisecond a megabyte, so past this only the state is checked.
 _CHECKED_IN_FULL = 20_000_000
 
+
+def _rules_become_text(connection: sqlite3.Connection) -> None:
+    """In the journal too, so that undo and redo bring back text."""
+    from hearthrule.campaign.upgrades import upgraded_change, upgraded_entry
+
+    for key, data in connection.execute("SELECT key, data FROM records WHERE kind = 'rule'").fetchall():
+        new = upgraded_change(Change("rule", key, None, data))
+        connection.execute(
+            "UPDATE records SET key = ?, data = ? WHERE kind = 'rule' AND key = ?", (new.key, new.after, key)
+        )
+    changing = "SELECT number, data FROM journal WHERE instr(data, ?)"
+    for number, data in connection.execute(changing, ('["rule",',)).fetchall():
+        entry = upgraded_entry(msgspec.json.decode(data, type=Entry))
+        connection.execute("UPDATE journal SET data = ? WHERE number = ?", (encoded(entry), number))
+
+
 # Item n takes a file from format n to format n + 1. Never edit one that has been released.
-MIGRATIONS: list[Sequence[str]] = [
+MIGRATIONS: list[Sequence[str | Callable[[sqlite3.Connection], None]]] = [
     (
         f"PRAGMA application_id = {_APPLICATION_ID}",
         "CREATE TABLE records (kind TEXT NOT NULL, key TEXT NOT NULL, data TEXT NOT NULL, PRIMARY KEY (kind, key))",
@@ -27,6 +43,7 @@ MIGRATIONS: list[Sequence[str]] = [
     ),
     # Format 2 adds fields to the world, the encounter, entries and their dice. Each has a default.
     (),
+    (_rules_become_text,),
 ]
 
 
@@ -217,7 +234,7 @@ class Store:
                 # Another process may have done it while this one waited.
                 for steps in MIGRATIONS[self._version(connection) :]:
                     for statement in steps:
-                        connection.execute(statement)
+                        connection.execute(statement) if isinstance(statement, str) else statement(connection)
                 connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
     def _version(self, connection: sqlite3.Connection) -> int:
@@ -241,6 +258,8 @@ class Store:
             yield
         except OSError as error:
             raise StoreError(f"Cannot use {self.path}: {error.strerror}.") from None
+        except msgspec.DecodeError as error:
+            raise self._damaged(str(error)) from None
         except sqlite3.DatabaseError as error:
             name = getattr(error, "sqlite_errorname", "")
             if name == "SQLITE_NOTADB":

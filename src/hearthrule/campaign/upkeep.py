@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
-from hearthrule.campaign.homemade import refuse_taken, saved_rows
+from hearthrule.campaign.own_rules import remove_rule
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.state import Homemade, SavedTable
+from hearthrule.campaign.saved_targets import refuse_taken, saved_rows
+from hearthrule.campaign.state import SavedTable
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, listing, plural, shorten
@@ -17,6 +18,8 @@ from hearthrule.readers.tables.drafts import UnreadTable
 
 
 def remove(play: Play, kind: str, name: str) -> str:
+    if kind == "rule":
+        return remove_rule(play, name)
     found = play.ledger.get(kind, name)
     if found is None:
         is_starter = kind == "monster" and key_of(name) in starters()
@@ -130,9 +133,3 @@ def _keep_table(play: Play, table: Table[str]) -> None:
     play.ledger.put("table", table.name, _as_saved(table))
     if problems := list(map(str, flaws(table))) + ([] if table.dice else ["it names no dice"]):
         play.say(f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}.")
-
-
-def add_rule(play: Play, made: Homemade, replacing: bool) -> str:
-    refuse_taken(play.ledger, "rule", made.name, replacing)
-    play.ledger.put("rule", made.name, made)
-    return f"Saved the rule {made.name}."

@@ -11,6 +11,7 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.house_rules import set_house
 from hearthrule.campaign.journal import Entry
+from hearthrule.campaign.saved_targets import saved_rules
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
@@ -62,6 +63,24 @@ def tables(campaign: Campaign, file: str, replace: bool) -> Entry:
     return campaign.change(
         "import-tables", partial(upkeep.add_tables, tables=load_all(file), replacing=replace)
     )
+
+
+@command.command()
+@click.argument("file", required=False)
+@replace_option
+@click.option("--remove", metavar="NAME", help="Take a saved rule out.")
+@on_campaign
+def rules(campaign: Campaign, file: str | None, replace: bool, remove: str | None) -> Entry | None:
+    """Keep the rules in words of FILE in the campaign. With no FILE, print those that are saved."""
+    if file and remove:
+        raise InputError("Either save a file or remove a rule, not both.")
+    if remove:
+        return campaign.change("remove", partial(upkeep.remove, kind="rule", name=remove))
+    if file:
+        return campaign.save_rules(as_text(read_bytes(file)), replace=replace, origin=Path(file).name)
+    with campaign.look() as play:
+        say("\n".join(one.text for one in saved_rules(play.ledger)).rstrip() or "No rule is saved.")
+    return None
 
 
 @command.command()

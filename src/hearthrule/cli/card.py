@@ -4,10 +4,12 @@ import click
 
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import house_option, overwrite_option
+from hearthrule.cli.saved import campaign_option
 from hearthrule.cli.target_command import complete_rule
+from hearthrule.cli.targets import find_any_target, house_meant
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
-from hearthrule.targets import find_house, find_target
+from hearthrule.targets import find_house
 from hearthrule.views.card import PAPERS, card_svg
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.render import converted
@@ -28,6 +30,7 @@ from hearthrule.views.render import converted
     "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True
 )
 @house_option
+@campaign_option
 def command(
     names: tuple[str, ...], out: str, replace: bool, title: str, paper: str, house: str | None
 ) -> None:
@@ -35,7 +38,7 @@ def command(
     ending, file = ending_of(out, PICTURES), Destination(out, replace)
     rules = []
     for name in names:
-        if not isinstance(rule := find_target(name), Rule):
+        if not isinstance(rule := find_any_target(name), Rule):
             raise InputError(f"A card holds rules, and {name} is dice.")
         rules.append(rule)
-    file.save([converted(card_svg(rules, find_house(house), title, paper), ending)])
+    file.save([converted(card_svg(rules, find_house(house_meant(house)), title, paper), ending)])

@@ -11,7 +11,7 @@ from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
 from hearthrule.cli.output import show
 from hearthrule.cli.saved import campaign_option
-from hearthrule.cli.targets import find_any_target, is_forecast
+from hearthrule.cli.targets import campaign_target, house_meant
 from hearthrule.engine.rule.kinds import Flag, Kind
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
@@ -71,7 +71,7 @@ def command(
             vary=read_over(vary),
             measure=measure,
             over=read_over(over),
-            house=house,
+            house=house_meant(house),
             limits=limits,
             **_negated(params, [variant.target for variant in variants]),
         )
@@ -89,7 +89,7 @@ def _variant(text: str) -> Variant:
     if stray:
         raise InputError(f"In {text}, {stray[0]} belongs to no option.")
     house = params.pop("house", None)
-    found = find_any_target(target) if is_forecast(target) else target
+    found = campaign_target(target) or target
     return Variant(found, _negated(params, [found]), house)
 
 

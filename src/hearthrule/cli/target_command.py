@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from hearthrule.cli.targets import CAMPAIGN_OPTION, find_any_target, is_forecast
+from hearthrule.cli.targets import (
+    CAMPAIGN_OPTION,
+    find_any_target,
+    house_meant,
+    look_ahead_for_campaign,
+    uses_campaign,
+)
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
 
@@ -82,8 +88,9 @@ class TargetCommand(click.Command):
         words, rest = _split(args, flags)
         try:
             if words:
+                look_ahead_for_campaign(ctx, rest)
                 target = self.find(" ".join(words))
-                ctx.meta[_CHOSEN] = _Chosen(target, _options(target), is_forecast(" ".join(words)))
+                ctx.meta[_CHOSEN] = _Chosen(target, _options(target), uses_campaign(ctx))
         except InputError:
             if not ctx.resilient_parsing:
                 raise
@@ -95,6 +102,7 @@ class TargetCommand(click.Command):
             if any(item.name == "out" for item in self.params):
                 ctx.params["sources"] = [" ".join(words)]
                 ctx.params.setdefault("replace", None)
+            ctx.params["house"] = house_meant(ctx.params.get("house"))
             target, options, _ = ctx.meta[_CHOSEN]
             ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
         return left

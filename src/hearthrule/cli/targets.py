@@ -1,19 +1,23 @@
-"""Which campaign is meant, and the target that comes from it: the forecast for the saved party."""
+"""Which campaign is meant, and the targets that come from it: its own rules, and the forecast for its party."""
 
 import os
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import zip_longest
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
-from hearthrule.targets import find_target
+from hearthrule.targets import HouseRules, find_target, is_dice, named_target
 
 if TYPE_CHECKING:
     from hearthrule.engine.rule.rules import Rule
     from hearthrule.forecast.arena import Situation
 
 _FILE = "hearthrule.campaign"
+_HOUSE = "hearthrule.house"
 
 
 def _remember(ctx: click.Context, _: click.Parameter, file: str | None) -> None:
@@ -40,20 +44,49 @@ def campaign_file() -> str | None:
     return file
 
 
-def is_forecast(text: str) -> bool:
-    return text.strip().lower() == "forecast"
+def look_ahead_for_campaign(ctx: click.Context, args: Sequence[str]) -> None:
+    """A saved rule's parameters become options, so it must be found before the options are read."""
+    for word, following in zip_longest(args, args[1:]):
+        name, mark, file = word.partition("=")
+        if name.lower() == "--campaign":
+            _remember(ctx, CAMPAIGN_OPTION, file if mark else following)
+
+
+def campaign_target(text: str) -> "Rule | None":
+    """The forecast, or a saved rule or table. Dice, files and shipped rules do not open the campaign."""
+    if text.strip().lower() == "forecast":
+        from hearthrule.forecast.target import forecast_rule
+
+        click.get_current_context().meta.setdefault(_HOUSE, None)
+        return forecast_rule(_situation)
+    with suppress(InputError):
+        if is_dice(text) or not isinstance(named_target(text), Expression):
+            return None
+    from hearthrule.campaign.campaign import Campaign
+    from hearthrule.campaign.saved_targets import find_saved_target
+
+    with Campaign(campaign_file()) as campaign, campaign.look() as play:
+        if isinstance(found := find_saved_target(play.ledger, text), Expression):
+            return None
+        click.get_current_context().meta[_HOUSE] = play.saved_house
+        return found
 
 
 def find_any_target(text: str) -> "Rule | Expression":
-    if not is_forecast(text):
-        return find_target(text)
-    from hearthrule.forecast.target import forecast_rule
+    return campaign_target(text) or find_target(text)
 
-    return forecast_rule(_situation)
+
+def uses_campaign(ctx: click.Context) -> bool:
+    return _HOUSE in ctx.meta
+
+
+def house_meant(file: str | None) -> HouseRules:
+    """With no file named, a saved rule follows the house rules of its own campaign."""
+    house: HouseRules = file or click.get_current_context().meta.get(_HOUSE)
+    return house
 
 
 def _situation(monsters: str) -> "Situation":
-    """The campaign is opened only now, since the option that names it is read after the target."""
     from hearthrule.campaign.campaign import Campaign
 
     with Campaign(campaign_file()) as campaign:

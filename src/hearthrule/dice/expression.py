@@ -35,6 +35,7 @@ class Expression:
         self.text = text
         self.root, self.uses, sizes = self._tree = tree
         self.values = values
+        self.has_dice = bool(sizes)
         self.is_test = is_test(self.root)
         if len(sizes) > 1 and (values or not self.uses):
             self._check_dice_in_all(sizes)
@@ -87,7 +88,7 @@ class Expression:
                     (self.settled(unclear, "fresh"), "to roll again each time"),
                 ),
             )
-        return self._replacing(
+        return self.replacing(
             [use for use in self.uses if use.key in values], lambda key, typed: f"({values[key]})[{typed}]"
         )
 
@@ -96,15 +97,15 @@ class Expression:
         twice = {
             name
             for name, value in values.items()
-            if expression(str(value))._tree.sizes and _most_uses(self.root, name) > 1
+            if expression(str(value)).has_dice and _most_uses(self.root, name) > 1
         }
         return [use for use in self.uses if use.key in twice and not use.is_settled]
 
     def settled(self, uses: Sequence[Name], function: str) -> str:
         """The text with `same` or `fresh` round these uses."""
-        return self._replacing(uses, lambda _, typed: f"{function}({typed})")
+        return self.replacing(uses, lambda _, typed: f"{function}({typed})")
 
-    def _replacing(self, uses: Sequence[Name], spell: Callable[[str, str], str]) -> str:
+    def replacing(self, uses: Sequence[Name], spell: Callable[[str, str], str]) -> str:
         text = self.text
         for key, (start, end), _ in reversed(uses):
             text = text[:start] + spell(key, text[start:end]) + text[end:]

@@ -40,17 +40,24 @@ class Solver(Exact):
         if rule.own_odds:
             found: Odds = rule.own_odds(values, self.house, self.budget.limits)
             return found
-        self._unrolled = rule, values
-        if rule.may_run_on and not rule.aim:
-            self._rolling(rule, partial(self._trial, partial(_sample, rule, values), Tray(0)))
         try:
-            return super().rule_odds(rule, values)
+            return self._exact(rule, values)
         except OverBudget as over:
             advice = f"{over} Smaller numbers would be quicker."
         if rule.aim:
             raise _no_estimate(advice)
         self.budget.held = 0
         return self._rolling(rule, partial(self._estimate, partial(_sample, rule, values), advice))
+
+    def vet(self, rule: Rule) -> None:
+        """Raise any error that the rule's usual values can lead to, or else `OverBudget` if that takes too long."""
+        self._exact(rule, rule.bind((), {}, self.house))
+
+    def _exact(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
+        self._unrolled = rule, values
+        if rule.may_run_on and not rule.aim:
+            self._rolling(rule, partial(self._trial, partial(_sample, rule, values), Tray(0)))
+        return super().rule_odds(rule, values)
 
     def _doubt(self) -> None:
         """A few real rolls find out a rule that never ends, long before the budget would."""

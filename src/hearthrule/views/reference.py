@@ -41,7 +41,7 @@ class Chart(NamedTuple):
 
 def describe(rule: Rule) -> Description:
     found: dict[str, list[str]] = {heading: [] for heading in ("", *_HEADINGS)}
-    for paragraph in (inspect.getdoc(rule.function) or "").split("\n\n"):
+    for paragraph in rule.about.split("\n\n"):
         words = " ".join(paragraph.split())
         heading, _, rest = words.partition(": ")
         found[heading if heading in _HEADINGS else ""].append(rest if heading in _HEADINGS else words)

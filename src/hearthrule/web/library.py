@@ -1,13 +1,13 @@
 """The rules that the page knows. A request picks among them by name, and can never name a file."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from hearthrule.campaign.forecasting import situation_of
 from hearthrule.campaign.hand import Hand
-from hearthrule.campaign.homemade import find_saved_target, own_rules
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.saved_targets import find_saved_target, own_rules
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError
@@ -16,13 +16,15 @@ from hearthrule.forecast.target import forecast_rule
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulefile import load_module
 from hearthrule.views.reference import rules_by_source
+from hearthrule.words.rules import load_rules
 
 
 class Library:
     def __init__(self, rule_files: Sequence[str]) -> None:
         self._from_files: dict[str, Rule] = {}
         for file in rule_files:
-            found = rules_in(load_module(file))
+            is_python = file.lower().endswith(".py")
+            found: Mapping[str, Rule] = rules_in(load_module(file)) if is_python else load_rules(file).rules
             if not found:
                 raise InputError(f"{file} has no function marked @rule.")
             for name in found.keys() & {*shipped_rules(), *self._from_files}:

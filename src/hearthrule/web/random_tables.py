@@ -9,8 +9,8 @@ from itertools import count
 from flask import Blueprint, abort, request
 
 from hearthrule.campaign import upkeep
-from hearthrule.campaign.homemade import as_table, refuse_taken
 from hearthrule.campaign.journal import Entry
+from hearthrule.campaign.saved_targets import as_table, refuse_taken
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError
 from hearthrule.readers.files import as_text

@@ -2,12 +2,13 @@
 
 from functools import partial
 from itertools import zip_longest
+from typing import Any
 from urllib.parse import urlencode
 
 from flask import Blueprint, abort, request
 
-from hearthrule.campaign import upkeep
-from hearthrule.campaign.homemade import as_table, make_rule
+from hearthrule.campaign.own_rules import save_rules
+from hearthrule.campaign.saved_targets import as_table
 from hearthrule.dice.expression import expression
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
@@ -15,6 +16,7 @@ from hearthrule.rulebook.reach import tables_used
 from hearthrule.views import reference
 from hearthrule.web.forms import Field, Form, typed_text
 from hearthrule.web.site import Page, page, site, submit
+from hearthrule.words.writing import simple_rule
 
 routes = Blueprint("rulebook", __name__)
 
@@ -61,8 +63,7 @@ def rule() -> Page:
 @routes.route("/make", methods=["GET", "POST"])
 def make() -> Page:
     campaign, typed = site().campaign, request.form if request.method == "POST" else request.args
-    with campaign.look() as play:
-        old = play.ledger.get("rule", request.values.get("edit", ""))
+    old: Any = None
     form = Form(
         [
             Field("name", "Name", value=old.name if old else ""),
@@ -93,7 +94,7 @@ def make() -> Page:
     done = None
     if request.method == "POST" and not form.has_errors:
         try:
-            made = make_rule(
+            text = simple_rule(
                 name.value,
                 dice.value,
                 {key: one.value for key, one in zip(names, usual, strict=True)},
@@ -103,13 +104,11 @@ def make() -> Page:
         except InputError as error:
             form.blame(error)
         else:
-            work = partial(
-                upkeep.add_rule, made=made, replacing=bool(old and old.name.lower() == made.name.lower())
-            )
+            work = partial(save_rules, text=text)
             done = submit(
                 form,
                 partial(campaign.change, "add-rule", work),
-                f"/workbench?{urlencode({'rule': made.name})}",
+                f"/workbench?{urlencode({'rule': name.value})}",
             )
     with campaign.look():
         return done or page(

@@ -7,7 +7,6 @@ from hearthrule.dice.syntax import Chain, Name
 from hearthrule.engine.outcome.outcomes import field_value
 from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import LineError, listing
 from hearthrule.words import sorts
 from hearthrule.words.checking import Checked
@@ -15,7 +14,7 @@ from hearthrule.words.formulas import Way
 from hearthrule.words.meanings import Meanings, Others
 from hearthrule.words.settings import quoted
 from hearthrule.words.spelling import draws
-from hearthrule.words.syntax import Given, Result, Script, Text, statements_in, within
+from hearthrule.words.syntax import Result, Script, Text, statements_in, within
 from hearthrule.words.translating import translated
 
 
@@ -34,7 +33,8 @@ class WordAim(Aim):
         if draws(measure):
             raise line.error("An aim measures the result, so it cannot roll dice or call a rule.")
         if isinstance(measure, Text):
-            measure = Chain(Name("result", measure.span), (("=", measure, 0),))
+            wanted: Any = measure
+            measure = Chain(Name("result", measure.span), (("=", wanted, 0),))
         # `aim for most gold` is clear enough in a rule that ends with `result gold`.
         results = [one.value for one in statements_in(script.body) if isinstance(one, Result)]
         whole = ["result", *(value.key for value in results if isinstance(value, Name))]

@@ -126,7 +126,7 @@ class _Checker(Meanings):
                 self.ready = None
             case If(_, branches):
                 before, ends = self.ready, []
-                for self.line, test, body in branches:  # noqa: B020 (errors name the branch's line)
+                for self.line, test, body in branches:
                     if test is not None:
                         self.number(test)
                     ends.append(self._after(body))

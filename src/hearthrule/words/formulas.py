@@ -48,7 +48,7 @@ from hearthrule.words.syntax import (
 
 _TESTS = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "=": ast.Eq, "!=": ast.NotEq}
 _PRODUCTS = {"*": ast.Mult, "//": ast.FloorDiv, "%": ast.Mod}
-_BUILT_IN = {one.__name__: one for one in (bool, len, max, min, range, sorted, sum, tuple, enumerate)}
+_BUILT_IN: dict[str, Any] = {one.__name__: one for one in (bool, len, max, min, range, sorted, sum, tuple)}
 _LONG_SUM = 8
 _SERIALS = count()
 
@@ -103,8 +103,8 @@ class Formulas:
         make = self.make
         if isinstance(function, str):
             named: ast.expr = make.member("dice", function)
-        elif function is Counter or _BUILT_IN.get(getattr(function, "__name__", "")) is function:
-            named = make.name(function.__name__)
+        elif (name := getattr(function, "__name__", "")) == "Counter" or _BUILT_IN.get(name) is function:
+            named = make.name(name)
         else:
             named = self.outside(function)
         made = make.call(
@@ -205,7 +205,7 @@ class Formulas:
 
     def hand(self, term: Term, label: str = "") -> ast.expr:
         """A tuple, from low to high."""
-        inner = unlabelled(term)
+        inner: Term = unlabelled(term)
         if isinstance(inner, Pool | Group | Fresh):
             found: ast.expr = self.call("pool", self._notation([(1, term)]), label)
         elif isinstance(inner, Name):
@@ -407,7 +407,7 @@ def _is_small(term: Term) -> bool:
         return is_test or (
             term.rest[0][0] in "+-" and all(map(_is_small, (term.first, *(one for _, one, _ in term.rest))))
         )
-    return all(isinstance(part, Constant) and abs(part.value) < 10**9 for part in within(term))
+    return all(isinstance(part, Constant) and -(10**9) < part.value < 10**9 for part in within(term))
 
 
 def _as_function(rule: Rule) -> Any:

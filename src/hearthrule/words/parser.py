@@ -12,7 +12,7 @@ from hearthrule.errors import LineError, NotationError
 from hearthrule.readers.ranges import read_span
 from hearthrule.words.settings import read_given, read_literals, refuse_as_name
 from hearthrule.words.slips import likely_fixes
-from hearthrule.words.sources import Source, is_blank
+from hearthrule.words.sources import Source, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
     MAX_LEVELS,
     Add,
@@ -53,12 +53,13 @@ _TAB = 4
 
 def parse(source: Source) -> Script:
     """If a line cannot be read but would be with a common slip mended, the error offers that."""
+    refuse_unfit(source)
     try:
         return _Reader(source).script()
     except LineError as error:
         place = error.line - source.lines[0].number
         line = source.lines[place]
-        for fix in likely_fixes(line) if error.is_of_spelling else ():
+        for fix in likely_fixes(line) if error.is_of_spelling and not error.offers else ():
             mended = line._replace(text=line.text[: -len(line.text.lstrip())] + fix.offers[0][0])
             try:
                 _Reader(
@@ -78,8 +79,8 @@ def _indent(line: Line) -> int:
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._below = [line for line in source.lines if line.number > source.heading.number]
-        self._waiting = [line for line in reversed(self._below) if not is_blank(line)]
+        below = [line for line in source.lines if line.number > source.heading.number]
+        self._waiting = [line for line in reversed(below) if not is_blank(line)]
         self._line = source.heading
         self._scanner = Scanner("")
         self._level = 0
@@ -102,12 +103,7 @@ class _Reader:
             raise unread from None
         except RecursionError:
             raise self._line.error("This line has too many brackets inside one another.") from None
-        first = next((line.number for line in self._below if not is_blank(line)), None)
-        comments = [line.text for line in self._below if first is None or line.number < first]
-        about = "\n".join([source.remark, *(text.strip().lstrip("#").strip() for text in comments)]).strip()
-        return Script(
-            source.name, source.heading, about, tuple(self._givens), self._aim, tuple(body), source.lines
-        )
+        return Script(source.name, source.heading, tuple(self._givens), self._aim, tuple(body), source.lines)
 
     def _is_at(self, margin: int) -> bool:
         return bool(self._waiting) and _indent(self._waiting[-1]) == margin
@@ -204,9 +200,9 @@ class _Reader:
                 return self._ended(Stop(line))
             case "otherwise" | "else":
                 raise line.error("otherwise must come just after an if, and line up with it.", start)
-            case "given" | "aim" as word:
+            case "given" | "aim" as verb:
                 raise line.error(
-                    f"A line that begins with {word} goes at the top of the rule, not indented.", start
+                    f"A line that begins with {verb} goes at the top of the rule, not indented.", start
                 )
         raise scanner.error(
             "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result.",

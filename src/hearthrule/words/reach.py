@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from copy import copy
 from fractions import Fraction
-from functools import cached_property
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from hearthrule.engine.outcome.odds import OddsKind
@@ -42,7 +42,6 @@ def reach(rule: WordRule, params: Mapping[str, Any], solver: Solver) -> Reach:
     traced = _Traced(rule)
     traced.may_run_on = False
     found = solver.odds(traced, params)
-    chances = {
-        number: found.chance(lambda outcome, bit=bit: outcome[0] & bit) for number, bit in traced.bits.items()
-    }
+    masks = found.map(itemgetter(0))
+    chances = {number: masks.chance(bit.__and__) for number, bit in traced.bits.items()}
     return Reach(chances, found.kind, found.play.words if found.play else "")

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from traceback import walk_tb
@@ -24,7 +24,7 @@ from hearthrule.words.formulas import Way
 from hearthrule.words.parser import parse
 from hearthrule.words.settings import as_written
 from hearthrule.words.sources import Source, sources_in
-from hearthrule.words.syntax import Line, Repeat, Script, While, statements_in
+from hearthrule.words.syntax import MAX_SIZE, Line, Repeat, Script, While, statements_in
 from hearthrule.words.translating import LINES, translated
 
 _MOST_CHECKED_AT_ONCE = 6
@@ -47,7 +47,7 @@ class WordRule(Rule):
         self.book = book
         self.name = source.name
         self.section = f"mine.{slug(self.name)}"
-        self._keyword_only = []
+        self.about = source.about or "A rule of your own."
         self._functions: dict[Way, Any] = {}
 
     @cached_property
@@ -87,7 +87,6 @@ class WordRule(Rule):
     @cached_property
     def function(self) -> Any:  # type: ignore[override]
         function = self.made_for(Way.SOLVE)
-        function.__doc__ = self.script.about or "A rule of your own."
         function.__annotations__ = {"return": sorts.as_annotation(self.checked.result)}
         return function
 
@@ -213,10 +212,18 @@ class Book:
 
 def read_rules(text: str, origin: str = "", others: Mapping[str, Rule] | None = None) -> Book:
     """Every rule in a text, each checked."""
+    if len(text) > MAX_SIZE:
+        over = Line(text.count("\n", 0, MAX_SIZE) + 1, "", origin)
+        raise over.error(f"That is past the limit of {MAX_SIZE:,} characters in one text.")
     book = Book(sources_in(text, origin), others)
     for rule in book.rules.values():
         rule.verified()
     return book
+
+
+def read_rule(text: str, name: str = "") -> WordRule:
+    """A rule in words, as a target. Of several in the text, it is the one named, or else the first."""
+    return read_rules(text).find(name)
 
 
 def load_rules(file: str | Path) -> Book:

@@ -76,7 +76,7 @@ def gathered(*hands: Sequence[int]) -> Hand:
 
 
 def count_in(hand: Hand, comparison: str, bar: Any) -> int:
-    return sum(OPERATORS[comparison](die, bar) for die in hand)
+    return len([die for die in hand if OPERATORS[comparison](die, bar)])
 
 
 def at_least(least: int, number: int) -> int:

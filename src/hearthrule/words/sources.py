@@ -1,6 +1,7 @@
 """Parts a text into its rules, each with its own lines."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -9,9 +10,6 @@ from hearthrule.dice.syntax import MAX_LENGTH
 from hearthrule.errors import InputError, NotationError, nearest
 from hearthrule.words.syntax import MAX_LINES, MAX_NAME, MAX_RULES, Line
 from hearthrule.words.terms import DOUBLE_QUOTES, read_text
-
-MAX_SIZE = 200_000
-"""Characters in all the rules of one text."""
 
 _HEADING = re.compile(r"\s*rule\b(?!\s*=)\s*:?\s*", re.IGNORECASE)
 # A word processor's own line breaks, and marks that show as nothing.
@@ -27,6 +25,12 @@ class Source(NamedTuple):
     """The comment on the heading's own line."""
     lines: tuple[Line, ...]
     """All of them, with any comments above the heading."""
+
+    @property
+    def about(self) -> str:
+        """The comments under the heading."""
+        below = takewhile(is_blank, (line for line in self.lines if line.number > self.heading.number))
+        return "\n".join([self.remark, *(line.text.strip().lstrip("#").strip() for line in below)]).strip()
 
     @property
     def text(self) -> str:
@@ -58,17 +62,19 @@ def sources_in(text: str, origin: str = "") -> list[Source]:
 def _lines(text: str, origin: str) -> list[Line]:
     if text.lstrip().startswith(("{\\rtf", "PK\x03\x04")):
         raise InputError(f"{origin or 'That'} is a word processor's own kind of file. Save it as plain text.")
-    plain = _BREAKS.sub("\n", _UNSEEN.sub("", normalize("NFC", text[: MAX_SIZE + 1])))
-    lines = [Line(number, words.rstrip(), origin) for number, words in enumerate(plain.split("\n"), 1)]
-    if len(text) > MAX_SIZE:
-        raise lines[-1].error(f"That is past the limit of {MAX_SIZE:,} characters in one text.")
-    for line in lines:
+    plain = _BREAKS.sub("\n", _UNSEEN.sub("", normalize("NFC", text)))
+    return [Line(number, words.rstrip(), origin) for number, words in enumerate(plain.split("\n"), 1)]
+
+
+def refuse_unfit(source: Source) -> None:
+    if len(source.lines) > MAX_LINES:
+        raise source.lines[MAX_LINES].error(f"That is past the limit of {MAX_LINES} lines in a rule.")
+    for line in source.lines:
         if found := _NOT_TEXT.search(line.text):
             shown = line._replace(text=_NOT_TEXT.sub("?", line.text))
             raise shown.error("This mark is not text. Save the rule as plain text.", found.start())
         if len(line.text) > MAX_LENGTH:
             raise line.error(f"That is past the limit of {MAX_LENGTH:,} characters in a line.", MAX_LENGTH)
-    return lines
 
 
 def _with_comments_above(lines: list[Line], start: int) -> int:
@@ -82,8 +88,6 @@ def _with_comments_above(lines: list[Line], start: int) -> int:
 def _source(heading: Line, lines: list[Line]) -> Source:
     while not lines[-1].text:
         lines.pop()
-    if len(lines) > MAX_LINES:
-        raise lines[MAX_LINES].error(f"That is past the limit of {MAX_LINES} lines in a rule.")
     opening = _HEADING.match(heading.text)
     assert opening
     name, _, remark = heading.text[opening.end() :].partition("#")

@@ -195,6 +195,8 @@ class Speller:
                 self._listed(f"{function}(", arguments, ")")
             case Count(dice, comparison, bar):
                 self._listed("count(", [dice, bar], ")", f" {comparison} ", _LEVELS["+"])
+            case Group([only], True, []):
+                self._spell(only, _TIGHTEST)
             case Group(items, mixed, modifiers):
                 self._listed("pool(" if mixed else "{", items, ")" if mixed else "}")
                 self._modifiers(modifiers)

@@ -15,6 +15,8 @@ MAX_CALLS = 50
 MAX_DIGITS = 30
 MAX_TEXT = 2_000
 MAX_RULES = 200
+MAX_SIZE = 100_000
+"""Characters in all the rules of one text."""
 MAX_NAME = 100
 
 Term: TypeAlias = Any
@@ -192,7 +194,6 @@ class Script(NamedTuple):
 
     name: str
     line: Line
-    about: str
     givens: tuple[Given, ...]
     aim: AimFor | None
     body: Block

@@ -107,7 +107,7 @@ class _Terms(Parser):
             scanner.at -= 1
             return self._bracketed_after(name)
         if (dice := scanner.sees(DIE_LETTER)) and dice[0][0].isspace():
-            offer = scanner.replaced(word.start(), dice.end() - 1, f"({scanner.text[slice(*name.span)]})")
+            offer = scanner.replaced(word.start(), dice.end(), f"({scanner.text[slice(*name.span)]})d")
             raise scanner.error("A name that counts dice goes in brackets.", word.start(), (offer, ""))
         return name
 

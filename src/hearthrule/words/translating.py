@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from hearthrule.dice.syntax import Chain, Constant, Group, Name, Pool, unlabelled
+from hearthrule.dice.syntax import Chain, Name, unlabelled
 from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.kinds import Flag
 from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
 from hearthrule.words.formulas import Formulas, Way
-from hearthrule.words.sorts import HAND, NUMBER
+from hearthrule.words.sorts import NUMBER
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
@@ -109,11 +109,12 @@ class _Translator(Formulas):
     def _told(self, function: Any, *arguments: Any) -> ast.stmt:
         return self.make.do(self.call(function, self.make.name("dice"), *arguments))
 
-    def _block(self, block: Block, header: Line | None = None) -> list[ast.stmt]:
+    def _block(self, block: Block, header: Line | None = None, loop: Line | None = None) -> list[ast.stmt]:
+        """A `header` is reached when its block is. A `loop` takes the blame if there are too many steps."""
         made: list[ast.stmt] = []
         if self.is_rolled:
             cost = sum(1 + len(statement.line.text) // _CHARACTERS_A_STEP for statement in block)
-            made.append(self.begin(header or block[0].line).do(self.call("spend", cost)))
+            made.append(self.begin(loop or header or block[0].line).do(self.call("spend", cost)))
         bit = 0
         for statement in block:
             if self.way is Way.TRACE:
@@ -299,7 +300,7 @@ class _Translator(Formulas):
                 make.add(turns, make.constant(1)),
                 self._told(telling.told_turn, make.name(depth), name, make.name(item)),
             ]
-        made.body += self._block(loop.body)
+        made.body += self._block(loop.body, loop=line)
         self._is_spinning = was_spinning
         after = [self._told(telling.told_end, self.make.name(depth))] if is_headed else []
         return [*before, _ended(made), *after]

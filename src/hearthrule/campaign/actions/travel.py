@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.meeting import close_encounter
 from hearthrule.campaign.figures import full_slots
-from hearthrule.campaign.homemade import find_saved_target
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.saved_targets import find_saved_target
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural

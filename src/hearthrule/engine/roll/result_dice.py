@@ -16,14 +16,20 @@ _END = r"(?=(?:[cgspe]p|[hx]p|ft)?(?!\w))"
 _IN_TEXT = re.compile(rf"(?<!\w){_DICE}(?:{_OPERATOR}(?:{_DICE}|{_NUMBER})){{0,20}}{_END}", re.IGNORECASE)
 
 
+def dice_in(result: str) -> list[str]:
+    """As notation, up to one more than are rolled."""
+    found = islice(_IN_TEXT.finditer(plain_signs(result)), _MOST + 1)
+    return [re.sub("[xX\u00d7]", "*", written[0].replace(",", "")) for written in found]
+
+
 def roll_dice_in(result: str, dice: Dice) -> None:
-    found = _IN_TEXT.finditer(plain_signs(result))
-    for written in islice(found, _MOST):
+    found = dice_in(result)
+    for notation in found[:_MOST]:
         try:
-            dice.roll(re.sub("[xX\u00d7]", "*", written[0].replace(",", "")), "In the result")
+            dice.roll(notation, "In the result")
         except FaceError:
             raise
         except InputError as error:
-            dice.note(f"{shorten(written[0])} in the result is not rolled. {str(error).splitlines()[0]}")
-    if next(found, None):
+            dice.note(f"{shorten(notation)} in the result is not rolled. {str(error).splitlines()[0]}")
+    if found[_MOST:]:
         dice.note(f"Only the first {_MOST} dice in the result are rolled.")

@@ -36,6 +36,7 @@ class Rule:
             )
         self.function = function
         self.aim = aim
+        self.about = inspect.getdoc(function) or ""
         self.name = function.__name__.strip("_").replace("_", "-")
         self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
         self.is_vetted = self.is_shipped

@@ -86,7 +86,8 @@ class Decisions(Growing):
             except _Restart:
                 continue
             except StuckError as stuck:
-                raise Fault(stuck_at(*self.places[stuck.args[0]][1:3], "roll or choice")) from None
+                place = self.places[stuck.args[0]]
+                raise Fault(stuck_at(place.step, place.state, "roll or choice")) from None
 
     def _played(self) -> Played:
         """Play with no end is followed until looking twice as far no longer changes what it is worth."""

@@ -1,0 +1,83 @@
+"""Saving and removing a group's own rules. No change may break a rule that worked."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from hearthrule.budget import Limits, OverBudget
+from hearthrule.campaign.actions import actions
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.saved_targets import refuse_taken, saved_book
+from hearthrule.campaign.state import SavedRule
+from hearthrule.engine.solver import Solver
+from hearthrule.errors import InputError, LineError, listing, plural, shorten
+from hearthrule.fight.records import key_of
+from hearthrule.words.rules import WordRule, read_rules
+from hearthrule.words.syntax import MAX_RULES
+
+_SECONDS_TO_TRY = 1.0
+
+
+def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "", origin: str = "") -> str:
+    """Save each rule in the text. If they are an edit of a saved rule, `edited` is its name, and they take its place."""
+    ledger, working = play.ledger, _working(play)
+    old = ledger.get("rule", edited)
+    others = {key: rule for key, rule in saved_book(ledger).rules.items() if not old or rule.name != old.name}
+    rules = list(read_rules(text, origin, others).rules.values())
+    is_renamed = old and key_of(old.name) not in {key_of(rule.name) for rule in rules}
+    last = max((one.place for one in ledger.all("rule")), default=0)
+    if is_renamed:
+        ledger.put("rule", old.name, None)
+    for number, rule in enumerate(rules, 1):
+        before = ledger.get("rule", rule.name)
+        is_meant = replacing or (before is not None and (before is old or before.text == rule.source.text))
+        refuse_taken(ledger, "rule", rule.name, is_meant)
+        if not before and key_of(rule.name) in (*actions(), "forecast"):
+            raise InputError(f"The name {rule.name} is taken by an action. Choose another.", parameter="name")
+        _try(play, rule, _SECONDS_TO_TRY / len(rules))
+        if before and before is not old and before.text != rule.source.text:
+            play.say(f"Replaced {rule.name}.")
+        earlier = before or (old if is_renamed and number == 1 else None)
+        place = earlier.place if earlier else last + number
+        ledger.put("rule", rule.name, SavedRule(name=rule.name, text=rule.source.text, place=place))
+    if len(ledger.all("rule")) > MAX_RULES:
+        raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
+    _refuse_to_break(play, working)
+    names = shorten(listing(rule.name for rule in rules), 300)
+    saved = f"Saved the rule {names}" if len(rules) == 1 else f"Saved {plural(len(rules), 'rule')}: {names}"
+    return f"{saved}, in place of {old.name}." if is_renamed else f"{saved}."
+
+
+def remove_rule(play: Play, name: str) -> str:
+    if not (found := play.ledger.get("rule", name)):
+        raise InputError(f"There is no rule called {name}.")
+    working = _working(play)
+    play.ledger.put("rule", name, None)
+    _refuse_to_break(play, working)
+    return f"Removed {found.name}."
+
+
+def _try(play: Play, rule: WordRule, seconds: float) -> None:
+    """Its odds find a fault that only some rolls would meet. Those that are slow are let be."""
+    with suppress(OverBudget):
+        Solver(Limits(seconds), play.house).vet(rule)
+
+
+def _working(play: Play) -> list[str]:
+    found = []
+    for key, rule in saved_book(play.ledger).rules.items():
+        with suppress(LineError):
+            rule.verified()
+            found.append(key)
+    return found
+
+
+def _refuse_to_break(play: Play, keys: Iterable[str]) -> None:
+    rules = saved_book(play.ledger).rules
+    for rule in [rules[key] for key in keys if key in rules]:
+        try:
+            rule.verified()
+        except LineError as error:
+            raise InputError(
+                f"Nothing was changed, since that would break {error.origin}, at its line {error.line}. "
+                f"{error.problem} Change or remove {error.origin} first."
+            ) from None

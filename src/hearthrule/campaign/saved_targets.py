@@ -1,0 +1,97 @@
+"""The rules and tables that are saved in a campaign, as targets."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+
+from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.state import SavedRule, SavedTable
+from hearthrule.dice.expression import Expression
+from hearthrule.engine.roll.table_rule import table_rule
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.table import Span, Table
+from hearthrule.errors import InputError, Remedy, nearest, quote
+from hearthrule.fight.records import key_of
+from hearthrule.rulebook import shipped_rules
+from hearthrule.targets import is_dice, named_target
+from hearthrule.words.rules import Book
+from hearthrule.words.sources import sources_in
+
+
+def saved_rows(entries: Iterable[tuple[Span, str]]) -> list[tuple[int | None, int | None, str]]:
+    return [(_end(low), _end(high), text) for (low, high), text in entries]
+
+
+def as_table(saved: SavedTable) -> Table[str]:
+    entries = [
+        (Span(-math.inf if low is None else low, math.inf if high is None else high), text)
+        for low, high, text in saved.rows
+    ]
+    return Table(saved.name, entries, saved.dice, together=saved.together, notes=saved.notes)
+
+
+def saved_rules(ledger: Ledger) -> list[SavedRule]:
+    """In the order in which they were saved."""
+    return sorted(ledger.all("rule"), key=lambda one: (one.place, key_of(one.name)))
+
+
+def saved_book(ledger: Ledger) -> Book:
+    return _book(tuple((one.name, one.text) for one in saved_rules(ledger)))
+
+
+@lru_cache(maxsize=8)
+def _book(texts: tuple[tuple[str, str], ...]) -> Book:
+    return Book(source for name, text in texts for source in sources_in(text, name))
+
+
+def own_rules(ledger: Ledger) -> dict[str, Rule]:
+    saved = [*(table_rule(as_table(one)) for one in ledger.all("table")), *saved_book(ledger).rules.values()]
+    return {key_of(rule.name): rule for rule in saved}
+
+
+def saved_target(ledger: Ledger, name: str) -> Rule | None:
+    if rule := ledger.get("rule", name):
+        return saved_book(ledger).find(rule.name).verified()
+    saved = ledger.get("table", name)
+    return table_rule(as_table(saved)) if saved else None
+
+
+def find_saved_target(ledger: Ledger, text: str) -> Rule | Expression:
+    """A saved rule or table, a shipped rule, or dice. It is never a file."""
+    try:
+        found = saved_target(ledger, text) or named_target(text)
+    except InputError:
+        names = [one.name for kind in ("rule", "table") for one in ledger.all(kind)]
+        if text not in names and (close := nearest(text, names, 0.75)) and key_of(close) != key_of(text):
+            raise InputError(
+                f"There is no rule called {quote(text)}. Did you mean {close}?", value=text
+            ) from None
+        raise
+    if not found:
+        raise InputError(
+            f"{quote(text)} looks like a file. Save it in the campaign to use it here.", value=text
+        )
+    return found
+
+
+def refuse_taken(ledger: Ledger, kind: str, name: str, replace: bool) -> None:
+    if not key_of(name).strip("-") or len(name) > 100:
+        raise InputError("It needs a name, of at most 100 characters.", parameter="name")
+    if is_dice(name) and not ledger.get(kind, name):
+        raise InputError(f"{name} is dice, so it cannot be a name. Choose another.", parameter="name")
+    if key_of(name) in (*shipped_rules(), "tables", "rules", "mine") or ledger.get(
+        "rule" if kind == "table" else "table", name
+    ):
+        raise InputError(
+            f"The name {name} is taken by another rule or table. Choose another.", parameter="name"
+        )
+    if ledger.get(kind, name) and not replace:
+        raise InputError(
+            f"There is already a {kind} called {name}. Choose another name.",
+            parameter="name",
+            remedy=Remedy("Or, to replace it", "replace"),
+        )
+
+
+def _end(edge: float) -> int | None:
+    return int(edge) if math.isfinite(edge) else None
