@@ -7,6 +7,7 @@ from typing import TypeVar
 from hearthrule.dice.leftovers import leftover
 from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.dice.syntax import Name
+from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.engine.rule.table import Span as Range
 from hearthrule.errors import LineError, NotationError
 from hearthrule.readers.ranges import read_span
@@ -128,7 +129,9 @@ class _Reader:
         if scanner.sees(_OTHERWISE):
             raise scanner.error("otherwise begins a line of its own, under its if.", scanner.at)
         error = leftover(scanner, [], None)
-        raise scanner.error(error.problem, error.at, *(one for one in error.offers if "[" not in one[0]))
+        # A stray word in a rule is seldom a label or a misspelt `adv`.
+        is_word = scanner.sees(WORD) and not scanner.sees(DIE_LETTER)
+        raise scanner.error(error.problem, error.at, *() if is_word else error.offers)
 
     def _declaration(self) -> None:
         scanner = self._begin_line(None)
