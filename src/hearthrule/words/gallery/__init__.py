@@ -1,0 +1,35 @@
+"""Short rules to copy and change. Each file here is a shelf, and each rule in it stands alone."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from hearthrule.words.sources import sources_in
+
+_SHELVES = {
+    "Attacks and fights": "fights.rule",
+    "Chases and running away": "chases.rule",
+    "Surprise": "surprise.rule",
+    "Old-school rulings": "rulings.rule",
+    "Well-known house rules": "house.rule",
+    "Other games' dice": "games.rule",
+    "Choices and gambles": "choices.rule",
+}
+
+
+class Entry(NamedTuple):
+    name: str
+    about: str
+    text: str
+
+
+@cache
+def gallery() -> Mapping[str, list[Entry]]:
+    return {
+        shelf: [
+            Entry(source.name, " ".join(source.about.split()), source.text)
+            for source in sources_in((files(__name__) / file).read_text("utf-8"), file)
+        ]
+        for shelf, file in _SHELVES.items()
+    }
