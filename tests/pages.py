@@ -6,7 +6,11 @@ from contextlib import contextmanager
 from bs4 import BeautifulSoup
 from werkzeug.datastructures import MultiDict
 
+from hearthrule import Campaign, Limits
+from hearthrule.web import questions
 from hearthrule.web.app import create_app
+from hearthrule.web.library import Library
+from hearthrule.web.workers import Workers
 
 
 @contextmanager
@@ -56,3 +60,15 @@ def send(client, address, which="main form", **typed):
     for name, value in typed.items():
         sent[name] = value(sent[name]) if callable(value) else value
     return client.post(form.get("action", address).partition("#")[0], data=sent, follow_redirects=True)
+
+
+@contextmanager
+def at_once(campaign, monkeypatch):
+    """The page with its odds worked out in this process, and its charts described but not drawn."""
+    library = Library(())
+    monkeypatch.setattr(questions, "chart_svg", lambda *_, **__: "<svg></svg>")
+    monkeypatch.setattr(
+        Workers, "ask", lambda _, question, asker="": questions.answer(question, reader, library, Limits(1))
+    )
+    with Campaign(campaign.store.path) as reader, visiting(campaign.store.path) as client:
+        yield client

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from hearthrule.errors import FaceError, InputError, NotationError, RuleError
     from hearthrule.housefile import load_house
     from hearthrule.lab.comparing import Variant, compare
+    from hearthrule.lab.solving import solve
     from hearthrule.lab.studies import study
-    from hearthrule.lab.sweeping import solve, sweep
+    from hearthrule.lab.sweeping import sweep
     from hearthrule.words.rules import read_rule
 
 __version__ = "0.1.0"
@@ -67,8 +68,9 @@ _HOMES = {
     "housefile": ("load_house",),
     "lab.comparing": ("Variant", "compare"),
     "lab.studies": ("study",),
-    "lab.sweeping": ("solve", "sweep"),
     "words.rules": ("read_rule",),
+    "lab.solving": ("solve",),
+    "lab.sweeping": ("sweep",),
 }
 
 if not TYPE_CHECKING:

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 def roll(
     target: Target,
+    /,
     *,
     faces: Iterable[Face] | str | None = None,
     ask: Callable[[Request], Face] | None = None,
@@ -43,6 +44,7 @@ def roll(
 
 def replay(
     target: Target,
+    /,
     faces: Iterable[Face] | str,
     *,
     decisions: "Decisions" = (),
@@ -54,7 +56,7 @@ def replay(
 
 
 def odds(
-    target: Target, *, house: "HouseRules" = None, limits: "Limits | None" = None, **params: Any
+    target: Target, /, *, house: "HouseRules" = None, limits: "Limits | None" = None, **params: Any
 ) -> "Odds":
     """The chance of each outcome of a rule or an expression."""
     from hearthrule.engine.solver import Solver

@@ -63,7 +63,7 @@ def test_users_text_stays_text_in_every_format(run):
     for ending in ("csv", "xlsx", "html", "md", "svg", "json"):
         run(f"odds mine.py:echo --n 2 --out odds.{ending}")
     rows = list(csv.reader(Path("odds.csv").read_text("utf-8-sig").splitlines()))
-    assert rows[1] == [f"'{NASTY}", "0.75", "exact", "'3/4"]
+    assert rows[1] == [f"'{NASTY}", "0.75", "exact", "'3/4", "With n 2. Exact odds."]
     assert read_sheets(Path("odds.xlsx").read_bytes(), "odds.xlsx")[0].rows[1][:2] == [NASTY, "0.75"]
     assert "=1+1 &lt;b&gt;&quot;x&quot;&lt;/b&gt; |" in Path("odds.html").read_text("utf-8")
     assert '=1+1 \\<b>"x"\\</b> \\|' in Path("odds.md").read_text("utf-8")

@@ -76,7 +76,7 @@ def test_a_bad_value_names_its_parameter(params, words):
 
 
 def test_a_reserved_name_is_refused():
-    with pytest.raises(RuleError, match="cannot be called seed"):
+    with pytest.raises(RuleError, match="uses the name seed"):
         rule(lambda dice, seed: 1)
 
 

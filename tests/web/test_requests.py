@@ -221,7 +221,9 @@ def test_the_journal_can_be_asked_for_any_page(app):
 
 
 def test_an_action_starts_from_the_house_settings(app, campaign):
-    app.test_client().post("/workbench?rule=exert&p.dc=9", data=form(campaign, keep="dc"))
+    app.test_client().post(
+        "/workbench?rule=exert&p.dc=9", data=form(campaign, keep="dc", **{"value:dc": "9"})
+    )
     assert 'name="dc" value="9"' in app.test_client().get("/do/exert").text
     campaign.undo()
 

@@ -9,6 +9,8 @@ from hearthrule.budget import Limits
 from hearthrule.cli import terminal
 from hearthrule.cli.options import budget_options, house_option, json_option, overwrite_option
 from hearthrule.cli.target_command import Call, TargetCommand
+from hearthrule.lab.picks import written_outcomes
+from hearthrule.targets import find_house
 from hearthrule.views.data import odds_data, to_json
 from hearthrule.views.odds_text import odds_text
 from hearthrule.views.titles import caption, title
@@ -45,9 +47,11 @@ def command(
         from hearthrule.views.exports import ending_of
 
         ending, file = ending_of(out), Destination(out, replace, sources)
+    settings = find_house(house)
+    written = written_outcomes(call.target, settings)
     with terminal.progress() as progress:
         found = odds(
-            call.target, limits=Limits(max_seconds, max_memory, progress), house=house, **call.params
+            call.target, limits=Limits(max_seconds, max_memory, progress), house=settings, **call.params
         )
         if of is not None:
             found = found.of(of)
@@ -55,12 +59,16 @@ def command(
             text = to_json(odds_data(found))
         else:
             width = terminal.width()
-            heading = textwrap.fill(title(*call), width, break_on_hyphens=False)
-            text = f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks())}"
+            heading = textwrap.fill(title(*call, settings), width, break_on_hyphens=False)
+            text = (
+                f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks(), written)}"
+            )
     if out is not None:
         from hearthrule.views.exhibits import odds_exhibits
         from hearthrule.views.exports import export
 
-        exhibits = odds_exhibits(found, f"Odds of {call.target.name}", caption(*call), of or "")
+        exhibits = odds_exhibits(
+            found, f"Odds of {call.target.name}", caption(*call, settings), of or "", written
+        )
         file.save([export(exhibits, ending)])
     terminal.say(text)

@@ -74,9 +74,9 @@ class TargetCommand(click.Command):
         return None
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        """A rule may have a parameter called `replace`, which then keeps that option."""
+        """A rule may have a parameter called `replace` or `target`, which then keeps that option."""
         theirs = ctx.meta[_CHOSEN].options if _CHOSEN in ctx.meta else []
-        taken = {option.flag for option in theirs} & {"--replace"}
+        taken = {option.flag for option in theirs} & {"--replace", "--target"}
         own = [item for item in super().get_params(ctx) if taken.isdisjoint(item.opts)]
         return [*theirs, *own, *[CAMPAIGN_OPTION] * (_CHOSEN in ctx.meta and ctx.meta[_CHOSEN].has_campaign)]
 

@@ -9,7 +9,7 @@ import msgspec
 from hearthrule.budget import Limits
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.parameters import About, Notation
+from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
@@ -42,14 +42,22 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
         ] = None,
         number: Annotated[int | None, About("How many there are of the first kind", 1, 499)] = None,
         plan: Annotated[Plan, "When the party runs"] = "fight",
-        natural_one: Annotated[Literal["confirm", "miss", "shift"] | None, "As in attack"] = None,
-        style: Annotated[Styles | None, "As in fighter"] = None,
-        blows: Annotated[Literal["several", "single"] | None, "As in fighter"] = None,
-        ties: Annotated[Literal["reroll", "both"] | None, "As in initiative"] = None,
-        margin: Annotated[int | None, About("As in surprise", 1, 100)] = None,
-        worse_by: Annotated[int | None, About("As in grievous-injury", 0, 100)] = None,
-        drain: Annotated[int | None, About("As in energy-drain", 0, 100)] = None,
-        burn: Annotated[Notation | None, "As in oil"] = None,
+        natural_one: Annotated[
+            Literal["confirm", "miss", "shift"] | None, house_rule("As in attack", follows="attack")
+        ] = None,
+        style: Annotated[Styles | None, house_rule("As in fighter", follows="fighter")] = None,
+        blows: Annotated[
+            Literal["several", "single"] | None, house_rule("As in fighter", follows="fighter")
+        ] = None,
+        ties: Annotated[
+            Literal["reroll", "both"] | None, house_rule("As in initiative", follows="initiative")
+        ] = None,
+        margin: Annotated[int | None, house_rule("As in surprise", 1, 100, follows="surprise")] = None,
+        worse_by: Annotated[
+            int | None, house_rule("As in grievous-injury", 0, 100, follows="grievous-injury")
+        ] = None,
+        drain: Annotated[int | None, house_rule("As in energy-drain", 0, 100, follows="energy-drain")] = None,
+        burn: Annotated[Notation | None, house_rule("As in oil", follows="oil")] = None,
         trials: Annotated[int, About("Fights to play, unless it is one against one", 2, MAX_TRIALS)] = 2_000,
     ) -> Fate:
         """How a fight ends for the saved party. A house rule that is left out is the group's own.

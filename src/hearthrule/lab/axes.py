@@ -11,7 +11,8 @@ from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Flag, Kind, Many, Text, plain_signs, slug
+from hearthrule.engine.rule.kinds import NUMBER_OR_DICE, Flag, Kind, Many, Text, plain_signs, slug
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, concerning, did_you_mean, quote
 from hearthrule.rulebook.table_figures import TableFigure, find_figure, is_figure
@@ -58,31 +59,38 @@ def read_axes(
     return axes
 
 
-def _axis(target: Rule | Expression, name: str, given: Any, house: House) -> Axis:
+def setting_of(target: Rule | Expression, name: str, house: House) -> Parameter:
+    """A parameter, a name in dice, or a table's figure."""
     if isinstance(target, Expression):
         key = name.lower().replace("-", "_")
         if key not in target.names:
             raise InputError(f"{target.text} has no name {name}.{did_you_mean(name, target.names)}")
-        with concerning(key):
-            values = _listed(name, Kind(), given)
-        return Axis(name if name.isidentifier() else key, values, values)
-    figure = find_figure(target, name, house) if is_figure(name) else None
-    parameter = figure.parameter(house) if figure else target.parameters[target.place_of(name)]
+        return Parameter(key, NUMBER_OR_DICE)
+    if is_figure(name):
+        return find_figure(target, name, house).parameter(house)
+    return target.parameters[target.place_of(name)]
+
+
+def _axis(target: Rule | Expression, name: str, given: Any, house: House) -> Axis:
+    parameter = setting_of(target, name, house)
     with concerning(parameter.name):
-        listed = _listed(parameter.name, parameter.kind, given)
-    values = list(map(parameter.read, listed))
+        given = listed(parameter.name, parameter.kind, given)
+    if isinstance(target, Expression):
+        return Axis(name if name.isidentifier() else parameter.name, given, given)
+    figure = find_figure(target, name, house) if is_figure(name) else None
+    values = list(map(parameter.read, given))
     shown = [
         value
         if isinstance(value, int | Fraction | float)
         else typed
         if isinstance(typed, int)
         else spoken(value)
-        for typed, value in zip(listed, values, strict=True)
+        for typed, value in zip(given, values, strict=True)
     ]
     return Axis(parameter.name, shown, values, figure)
 
 
-def _listed(name: str, kind: Kind, given: Any) -> list[Any]:
+def listed(name: str, kind: Kind, given: Any) -> list[Any]:
     if given is None or given == "":
         given = [False, True] if isinstance(kind, Flag) else list(getattr(kind, "options", ()))
     elif isinstance(given, str):

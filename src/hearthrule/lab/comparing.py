@@ -1,21 +1,26 @@
 """`compare`: targets, or variants of one, side by side."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.odds import Odds, check_listable
 from hearthrule.engine.outcome.outcomes import order, spoken
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solve.exact import MAX_REMAINDER
 from hearthrule.engine.solver import Solver
-from hearthrule.errors import InputError, did_you_mean, listing
+from hearthrule.errors import InputError, did_you_mean
 from hearthrule.lab.axes import Axis, read_axes
-from hearthrule.lab.measures import Reading
-from hearthrule.lab.sweeping import sweep
+from hearthrule.lab.measures import Measure, Reading
+from hearthrule.lab.picks import written_outcomes
+from hearthrule.lab.sweeping import measure_of, sweep
+from hearthrule.rulebook.reach import tables_used
+from hearthrule.rulebook.table_figures import figure_words, is_figure
 from hearthrule.targets import HouseRules, Target, find_house, find_target
 
 MAX_VARIANTS = 8
@@ -28,6 +33,26 @@ class Variant(NamedTuple):
     params: Mapping[str, Any] = {}
     house: HouseRules = None
     name: str = ""
+    measure: str = ""
+    """In place of the comparison's, for a target that calls the same thing by another name."""
+
+
+class Side(NamedTuple):
+    """A variant, with all that it was worked out under."""
+
+    name: str
+    target: Rule | Expression
+    params: Mapping[str, Any]
+    house: House
+    named: Collection[str]
+    """The settings that are its own, which its name gives."""
+    measure: str
+
+    def among(self, names: Iterable[str]) -> dict[str, str]:
+        """Those that reach it, each under its own name for it."""
+        own = set(map(slug, self.named))
+        found = {name_in(self.target, name): name for name in names}
+        return {ours: name for ours, name in found.items() if ours and slug(ours) not in own}
 
 
 class Line(NamedTuple):
@@ -60,6 +85,7 @@ class Comparison(NamedTuple):
     """Each variant's odds, when outcomes are compared."""
     axes: Sequence[Axis] = ()
     subject: str = ""
+    sides: Sequence[Side] = ()
 
     @property
     def widest(self) -> list[Line]:
@@ -84,141 +110,170 @@ def compare(
 ) -> Comparison:
     """Compare each outcome's chance or, with `over`, a measure in each cell of a sweep.
 
-    A target may be a pair of a target and its own parameters. `vary` makes a variant of each
-    target for each value of one parameter. Other parameters go to every target that has them.
+    A target may be a pair of a target and its own parameters. `vary` makes a variant for each
+    value of one parameter. It, `over` and the other parameters go to every target that has them.
     """
     for name in vary or ():
         if slug(name) in map(slug, params):
             raise InputError(f"{name} is varied, so it cannot be given again.")
-    variants = _variants(targets, vary or {}, find_house(house))
-    names = [variant.name for variant in variants]
+    variants = [Variant(*target) if isinstance(target, tuple) else Variant(target) for target in targets]
     found = [find_target(variant.target) for variant in variants]
-    subject = " vs ".join(dict.fromkeys(target.name for target in found))
-    for name in [*params, *(over or ())]:
-        if not any(_has(target, name) for target in found):
+    for name in [*params, *(over or ()), *(vary or ())]:
+        if found and not any(name_in(target, name) for target in found):
             known = [known for target in found for known in _names(target)]
             raise InputError(
                 f"None of these has a parameter {name}.{did_you_mean(name, dict.fromkeys(known))}"
             )
-    settings = [
-        {
-            name: value
-            for name, value in params.items()
-            if _has(target, name) and slug(name) not in map(slug, variant.params)
-        }
-        | dict(variant.params)
-        for target, variant in zip(found, variants, strict=True)
-    ]
+    sides = _sides(variants, found, vary or {}, params, find_house(house), measure)
+    names = [side.name for side in sides]
+    subject = " vs ".join(dict.fromkeys(target.name for target in found))
     if over:
         if of:
             raise InputError("A sweep is compared by a measure. Give that in place of a field.")
-        sweeps = [
-            sweep(target, measure, over=over, house=variant.house, limits=limits, **own)
-            for target, variant, own in zip(found, variants, settings, strict=True)
-        ]
-        axes, first = sweeps[0].axes, sweeps[0].measures[0]
-        if any(
-            len(other) != len(sweeps[0]) or other.measures[0].is_chance != first.is_chance for other in sweeps
-        ):
-            raise InputError(
-                "These cannot be compared: they do not give the same kind of measure in the same cells."
-            )
-        lines = [
-            Line(
-                tuple(rows[0][axis.name] for axis in axes),
-                tuple(Reading(row["value"], row["odds_kind"], row.get("interval")) for row in rows),
-            )
-            for rows in zip(*sweeps, strict=True)
-        ]
-        return Comparison(
-            names,
-            [axis.name for axis in axes],
-            lines,
-            first.label,
-            first.is_chance,
-            params,
-            axes=axes,
-            subject=subject,
+        axes, lines, measures = _across(sides, over, limits)
+        label = " or ".join(
+            dict.fromkeys([measures[0].label, *(_lowered(one, measures[0]) for one in measures)])
         )
+        keys = [axis.name for axis in axes]
+        return Comparison(names, keys, lines, label, measures[0].is_chance, params, (), axes, subject, sides)
     if measure:
         raise InputError(
             "A measure is compared over some values, such as bonus=0..10. To compare outcomes, name a field."
         )
-    whole = [
-        Solver(limits, find_house(variant.house)).odds(target, own)
-        for target, variant, own in zip(found, variants, settings, strict=True)
-    ]
-    field, parts = _comparable(whole, of)
+    field, parts = _comparable(
+        [Solver(limits, side.house).odds(side.target, side.params) for side in sides], of
+    )
     for part in parts:
         check_listable(part)
-    # Words stay in the order that the rule gives them, which is usually worst to best.
     outcomes = list(dict.fromkeys(outcome for part in parts for outcome in part.tally.weights))
-    if not all(isinstance(outcome, str) for outcome in outcomes):
+    if all(isinstance(outcome, str) for outcome in outcomes):
+        written = [word for side in sides for word in written_outcomes(side.target, side.house)]
+        outcomes = [word for word in dict.fromkeys([*written, *outcomes]) if word in outcomes]
+    else:
         outcomes.sort(key=order)
     lines = [Line((outcome,), tuple(_chance(part, outcome) for part in parts)) for outcome in outcomes]
-    return Comparison(names, [field], lines, "Chance", True, params, odds=parts, subject=subject)
+    return Comparison(names, [field], lines, "Chance", True, params, parts, (), subject, sides)
 
 
-def _variants(targets: Sequence[Any], vary: Mapping[str, Any], house: HouseRules) -> list[Variant]:
-    variants = [Variant(*target) if isinstance(target, tuple) else Variant(target) for target in targets]
+def name_in(target: Rule | Expression, name: str) -> str:
+    """What the target calls a setting, or nothing if it has none. One skill serves for a list of skills."""
+    if isinstance(target, Rule) and is_figure(name):
+        return name if slug(name.partition(".")[0]) in [table.name for table in tables_used(target)] else ""
+    lists = (
+        [] if isinstance(target, Expression) else [one.name for one in target.parameters if one.kind.is_list]
+    )
+    known = {slug(own).removesuffix("s"): own for own in lists} | {slug(own): own for own in _names(target)}
+    return known.get(slug(name), "")
+
+
+def _across(
+    sides: Sequence[Side], over: Mapping[str, Any], limits: Limits | None
+) -> tuple[list[Axis], list[Line], list[Measure]]:
+    """A side that lacks a swept setting stays level along it."""
+    axes: dict[str, Axis] = {}
+    columns, measures = [], []
+    for side in sides:
+        own = side.among(over)
+        if own:
+            values = {ours: over[name] for ours, name in own.items()}
+            swept = sweep(
+                side.target, side.measure, over=values, house=side.house, limits=limits, **side.params
+            )
+            measure, readings = (
+                swept.measures[0],
+                [Reading(row["value"], row["odds_kind"], row.get("interval")) for row in swept],
+            )
+            for name, axis in zip(own.values(), swept.axes, strict=True):
+                if len(axes.setdefault(name, axis).values) != len(axis.values):
+                    raise InputError(
+                        f"These have different choices of {name}. Give the values to compare.",
+                        parameter="over",
+                    )
+            places = product(*(range(len(axis.values)) for axis in swept.axes))
+        else:
+            measure = measure_of(side.target, side.measure, side.house)
+            readings = [measure.read(Solver(limits, side.house).odds(side.target, side.params))]
+            measure.finish()
+            places = product()
+        measures.append(measure)
+        columns.append((list(own.values()), dict(zip(places, readings, strict=True))))
+    if missing := [name for name in over if name not in axes]:
+        raise InputError(f"{missing[0]} is swept, so it cannot be given again.")
+    if len({measure.is_chance for measure in measures}) > 1:
+        raise InputError("A chance cannot be compared with a mean. Measure both alike.", parameter="measure")
+    lines = []
+    for cell in product(*(range(len(axes[name].values)) for name in over)):
+        at = dict(zip(over, cell, strict=True))
+        read = tuple(column[tuple(at[name] for name in own)] for own, column in columns)
+        lines.append(Line(tuple(axes[name].shown[at[name]] for name in over), read))
+    return [axes[name] for name in over], lines, measures
+
+
+def _lowered(measure: Measure, first: Measure) -> str:
+    label = measure.label
+    return first.label if label in (first.label, "Chance") else label[0].lower() + label[1:]
+
+
+def _sides(
+    variants: Sequence[Variant],
+    targets: Sequence[Rule | Expression],
+    vary: Mapping[str, Any],
+    shared: Mapping[str, Any],
+    house: House,
+    measure: str,
+) -> list[Side]:
     if len(vary) > 1:
         raise InputError("Vary one parameter at a time.")
-    if vary:
-        axes = [
-            read_axes(find_target(variant.target), vary, variant.params, find_house(house))[0]
-            for variant in variants
-        ]
-        variants = [
-            variant._replace(params={**variant.params, axis.name: value})
-            for variant, axis in zip(variants, axes, strict=True)
-            for value in axis.values
-        ]
-    if not 2 <= len(variants) <= MAX_VARIANTS:
-        raise InputError(
-            f"A comparison takes from 2 to {MAX_VARIANTS} targets or variants, not {len(variants)}."
-        )
-    titles = [find_target(variant.target).name for variant in variants]
-    named: list[Variant] = []
-    for title, variant in zip(titles, variants, strict=True):
-        words = [
-            f"{name.replace('_', ' ').replace('-', ' ')}: {spoken(value)}"
-            for name, value in variant.params.items()
-        ]
-        words += ["house rules"] * (variant.house is not None)
-        name = variant.name or ", ".join([title] * (len(set(titles)) > 1) + words) or f"usual {title}"
-        repeats = (
-            sum(other.name.startswith(name) for other in named)
-            if name in (other.name for other in named)
-            else 0
-        )
-        named.append(
-            variant._replace(
-                name=f"{name} ({repeats + 1})" if repeats else name, house=variant.house or house
-            )
-        )
-    return named
+    has_several = len({target.name for target in targets}) > 1
+    sides: list[Side] = []
+    is_varied = False
+    for variant, target in zip(variants, targets, strict=True):
+        settings = house if variant.house is None else find_house(variant.house)
+        plain = Side("", target, {}, settings, variant.params, variant.measure or measure)
+        params = {ours: shared[name] for ours, name in plain.among(shared).items()} | dict(variant.params)
+        versions = [(dict(variant.params), params, settings)]
+        if varied := {ours: vary[name] for ours, name in plain.among(vary).items()}:
+            [axis], is_varied = read_axes(target, varied, params, settings), True
+            versions = [
+                ({**variant.params, axis.name: value}, params, axis.figure.tried(settings, value))
+                if axis.figure
+                else ({**variant.params, axis.name: value}, {**params, axis.name: value}, settings)
+                for value in axis.values[: MAX_VARIANTS + 1]
+            ]
+        for named, given, under in versions:
+            words = [target.name] if has_several else []
+            words += [f"{_words(name)}: {spoken(value)}" for name, value in named.items()]
+            if variant.house is not None:
+                words.append("house rules")
+            name = variant.name or ", ".join(words) or f"usual {target.name}"
+            if name in (other.name for other in sides):
+                name += f" ({sum(other.name.startswith(name) for other in sides) + 1})"
+            sides.append(plain._replace(name=name, params=given, house=under, named=named))
+    if vary and sides and not is_varied:
+        raise InputError(f"{next(iter(vary))} is varied, so it cannot be given again.")
+    if not 2 <= len(sides) <= MAX_VARIANTS:
+        count = len(sides) if len(sides) < 2 else "more"
+        raise InputError(f"A comparison takes from 2 to {MAX_VARIANTS} targets or variants, not {count}.")
+    return sides
+
+
+def _words(name: str) -> str:
+    return figure_words(name) if is_figure(name) else name.replace("_", " ").replace("-", " ")
 
 
 def _names(target: Rule | Expression) -> list[str]:
     return target.names if isinstance(target, Expression) else [item.name for item in target.parameters]
 
 
-def _has(target: Rule | Expression, name: str) -> bool:
-    return slug(name) in map(slug, _names(target))
-
-
 def _comparable(whole: Sequence[Odds], field: str | None) -> tuple[str, list[Odds]]:
-    """One field of each. Without a name it is the first that the records share, or each one's only field."""
+    """One field of each. Without a name it is the first that the records share, or else each one's first."""
     records = [odds.fields for odds in whole if odds.fields]
     if field and not records:
         raise InputError(f"These outcomes are plain values, with no field {field}.")
-    if not field and any(len(fields) > 1 for fields in records):
-        shared = [name for name in records[0] if all(name in fields for fields in records)]
-        if not shared:
-            raise InputError(f"These share no field. They have {listing(map(listing, records), 'against')}.")
-        field = shared[0]
+    if records and not field:
+        field = next((name for name in records[0] if all(name in fields for fields in records)), None)
     parts = [odds.of(field or odds.fields[0]) if odds.fields else odds for odds in whole]
-    return field or (records[0][0] if records else "result"), parts
+    return field or (" or ".join(dict.fromkeys(fields[0] for fields in records)) or "result"), parts
 
 
 def _chance(odds: Odds, outcome: Any) -> Reading:

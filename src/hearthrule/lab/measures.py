@@ -2,17 +2,16 @@
 
 import math
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from numbers import Real
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from hearthrule.dice.arithmetic import OPERATORS
-from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.odds import Odds, OddsKind
 from hearthrule.engine.outcome.outcomes import field_value, fields_of, spoken
 from hearthrule.engine.rule.kinds import Flag, Unfit, slug
 from hearthrule.engine.rule.kinds import Real as RealKind
-from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 
 _SPELLINGS = {"==": "=", "\u2265": ">=", "\u2264": "<=", "\u2260": "!="}
@@ -36,8 +35,11 @@ def mean_of(odds: Odds) -> Reading:
 class Measure:
     """`hit`, `rounds`, `winner=predator`, `hits>=2`, `median(rounds)`. A plain outcome needs no field."""
 
-    def __init__(self, text: str, returns: Any = None) -> None:
-        """`returns` is the record that the rule declares, against which a value can be checked at once."""
+    def __init__(self, text: str, returns: Any = None, outcomes: Iterable[Any] = ()) -> None:
+        """`returns` is the record that the rule declares, against which a value can be checked at once.
+
+        `outcomes` are words that it is known to give, even if no roll here comes to them.
+        """
         if not isinstance(text, str):
             raise InputError(f'A measure is text, such as "hit" or "winner=predator", not {quote(text)}.')
         self.text = text.strip()
@@ -49,6 +51,7 @@ class Measure:
             self.comparison = _SPELLINGS.get(test[2], test[2])
         self.is_chance = bool(self.comparison)
         self._words_seen: set[str] = set()
+        self._words_known = {slug(spoken(outcome)) for outcome in outcomes}
         declared = getattr(returns, "__annotations__", {}).get(self.field.lower())
         self._is_checked = self.comparison in ("=", "!=") and get_origin(declared) is Literal
         if self._is_checked:
@@ -91,7 +94,7 @@ class Measure:
 
     def finish(self) -> None:
         """A word that no outcome ever took is more likely a slip than a chance of 0."""
-        if self._words_seen and not self._is_checked:
+        if self._words_seen and not self._is_checked and slug(self.wanted) not in self._words_known:
             self._refuse_unknown_word(sorted(self._words_seen))
 
     def _refuse_unknown_word(self, known: list[str]) -> None:
@@ -145,21 +148,3 @@ class Measure:
         if value is not None and not isinstance(value, Real):
             self._words_seen.add(slug(spoken(value)))
         return (slug(spoken(value)) == slug(self.wanted)) == (self.comparison == "=")
-
-
-def suggested_measures(target: Rule | Expression) -> dict[str, bool]:
-    """What can be measured, as far as the target declares it, and whether each is a chance."""
-    if isinstance(target, Expression):
-        return {"result": target.is_test}
-    returns = target.function.__annotations__.get("return")
-    found = {f"result={row}": True for row in target.outcomes}
-    declared = dict(getattr(returns, "__annotations__", {}))
-    for name, member in getattr(returns, "__dict__", {}).items():
-        if isinstance(member, property):
-            declared[name] = getattr(member.fget, "__annotations__", {}).get("return")
-    for name, kind in declared.items():
-        if get_origin(kind) is Literal:
-            found |= {f"{name}={option}": True for option in get_args(kind)}
-        elif kind in (int, bool, Fraction) or Fraction in get_args(kind):
-            found[name] = kind is bool
-    return found or {"result": returns is bool}

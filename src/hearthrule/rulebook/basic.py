@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import About, Notation, house_rule
+from hearthrule.engine.rule.parameters import About, Needs, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError, plural
@@ -119,7 +119,9 @@ def hit_points(
     character_class: Annotated[str, NameFrom(CLASSES)] = "fighter",
     level: Level = 1,
     constitution: Score = 10,
-    from_level: Annotated[int, About("Roll only what is gained since this level", 0, 35)] = 0,
+    from_level: Annotated[
+        int, About("Roll only what is gained since this level", 0, 35), Needs("level", "5")
+    ] = 0,
     last_die: Annotated[int, house_rule("The last level that brings a Hit Die", 1, 36)] = 9,
 ) -> HitPoints:
     """A character's hit points: a Hit Die and the Constitution modifier for each level.

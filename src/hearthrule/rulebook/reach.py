@@ -21,7 +21,7 @@ def tables_used(rule: Rule) -> list[Shelved[Any]]:
 
 def left_to_the_house(rule: Rule) -> dict[Rule, list[Parameter]]:
     """The rules that it calls, each with the parameters that some call leaves at their defaults."""
-    found: dict[Rule, dict[str, Parameter]] = {}
+    found = {called: {item.name: item for item in called.parameters} for called in _called(rule)}
     for function in _functions(rule):
         for value in _named(function):
             if inspect.isfunction(value) and hasattr(value, "rule"):
@@ -32,8 +32,15 @@ def left_to_the_house(rule: Rule) -> dict[Rule, list[Parameter]]:
     return {called: list(left.values()) for called, left in found.items()}
 
 
+def _called(rule: Rule) -> list[Rule]:
+    reached = [rule]
+    for one in reached:
+        reached += [called for called in dict.fromkeys(one.calls) if called not in reached]
+    return reached[1:]
+
+
 def _functions(rule: Rule) -> list[Any]:
-    functions = [rule.function]
+    functions = [one.function for one in (rule, *_called(rule))]
     for function in functions:
         for value in _named(function):
             if inspect.isfunction(value) and (

@@ -1,6 +1,7 @@
 """Gathers odds into few enough rows to read."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby
 from typing import Any, NamedTuple
@@ -27,8 +28,11 @@ def is_scale(odds: Odds) -> bool:
     return odds.is_numeric and not all(isinstance(outcome, bool) for outcome in odds)
 
 
-def bins(odds: Odds, most: int | None) -> list[Bin]:
-    """A row for each outcome, or past `most` of them, for ranges of numbers or the likeliest words."""
+def bins(odds: Odds, most: int | None, written: Sequence[Any] = ()) -> list[Bin]:
+    """A row for each outcome, or past `most` of them, for ranges of numbers or the likeliest words.
+
+    Words come in the order that they were `written` in, or failing that the likeliest first.
+    """
     weights, total, _ = odds.tally
     outcomes = list(odds)
     scale = is_scale(odds)
@@ -40,6 +44,9 @@ def bins(odds: Odds, most: int | None) -> list[Bin]:
         groups = _ranges(outcomes, [weights[outcome] for outcome in outcomes], most)
     else:
         groups = [*([outcome] for outcome in outcomes[: most - 1]), outcomes[most - 1 :]]
+    if written and not scale:
+        places = {word: place for place, word in enumerate(dict.fromkeys(written))}
+        groups.sort(key=lambda group: places.get(group[0], len(places)) if len(group) == 1 else len(places))
     rows = [
         Bin(_label(group, scale), Fraction(sum(map(weights.__getitem__, group)), total), group)
         for group in groups

@@ -11,15 +11,21 @@ from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Table
 from hearthrule.engine.solver import Solver
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, listing
+from hearthrule.housefile import for_play
+from hearthrule.lab.measures import Reading
+from hearthrule.lab.picks import written_outcomes
 from hearthrule.lab.sweeping import sweep
+from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.reach import tables_used
+from hearthrule.views.assumptions import own_tables, saved_elsewhere
 from hearthrule.views.charts import brief
 from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
 from hearthrule.views.grid import Figure, heading
 from hearthrule.views.plain import printable
 from hearthrule.views.reference import describe, table_grid
 from hearthrule.views.render import FONT
+from hearthrule.views.titles import caption
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
@@ -48,7 +54,7 @@ def card_svg(
         raise InputError("A card needs at least one rule.")
     width, height = PAPERS[paper]
     column = (width - 2 * _MARGIN - _GUTTER) / 2
-    sections = [list(_pieces(rule, house, limits)) for rule in rules]
+    sections = [list(_pieces(rule, for_play(house), limits)) for rule in rules]
     for size in _SIZES:
         blocks = [_Block(pieces, column, size) for pieces in sections]
         heights = [block.y for block in blocks]
@@ -69,24 +75,33 @@ def card_svg(
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="{FONT}" fill="{_INK}"><rect width="{width}" height="{height}" fill="white"/>'
-        f"{_text(_MARGIN, 54, title[:48], 20, 'bold')}{''.join(body)}"
+        f"{_title(title, width - 2 * _MARGIN)}{''.join(body)}"
         f"{_text(width - _MARGIN, height - 18, 'Made with Hearthrule', 7, anchor='end')}</svg>"
     )
 
 
 def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
-    about = describe(rule)
+    about, is_ours = describe(rule), rule in shipped_rules().values()
     yield Piece("heading", heading(rule.name.replace("-", " ")))
-    yield Piece("normal", " ".join(about.text) or about.summary)
+    for words in (" ".join(about.text) or about.summary,) if is_ours else (about.summary, *about.text):
+        yield Piece("normal", words)
     values, tables = rule.defaults(house), tables_used(rule)
+    settings = [
+        (item, value) for item, value in zip(rule.parameters, values, strict=True) if item in rule.house_rules
+    ]
     changes = [
         f"{item.name.replace('_', ' ')} is {spoken(value)}"
         + f", not {spoken(item.default)}" * (item.default is not REQUIRED)
-        for item, value in zip(rule.parameters, values, strict=True)
+        for item, value in settings
         if value != item.default
-    ] + [f"our own {table.name} table applies" for table in tables if table.name in house.tables]
+    ] + [*saved_elsewhere(rule, house), *own_tables(rule, house)]
     if changes:
         yield Piece("bold", f"At this table, whatever it says above: {'; '.join(changes)}.")
+    if needed := [item.name.replace("_", " ") for item, value in settings if value is REQUIRED]:
+        yield Piece("italic", f"Its odds depend on {listing(needed)}. Save a usual value to print them here.")
+    if rule.table:
+        yield from _own_table(rule, rule.table, house, limits)
+        return
     for shelved in tables:
         table = shelved.under(house)
         head, *rows = table_grid(table)
@@ -108,9 +123,14 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
             )
     if about.chart:
         measure, over, params = about.chart
+        if rule.own_odds:
+            params = {name: value for name, value in about.example.items() if name not in over} | params
         shown = [sweep_exhibit(sweep(rule, measure, over=over, house=house, limits=limits, **params))]
-    elif REQUIRED not in values and not rule.is_shipped:
-        shown = odds_exhibits(Solver(limits, house).odds(rule, {}), rule.name)
+    elif REQUIRED not in values and not is_ours:
+        found = Solver(limits, house).odds(rule, {})
+        shown = odds_exhibits(
+            found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house)
+        )
     else:
         shown = []
     for exhibit in shown:
@@ -128,11 +148,43 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         if across:
             words, cells[0][0] = f"{words.partition(', by ')[0]}. Down: {down}. Across: {across}", ""
         yield Piece("italic", f"{heading(words)}. {exhibit.caption.removesuffix('Exact odds.')}")
-        yield Piece("figures", cells=cells)
+        if len(cells[0]) == 2 and max(len(row[0]) for row in cells) > 30:
+            yield Piece("list", cells=[row[::-1] for row in cells])
+        else:
+            yield Piece("figures", cells=cells)
     if about.source:
         yield Piece(
             "small", f"From {about.source}" if about.source.startswith('"') else f"Source: {about.source}"
         )
+
+
+def _own_table(rule: Rule, table: Table[str], house: House, limits: Limits | None) -> Iterator[Piece]:
+    """Each row, with its chance unless rows overlap or repeat."""
+    rows = [[str(span), text] for span, text in table.entries]
+    if not table.together and len(set(table.rows)) == len(rows):
+        found = Solver(limits, house).odds(rule, {})
+        rows = [[span, f"{text} ({brief(Reading(found[text], found.kind), True)})"] for span, text in rows]
+    yield Piece("list", cells=[[table.dice, "result"], *rows])
+
+
+def _title(text: str, width: float) -> str:
+    """It shrinks to fit, and then takes a second line."""
+    size = max(12.0, min(20.0, width / max(1.0, _span(text, 1, "bold"))))
+    lines = _lines(text, size, "bold", width + 0.01)
+    if len(lines) > 2:
+        raise InputError("That title does not fit on two lines. Shorten it.", parameter="title")
+    return "".join(
+        _text(_MARGIN, 54 - 15 * up, line, size, "bold") for up, line in enumerate(reversed(lines))
+    )
+
+
+def _lines(text: str, size: float, style: str, width: float) -> list[str]:
+    lines = [""]
+    for word in text.split():
+        if lines[-1] and _span(f"{lines[-1]} {word}", size, style) > width:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".strip()
+    return lines
 
 
 def _entry(row: Sequence[str]) -> str:
@@ -162,12 +214,7 @@ class _Block:
         self.y += size * 0.8
 
     def _paragraph(self, text: str, size: float, style: str, indent: float) -> None:
-        lines = [""]
-        for word in text.split():
-            if lines[-1] and _span(f"{lines[-1]} {word}", size, style) > self._width - indent:
-                lines.append("")
-            lines[-1] = f"{lines[-1]} {word}".strip()
-        for line in lines:
+        for line in _lines(text, size, style, self._width - indent):
             self.y += size * 1.25
             self.marks.append(_text(indent, self.y, line, size, style))
 

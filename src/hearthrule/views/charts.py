@@ -5,6 +5,7 @@ dash and marker as well as colour, and the colours are safe for colour-blind rea
 """
 
 import math
+import textwrap
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from hearthrule.views.plain import printable
 
 MAX_MARKS = 20_000
 WIDTH = 560
+_LABEL_WIDTH = 18
 
 # Okabe and Ito's palette, without its faint yellow.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#777777", "#8E6C3A"]
@@ -43,11 +45,13 @@ class Dimension(NamedTuple):
     def is_numeric(self) -> bool:
         return all(isinstance(value, Real) and not isinstance(value, bool) for value in self.values)
 
-    def labels(self) -> dict[Any, str]:
+    def labels(self, wrapped: bool = False) -> dict[Any, str]:
         """Short, and still all different."""
         short = [shorten(printable(spoken(value)), 44) for value in self.values]
         if len(set(short)) < len(short):
             short = [f"{place}. {text}" for place, text in enumerate(short, 1)]
+        if wrapped:
+            short = [textwrap.fill(text, _LABEL_WIDTH) or text for text in short]
         return dict(zip(self.values, short, strict=True))
 
 
@@ -88,7 +92,9 @@ def plot(
         and not series.is_series
         and len(series.values) > (4 if series.is_numeric and x.is_numeric else 8)
     )
-    labels = {role: dimensions[place].labels() for role, place in roles.items()}
+    is_line = x.is_numeric and len(x.values) > 2
+    has_bars = not (is_line or is_heat)
+    labels = {role: dimensions[place].labels(has_bars and role == "x") for role, place in roles.items()}
     values = []
     for at, reading in points:
         record: dict[str, Any] = {role: labels[role][at[place]] for role, place in roles.items()}
@@ -108,7 +114,6 @@ def plot(
         "axis": {"format": "~%" if is_chance else ",.6~f", "tickCount": 6},
     }
     lowest, highest = min(record["y"] for record in values), max(record["y"] for record in values)
-    is_line = x.is_numeric and len(x.values) > 2
     if is_line and highest > lowest > 0.7 * highest:
         y["scale"] = {"zero": False}
     if is_heat and series:
@@ -240,8 +245,19 @@ def _lines(x: Dimension, series: Dimension | None, y: Spec, goal: float | None) 
 
 
 def _bars(x: Dimension, series: Dimension | None, y: Spec, goal: float | None) -> Spec:
+    labels = list(x.labels(wrapped=True).values())
+    # The title stands above the labels, where none of them can run under it.
+    axis: Spec = {
+        "labelExpr": "split(datum.label, '\\n')",
+        "titleAngle": 0,
+        "titleAlign": "right",
+        "titleX": -7,
+        "titleY": -6,
+    }
+    deepest = max(label.count("\n") for label in labels)
+    axis["labelOffset"] = {"expr": "-6.5 * (length(split(datum.label, '\\n')) - 1)"}
     shared = {
-        "y": {"field": "x", "type": "nominal", "title": heading(x.name), "sort": list(x.labels().values())},
+        "y": {"field": "x", "type": "nominal", "title": heading(x.name), "sort": labels, "axis": axis},
         "x": y,
     }
     colour = _by_series(series, "color", COLOURS) if series else {"value": COLOURS[0]}
@@ -252,10 +268,10 @@ def _bars(x: Dimension, series: Dimension | None, y: Spec, goal: float | None) -
         {"mark": "bar", "encoding": {**shared, "color": colour}},
         {"mark": {"type": "text", "align": "left", "dx": 4}, "encoding": shared | text},
     ]
-    bars = len(x.values) * (len(series.values) if series else 1)
+    row = max(20 * len(series.values) if series else 28, 18 + 14 * deepest)
     return {
         "width": WIDTH - 120,
-        "height": min(3000, max(60, bars * (20 if series else 28))),
+        "height": min(3000, max(60, len(labels) * row)),
         "layer": layers + _goal_layers(goal, "x"),
     }
 

@@ -1,6 +1,6 @@
 """Turns odds, sweeps, solutions, comparisons and findings into exhibits."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, product
 from math import inf
@@ -12,36 +12,40 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Reading, mean_of
+from hearthrule.lab.solving import Solution
 from hearthrule.lab.studies.bench import Finding
-from hearthrule.lab.sweeping import Row, Solution, Sweep
+from hearthrule.lab.sweeping import Row, Sweep
 from hearthrule.views import charts
+from hearthrule.views.assumptions import assumptions, of_sides, sentence
 from hearthrule.views.bins import bins, by_field, is_scale
 from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
 from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
 from hearthrule.views.odds_text import summary, trust
-from hearthrule.views.titles import given_words, notes_on
+from hearthrule.views.titles import notes_on
 
 _MOST_BARS = 40
 _MOST_COLUMNS = 21
 
 
-def odds_exhibits(odds: Odds, title: str, caption: str = "", field: str = "") -> list[Exhibit]:
+def odds_exhibits(
+    odds: Odds, title: str, caption: str = "", field: str = "", written: Sequence[Any] = ()
+) -> list[Exhibit]:
     """One for each field that can vary."""
     parts = by_field(odds, field)
     varying = {name: part for name, part in parts.items() if len(part) > 1} or parts
     caption = f"{caption} {trust(odds)}".strip()
     return [
         _odds_exhibit(
-            part, name, title if len(parts) == 1 else f"{title}: {heading(name).lower()}", caption
+            part, name, title if len(parts) == 1 else f"{title}: {heading(name).lower()}", caption, written
         )._replace(data=lambda: odds_data(odds))
         for name, part in varying.items()
     ]
 
 
-def _odds_exhibit(odds: Odds, name: str, title: str, caption: str) -> Exhibit:
+def _odds_exhibit(odds: Odds, name: str, title: str, caption: str, written: Sequence[Any]) -> Exhibit:
     scale = is_scale(odds) and len(odds) > 1
-    kind, rows = odds.kind, bins(odds, _MOST_BARS)
+    kind, rows = odds.kind, bins(odds, _MOST_BARS, written)
     at_least = [1 - below for below in accumulate((row.chance for row in rows), initial=Fraction(0))]
 
     def figure(chance: Fraction) -> Figure:
@@ -109,8 +113,19 @@ def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
         grid = _folded(swept.axes, [measure.label for measure in measures], figures)
     what = measures[0].label if len(measures) == 1 else "Measures"
     title = f"{swept.target.name}: {_in_prose(what)}, by {listing(_in_prose(name) for name in names)}"
-    caption = f"{notes_on(swept.target)} {_caption(swept.params, (one.reading for one in figures))}".strip()
-    return Exhibit(title, "", caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
+    assumed = sentence(assumptions(swept.target, swept.params, swept.house, names))
+    caption = _caption(f"{notes_on(swept.target)} {assumed}", (one.reading for one in figures))
+    answer = ""
+    if is_level(swept):
+        answer = f"With these settings, changing {listing(map(_in_prose, names))} makes no difference."
+    return Exhibit(title, answer, caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
+
+
+def is_level(swept: Sweep) -> bool:
+    first = swept[0]["value"]
+    return len(swept) > len(swept.measures) == 1 and all(
+        row["value"] == first and row["odds_kind"] != "estimated" for row in swept
+    )
 
 
 def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
@@ -126,13 +141,24 @@ def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
         answer = (
             f"{'The goal of ' + goal + ' is met at' if gap == 0 else 'Nearest to ' + goal + ' is'} {nearest}."
         )
-    answer += f" {plural(ties, 'other is', 'others are')} as near." * bool(ties)
+    if ties:
+        answer += f" {plural(ties, 'other is', 'others are')} as near."
+    if solution.was_searched and not solution.reaches:
+        answer += " Try changing another setting."
     rows = [
         [*(row[name] for name in names), figure]
         for row, figure in zip(solution[:shown], figures, strict=False)
     ]
-    return sweep_exhibit(solution.sweep, float(solution.goal))._replace(
-        answer=answer,
+    swept = sweep_exhibit(solution.sweep, float(solution.goal))
+    remarks = [swept.caption]
+    if solution.was_searched:
+        first, *_, last = solution.axes[0].shown * 2
+        remarks.append(f"Every whole value that the rule allows from {first} to {last} was tried.")
+    if len(solution) > shown:
+        remarks.append(f"The table has the {shown} nearest.")
+    return swept._replace(
+        answer=f"{swept.answer} It stays at {figures[0]}." if swept.answer else answer,
+        caption=" ".join(remarks),
         grid=Grid([*map(heading, names), measure.label], rows),
         records=lambda: _records(solution, figures),
         data=lambda: solution,
@@ -188,7 +214,10 @@ def comparison_exhibit(found: Comparison) -> Exhibit:
     return Exhibit(
         f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
         answer,
-        _caption(found.params, (reading for line in found.lines for reading in line.readings)),
+        _caption(
+            of_sides(found.sides, keys if found.axes else ()),
+            (reading for line in found.lines for reading in line.readings),
+        ),
         Grid([*map(heading, keys), *found.names, "Gap"], rows),
         records,
         lambda: _comparison_chart(found),
@@ -214,23 +243,12 @@ def finding_exhibit(finding: Finding) -> Exhibit:
 
 def _comparison_chart(found: Comparison) -> Spec:
     series = Dimension("", found.names, is_series=True)
-    lines, label = found.lines, found.label
-    if found.odds and all(map(is_scale, found.odds)) and len(lines) > 2:
-        # At-least curves stay readable where overlapping bars would not.
-        left = [1.0] * len(found.names)
-        lines, label = [], "Chance of this or more"
-        for line in found.lines:
-            if not lines or max(left) > 0.0005:
-                lines.append(
-                    Line(
-                        line.at,
-                        tuple(
-                            Reading(max(0.0, up), one.kind)
-                            for up, one in zip(left, line.readings, strict=True)
-                        ),
-                    )
-                )
-            left = [up - float(one.value) for up, one in zip(left, line.readings, strict=True)]
+    lines = found.lines
+    if found.odds and all(map(is_scale, found.odds)):
+        # A long tail that nobody could see would squeeze the rest into a corner.
+        top = max(one.value for line in lines for one in line.readings)
+        seen = [at for at, line in enumerate(lines) if any(one.value * 2000 > top for one in line.readings)]
+        lines = lines if len(lines) <= _MOST_BARS else lines[seen[0] : seen[-1] + 1]
         lines = lines[:: 1 + len(lines) // 1000]
     dimensions = [Dimension(axis.name, axis.shown) for axis in found.axes] or [
         Dimension(found.keys[0], [line.at[0] for line in lines])
@@ -240,7 +258,7 @@ def _comparison_chart(found: Comparison) -> Spec:
         for line in lines
         for name, reading in zip(found.names, line.readings, strict=True)
     ]
-    return charts.plot([*dimensions, series], plotted, label, found.is_chance)
+    return charts.plot([*dimensions, series], plotted, found.label, found.is_chance)
 
 
 def _reading(row: Row) -> Reading:
@@ -267,7 +285,7 @@ def _records(rows: Sequence[Row], figures: Sequence[Figure]) -> Grid:
     return Grid(keys + ends, cells)
 
 
-def _caption(params: Mapping[str, Any], readings: Iterable[Reading]) -> str:
+def _caption(assumed: str, readings: Iterable[Reading]) -> str:
     readings = list(readings)
     kinds = {reading.kind for reading in readings}
     trusted = "Exact odds."
@@ -277,7 +295,7 @@ def _caption(params: Mapping[str, Any], readings: Iterable[Reading]) -> str:
         trusted = "Bounded odds: a chance of at most 1e-12 is left out."
     if any(reading.kind == "bounded" and reading.interval for reading in readings):
         trusted += " What is left out could move a mean, so that is given as a bound."
-    return f"With {given_words(params)}. {trusted}" if params else trusted
+    return f"{assumed.strip()} {trusted}".strip()
 
 
 def _in_prose(name: str) -> str:

@@ -20,6 +20,8 @@ from hearthrule.views.plain import aligned, printable
 from hearthrule.views.render import converted, titled_svg
 
 _LONGEST_CELL = 32_767
+_PLAIN = "Exact odds."
+"""The caption of an answer that assumes nothing."""
 
 
 def ending_of(file: str, known: Sequence[str] = ()) -> str:
@@ -69,6 +71,17 @@ def as_json(exhibits: Sequence[Exhibit]) -> str:
     )
 
 
+def _json(exhibits: Sequence[Exhibit]) -> bytes:
+    """A file is read far from the question, so it carries the caption: in its first row, if it is a list."""
+    first = exhibits[0]
+    data, stated = first.data(), {"assumptions": first.caption}
+    if first.caption != _PLAIN and isinstance(data, list):
+        data = [data[0] | stated, *data[1:]]
+    elif first.caption != _PLAIN and "outcomes" in data:
+        data = stated | data
+    return (as_json([first._replace(data=lambda: data), *exhibits[1:]]) + "\n").encode()
+
+
 def _html(exhibits: Sequence[Exhibit]) -> bytes:
     parts = ['<meta charset="utf-8">']
     for title, answer, caption, grid, *_ in exhibits:
@@ -106,6 +119,11 @@ def _delimited(delimiter: str, exhibits: Sequence[Exhibit]) -> bytes:
     writer = csv.writer(out, delimiter=delimiter)
     for place, exhibit in enumerate(exhibits):
         head, rows = exhibit.records()
+        if exhibit.caption != _PLAIN and rows:
+            head, rows = (
+                [*head, "assumptions"],
+                [[*rows[0], exhibit.caption], *([*row, ""] for row in rows[1:])],
+            )
         lead: list[list[str]] = [[]] * bool(place) + [[exhibit.title]] * (len(exhibits) > 1)
         for row in [*lead, head, *rows]:
             writer.writerow(
@@ -162,6 +180,6 @@ _WRITERS: dict[str, Callable[[Sequence[Exhibit]], bytes]] = {
     "tsv": partial(_delimited, "\t"),
     "xlsx": _xlsx,
     "html": _html,
-    "json": lambda exhibits: (as_json(exhibits) + "\n").encode(),
+    "json": _json,
     "txt": lambda exhibits: (printable(as_text(exhibits)) + "\n").encode(),
 }

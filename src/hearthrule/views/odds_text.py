@@ -4,6 +4,7 @@ import textwrap
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
+from typing import Any
 
 from hearthrule.engine.outcome.figures import bound, decimal, fraction, percent
 from hearthrule.engine.outcome.odds import Odds, check_listable
@@ -36,7 +37,12 @@ def trust(odds: Odds) -> str:
 
 
 def odds_text(
-    odds: Odds, field: str = "", width: int = 80, every_row: bool = False, blocks: bool = True
+    odds: Odds,
+    field: str = "",
+    width: int = 80,
+    every_row: bool = False,
+    blocks: bool = True,
+    written: Sequence[Any] = (),
 ) -> str:
     """`field` names odds that are of one field. A record's fields are each shown in turn."""
     parts = by_field(odds, field)
@@ -51,7 +57,7 @@ def odds_text(
             continue
         if every_row:
             check_listable(part)
-        rows = bins(part, None if every_row else _MOST_ROWS)
+        rows = bins(part, None if every_row else _MOST_ROWS, written)
         lines = _chart(part, rows, name.replace("_", " ").capitalize(), width, blocks)
         if is_scale(part):
             lines += ["", *summary(part)]

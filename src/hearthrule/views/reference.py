@@ -89,7 +89,8 @@ def default_text(parameter: Parameter) -> str:
 
 def parameter_words(parameter: Parameter) -> str:
     wanted = parameter.kind.wanted
-    return ". ".join(filter(None, (parameter.about.rstrip("."), wanted[0].upper() + wanted[1:]))) + "."
+    kind = "A house rule" if parameter.is_house_rule else ""
+    return ". ".join(filter(None, (parameter.about.rstrip("."), wanted[0].upper() + wanted[1:], kind))) + "."
 
 
 def parameter_help(parameter: Parameter) -> str:
@@ -125,6 +126,7 @@ def rule_data(rule: Rule) -> dict[str, Any]:
             "name": item.name,
             "about": item.about,
             "accepts": item.kind.wanted,
+            "house_rule": item in rule.house_rules,
             "required": item.default is REQUIRED,
         }
         | ({} if item.default is REQUIRED else {"default": item.default})

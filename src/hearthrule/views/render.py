@@ -15,7 +15,6 @@ def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> st
     import vl_convert
 
     # Measuring text is most of the cost of a chart, and a label with a limit is measured thrice.
-    marks = [layer["mark"] for layer in spec.get("layer", ())]
     ink, faint = "#222222", "#dddddd"
     words = {
         "labelColor": ink,
@@ -33,7 +32,7 @@ def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> st
             "domainColor": faint,
             "tickColor": faint,
             "titlePadding": 8,
-            "labelLimit": 110 if narrow and "bar" in marks else 0,
+            "labelLimit": 0,
         },
         "legend": {
             **words,
@@ -72,7 +71,7 @@ def titled_svg(exhibits: Sequence[Exhibit]) -> str:
     """Each chart under its title, answer and caption, so that it can be read on its own."""
 
     def lines(text: str, width: int) -> list[str]:
-        return textwrap.wrap(printable(text), width, max_lines=6)
+        return textwrap.wrap(printable(text), width, max_lines=20)
 
     panels = []
     for exhibit in exhibits:

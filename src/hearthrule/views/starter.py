@@ -13,7 +13,8 @@ from hearthrule.views.reference import describe, parameter_words
 _INTRODUCTION = """House rules for Hearthrule. Bring this file to the Campaign page, or give it to a command.
 
 To change a default, take the # from the start of its line and edit the value. Words and dice go in quotes. \
-Lines with ## only explain.
+Lines with ## only explain. Play follows each setting that is marked as a house rule. The others serve only the \
+workbench, since play takes them from the party and the scene.
 
 To change a table, take the # from all of its lines. A table of named rows also takes add = [...] \
 in place of rows = [...], which keeps the shipped rows and replaces any of the same name.

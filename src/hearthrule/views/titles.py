@@ -5,21 +5,18 @@ from typing import Any
 
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.words import in_words
-from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
+from hearthrule.views.assumptions import assumptions, sentence
 
 
-def given_words(params: Mapping[str, Any]) -> str:
-    return "; ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in params.items())
-
-
-def reading_of(target: Rule | Expression, params: Mapping[str, Any]) -> str:
-    """An expression in words, or the parameters given to a rule."""
-    return in_words(target.given(params)) if isinstance(target, Expression) else given_words(params)
-
-
-def title(target: Rule | Expression, params: Mapping[str, Any]) -> str:
-    named = ": ".join(filter(None, (target.name, reading_of(target, params))))
+def title(target: Rule | Expression, params: Mapping[str, Any], house: House) -> str:
+    """With only the settings that were given or saved."""
+    if isinstance(target, Expression):
+        reading = in_words(target.given(params))
+    else:
+        reading = "; ".join(assumptions(target, params, house, usual_too=False))
+    named = ": ".join(filter(None, (target.name, reading)))
     return f"{named}. {notes_on(target)}" if notes_on(target) else named
 
 
@@ -27,7 +24,8 @@ def notes_on(target: Rule | Expression) -> str:
     return " ".join(f"Note: {note}" for note in getattr(target, "notes", ()))
 
 
-def caption(target: Rule | Expression, params: Mapping[str, Any]) -> str:
-    reading = reading_of(target, params)
-    lead = f"{'Read as' if isinstance(target, Expression) else 'With'} {reading}." if reading else ""
-    return f"{lead} {notes_on(target)}".strip()
+def caption(target: Rule | Expression, params: Mapping[str, Any], house: House) -> str:
+    if isinstance(target, Rule):
+        return f"{sentence(assumptions(target, params, house))} {notes_on(target)}".strip()
+    reading = in_words(target.given(params))
+    return f"Read as {reading}." if reading else ""

@@ -1,16 +1,20 @@
 """Reads the workbench's state, which is all in the address."""
 
+from collections.abc import Callable
 from typing import Any
 
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.rule.kinds import NUMBER_OR_DICE, Flag
+from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
-from hearthrule.lab.measures import suggested_measures
-from hearthrule.rulebook.monsters import HitDice
-from hearthrule.views.reference import describe
+from hearthrule.lab.comparing import name_in
+from hearthrule.lab.picks import declared_measures
+from hearthrule.lab.trying import fits
+from hearthrule.rulebook.table_figures import figures_of, is_figure
+from hearthrule.views.reference import default_text, describe
+from hearthrule.web.bench_controls import Controls
 from hearthrule.web.forms import Field, Form, Typed, form_for, usual_values
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question
@@ -18,12 +22,14 @@ from hearthrule.web.questions import Question
 MODES = {"odds": "Odds", "sweep": "Sweep", "solve": "Make it", "compare": "Compare", "roll": "Roll"}
 
 _FIRST_DICE = "d20+bonus >= ac"
+_NOT_KEPT = ("rule", "dice", "mode", "done", "format")
+_TO_BEAT = ("ac", "dc", "target")
 
 
 class Bench:
     """`question` is `None` while anything typed is wrong."""
 
-    def __init__(self, typed: Typed, play: Play, library: Library) -> None:
+    def __init__(self, typed: Typed, play: Play, library: Library, ask: Callable[[Question], Any]) -> None:
         self.mode = typed.get("mode", "") if typed.get("mode") in MODES else "odds"
         self.rule = typed.get("rule", "" if "dice" in typed else "chase")
         self.dice = Field(
@@ -32,175 +38,138 @@ class Bench:
             value=typed.get("dice", _FIRST_DICE),
             about="Names become settings, as in d20+bonus >= ac",
         )
-        self.settings, self.controls = Form(), Form()
+        self._typed, self._house, self._ask = typed, play.saved_house, ask
+        self.settings, self.controls = Form(), Controls(typed, self._house)
+        self.own = Form()
+        """The settings of the first target, its tables' figures among them, whether shown or not."""
         self.question: Question | None = None
         self.target: Rule | Expression | None = None
-        self.changes: dict[str, Any] = {}
-        """The settings that differ from the rule as written."""
-        self._values_of: dict[str, Field] = {}
-        """Where each swept setting's values are typed. `over` stands for them all."""
         try:
             self.target = target = library.find(play.ledger, self.rule or self.dice.value)
         except InputError as error:
             self.dice.error, self.rule = str(error), ""
             return
-        if isinstance(target, Expression):
-            parameters = [Parameter(name, NUMBER_OR_DICE) for name in target.names]
-            usual = {name: 15 if name in ("ac", "dc") else 3 for name in target.names}
-            example: dict[str, Any] = {}
-        else:
-            parameters = list(target.parameters)
-            usual = usual_values(target, play.house)
-            given = describe(target).example
-            example = {
-                name: given[name]
-                for name, value in usual.items()
-                if name in given and value in (REQUIRED, None)
-            }
-        self.settings = form_for(parameters, usual | example, play.house, prefix="p.").fill(typed)
-        params = self.settings.params()
-        for one in self.settings:
-            item = one.parameter
-            if item and item.default is not REQUIRED and item.name in params and not one.error:
-                value = item.read(one.value)
-                if value != usual[item.name] and isinstance(target, Rule) and item in target.house_rules:
-                    self.changes[item.name] = value if isinstance(value, int | str) else params[item.name]
-                if value == usual[item.name]:
-                    del params[item.name]
-        self._ask(typed, target, params)
-
-    def _ask(self, typed: Typed, target: Rule | Expression, params: dict[str, str]) -> None:
-        chart = describe(target).chart if isinstance(target, Rule) else None
-        fields = {one.parameter.name: one for one in self.settings if one.parameter}
-        charted = list(chart.over)[::-1] if chart else []
-        usual = (
-            [name.replace("-", "_") for name in charted]
-            or [name for name, one in fields.items() if one.widget == "number"]
-            or list(fields)
-        )
-        over: dict[str, str] = {}
-        vary: dict[str, str] = {}
-
-        def axis(
-            key: str,
-            label: str,
-            first: str | None,
-            into: dict[str, str],
-            blank: str | None = None,
-            few: bool = False,
-        ) -> None:
-            pick = Field(key, label, "select", first or "", list(fields), blank=blank)
-            pick.value = (
-                typed[key] if typed.get(key) in (*fields, *[""] * (blank is not None)) else pick.value
-            )
-            self.controls.append(pick)
-            if pick.value:
-                auto = _values_for(
-                    fields[pick.value],
-                    few,
-                    chart.over.get(pick.value.replace("_", "-")) if chart and not few else None,
-                )
-                values = Field(
-                    f"{key}_values",
-                    "Values",
-                    value=typed.get(f"{key}_values", ""),
-                    blank=auto or "every choice",
-                )
-                self.controls.append(values)
-                self._values_of |= {pick.value: values, "over": values}
-                pick.error = (
-                    f"{fields[pick.value].label} is chosen twice." if pick.value in over | vary else ""
-                )
-                into[pick.value] = values.value.strip() or auto
-
-        targets = [self.rule or self.dice.value]
-        if self.mode in ("sweep", "solve"):
-            axis("x", "Change", next(iter(usual), None), over)
-            self.controls.error = (
-                "" if fields else "There is nothing to change here. Put a name in the dice, as in d20+bonus."
-            )
-        if self.mode == "sweep":
-            axis(
-                "y",
-                "And",
-                next(iter(usual[1:2]), None) if isinstance(target, Expression) or chart else None,
-                over,
-                blank="nothing else",
-            )
+        figures = figures_of(target, self._house) if isinstance(target, Rule) else []
+        tables = form_for([one.parameter(self._house) for one in figures], {}, self._house, prefix="p.")
+        self.settings = self._form(target, "p.")
+        self.own = Form([*self.settings, *tables.fill(typed)])
+        self.settings[:0] = [one for one in tables if one.name in typed]
+        texts, targets = [self.rule or self.dice.value], [target]
         if self.mode == "compare":
-            choices = [name for name, one in fields.items() if one.widget in ("select", "flag")]
-            other = Field(
-                "other",
-                "With these dice, or this rule",
-                value=typed.get("other", "" if fields else "2d10"),
-                blank="",
-            )
-            self.controls.append(other)
-            targets += [other.value] * bool(other.value.strip())
-            axis(
-                "vary",
-                "Or vary",
-                next(iter(choices or fields), None) if len(targets) == 1 else None,
-                vary,
-                blank="nothing",
-                few=True,
-            )
-            axis("across", "Across", None, over, blank="each outcome")
-        suggested = suggested_measures(target)
-        measures = ([chart.measure] if chart else []) + list(suggested)
-        measure = Field(
-            "measure",
-            "Measure",
-            value=typed.get("measure") or measures[0],
-            options=list(dict.fromkeys(measures)),
-        )
-        goal = Field(
-            "goal", "Make it", value=typed.get("goal", "75%" if suggested.get(measure.value, True) else "5")
-        )
-        self.controls += [measure] * bool(over) + [goal] * (self.mode == "solve")
-        for name in over | vary:
-            params.pop(name, None)
-            fields[name].error, fields[name].widget = "", "hidden"
-        if not (self.settings.has_errors or self.controls.has_errors):
-            self.question = Question(self.mode, targets, params, over, vary, measure.value, goal.value)
+            names = [rule.name for rules in library.shelves(play.ledger).values() for rule in rules]
+            other = self.controls.other("" if self.own else "2d10", names)
+            if other.value.strip():
+                try:
+                    targets.append(library.find(play.ledger, other.value))
+                except InputError as error:
+                    other.error = str(error)
+                else:
+                    texts.append(other.value)
+                    self.settings += self._unshared(targets[1])
+        self.controls.pick_axes(self.mode, target, self.own, is_alone=len(targets) == 1)
+        self._put(texts, targets, self._make_way())
+
+    @property
+    def kept(self) -> dict[str, str]:
+        """What was typed for fields that are not on show now, so that it is there when they come back."""
+        shown = {one.name for one in (*self.settings, *self.controls)}
+        return {
+            name: values[-1]
+            for name, values in self._typed.lists()
+            if name not in shown and name not in _NOT_KEPT and values[-1] != str(_first_value(name[2:]))
+        }
 
     def blame(self, error: InputError) -> None:
         """Beside a control if one is at fault, and else beside a setting."""
-        control = self._values_of.get(error.parameter) or self.controls.culprit(error)
+        control = self.controls.values_of.get(error.parameter) or self.controls.culprit(error)
         if control and not self.settings.culprit(error):
             control.error = self.controls.explained(error)
         else:
             self.settings.blame(error)
 
+    def _form(self, target: Rule | Expression, prefix: str) -> Form:
+        if isinstance(target, Expression):
+            parameters = [Parameter(name, NUMBER_OR_DICE) for name in target.names]
+            values: dict[str, Any] = {name: _first_value(name) for name in target.names}
+        else:
+            parameters, example = list(target.parameters), describe(target).example
+            values = {
+                name: example.get(name, value) if value in (REQUIRED, None) else value
+                for name, value in usual_values(target, self._house).items()
+            }
+        return form_for(parameters, values, self._house, prefix=prefix).fill(self._typed)
 
-def _values_for(setting: Field, few: bool, charted: str | None) -> str:
-    """Values to try when none are typed: all the choices, or some numbers near the present one."""
-    assert setting.parameter
-    kind = setting.parameter.kind
-    if charted is not None:
-        return charted
-    if setting.widget == "select":
-        return ",".join(setting.options[: 8 if few else None])
-    if isinstance(kind, Flag):
-        return "no,yes"
-    bounds = kind.alternatives[0]
-    bounds = getattr(bounds, "item", bounds)
-    is_number = setting.value.lstrip("+-").isdecimal() and len(setting.value) < 9
-    now = int(setting.value) if is_number else max(0, getattr(bounds, "low", 0))
-    if getattr(bounds, "record", None) is HitDice:
-        return "1..3" if few else "1..8"
-    step = (
-        5
-        if setting.parameter.name.endswith("speed")
-        else 2
-        if few or setting.parameter.name == "stages"
-        else 1
-    )
-    reach = step * (1 if few else 5)
-    low = next(
-        value
-        for value in range(now - reach, now + step, step)
-        if value >= min(now, getattr(bounds, "low", value))
-    )
-    high = min(low + 2 * reach, getattr(bounds, "high", low + 2 * reach))
-    return f"{low}..{high}" + f":{step}" * (step > 1)
+    def _unshared(self, other: Rule | Expression) -> list[Field]:
+        """A field for each setting of the second target that cannot take the value of one of the first."""
+        ours = {name_in(other, one.setting.name): one for one in self.own}
+        fields = []
+        for one, apart in zip(self._form(other, "p."), self._form(other, "q."), strict=True):
+            twin = ours.get(one.setting.name)
+            if not twin:
+                fields.append(one)
+            elif not (twin.value in one.options if one.widget == "select" else fits(one.setting, twin.value)):
+                fields.append(apart)
+        for one in fields:
+            one.label += f" ({other.name})"
+        return fields
+
+    def _make_way(self) -> set[str]:
+        """Hide what is varied, and set whatever it needs if it is to mean anything. Gives those to leave empty."""
+        fields = {one.setting.name: one for one in self.own}
+        varied = [*self.controls.over, *self.controls.vary]
+        for name in varied:
+            fields[name].widget = "hidden"
+        needs = [need for name in varied for need in fields[name].setting.needs]
+        for name, value in needs:
+            one = fields[name]
+            if value is None:
+                one.widget = "hidden"
+            elif name not in varied and (one.value.strip() or "none") == default_text(one.setting):
+                one.value = one.shape = value
+                needs += one.setting.needs
+        return {name for name, value in needs if value is None and name not in varied}
+
+    def _put(self, texts: list[str], targets: list[Rule | Expression], emptied: set[str]) -> None:
+        shown = [one for one in self.settings if one.widget != "hidden"]
+        params = _params([one for one in shown if one.name.startswith("p.")]) | dict.fromkeys(emptied)
+        question = Question(
+            self.mode,
+            texts,
+            {name: value for name, value in params.items() if not is_figure(name)},
+            figures={name: value for name, value in params.items() if is_figure(name)},
+            others=_params([one for one in shown if one.name.startswith("q.")]),
+            over=self.controls.over,
+            vary=self.controls.vary,
+        )
+        if question.over:
+            offered = [self._measures(question, place, target) for place, target in enumerate(targets)]
+            question = question._replace(measures=self.controls.pick_measures(targets, offered))
+        if self.mode == "solve" and question.over:
+            question = question._replace(goal=self.controls.pick_goal())
+        if not (self.settings.has_errors or self.controls.has_errors):
+            self.question = question
+
+    def _measures(self, question: Question, place: int, target: Rule | Expression) -> dict[str, bool]:
+        """A rule that does not declare its outcomes is tried, to see what they are."""
+        if declared := declared_measures(target, self._house):
+            return declared
+        given = {one.setting.name: one.value for one in self.settings if one.value.strip()}
+        own = {name: value for name, value in given.items() if name_in(target, name) == name}
+        try:
+            seen: dict[str, bool] = self._ask(Question("measures", [question.targets[place]], own))
+        except InputError:
+            # The question itself will fail in the same way, and say why.
+            return {"result": False}
+        return seen
+
+
+def _params(fields: list[Field]) -> dict[str, Any]:
+    """A setting that may be left empty, and is, is then none, whatever has been saved for it."""
+    emptied = [one.setting for one in fields if not one.value.strip()]
+    return Form(fields).params() | {
+        item.name: None for item in emptied if getattr(item.kind, "is_optional", False)
+    }
+
+
+def _first_value(name: str) -> int:
+    return 15 if name in _TO_BEAT else 3

@@ -23,7 +23,7 @@ from hearthrule.views.grid import heading
 
 Typed = MultiDict[str, str]
 
-_WORDY = ("note", "notes", "text", "monsters", "what", "measure", "other", "rules")
+_WORDY = ("note", "notes", "text", "monsters", "what", "measure", "other_measure", "other", "rules")
 
 
 @dataclass
@@ -43,6 +43,17 @@ class Field:
     checked: Sequence[str] = field(default_factory=list)
     titles: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """For each target of an `aim`: its words, and the roll that hits it."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """What a select shows for each option, if not the option itself."""
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """A select's options, under their headings."""
+    shape: str = ""
+    """Set if the server chose its value, so that the page's script draws it afresh."""
+
+    @property
+    def setting(self) -> Parameter:
+        assert self.parameter
+        return self.parameter
 
     @property
     def is_wide(self) -> bool:

@@ -1,19 +1,27 @@
 """The slow things that the page asks for. They are answered in another process."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import cycle
 from typing import Any, NamedTuple
 
 from hearthrule.api import odds, roll
 from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
+from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.forecast.verdict import Forecast, forecast
-from hearthrule.lab.comparing import compare
+from hearthrule.lab.comparing import Comparison, Variant, compare, name_in
+from hearthrule.lab.picks import seen_measures, written_outcomes
+from hearthrule.lab.solving import solve
 from hearthrule.lab.studies import study
-from hearthrule.lab.sweeping import solve, sweep
+from hearthrule.lab.sweeping import sweep
+from hearthrule.lab.trying import workable
+from hearthrule.rulebook.table_figures import find_figure
 from hearthrule.views import exhibits
 from hearthrule.views.card import card_svg
 from hearthrule.views.charts import narrowed
@@ -32,12 +40,17 @@ _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
 
 class Question(NamedTuple):
     mode: str
-    """`odds`, `roll`, `sweep`, `solve`, `compare`, `study`, `card` or `forecast`."""
+    """`odds`, `roll`, `sweep`, `solve`, `compare`, `measures`, `study`, `card` or `forecast`."""
     targets: Sequence[str]
     params: dict[str, Any]
-    over: dict[str, str] = {}  # noqa: RUF012 (never changed)
-    vary: dict[str, str] = {}  # noqa: RUF012
-    measure: str = ""
+    over: Mapping[str, Any] = {}
+    vary: Mapping[str, Any] = {}
+    figures: Mapping[str, Any] = {}
+    """Tables' figures to try in place of the group's."""
+    others: Mapping[str, Any] = {}
+    """The second target's own settings, where it cannot share the first's."""
+    measures: Sequence[str] = ("",)
+    """One for each target."""
     goal: str = ""
     narrow: bool = False
     ending: str = ""
@@ -59,7 +72,7 @@ class Panel(NamedTuple):
 
 def answer(
     question: Question, campaign: Campaign, library: Library, limits: Limits
-) -> list[Panel] | bytes | Forecast:
+) -> list[Panel] | bytes | Forecast | dict[str, bool]:
     mode, params = question.mode, question.params
     if mode == "forecast":
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
@@ -68,42 +81,44 @@ def answer(
     with campaign.look() as play:
         house = play.saved_house
         targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []
+    for name, value in question.figures.items():
+        assert isinstance(targets[0], Rule)
+        house = find_figure(targets[0], name, house).tried(house, value)
     shared: dict[str, Any] = {"house": house, "limits": limits}
     best = {}
     if mode == "card":
         rules = [target for target in targets if isinstance(target, Rule)]
         return converted(card_svg(rules, house, params["title"], params["paper"], limits), question.ending)
+    if mode == "measures":
+        return seen_measures(odds(targets[0], **shared, **params))
     if mode == "roll":
         *lines, verdict = str(roll(targets[0], house=house, **params)).splitlines() or [""]
         return [
             Panel(
-                f"A trial roll of {targets[0].name}", verdict, "It is not kept in the journal.", lines=lines
+                f"A trial roll of {targets[0].name}",
+                verdict,
+                f"{caption(targets[0], params, house)} It is not kept in the journal.".strip(),
+                lines=lines,
             )
         ]
     if mode == "study":
         shown = list(map(exhibits.finding_exhibit, study(question.targets[0], **shared, **params)))
     elif mode == "compare":
-        measure = question.measure if question.over else ""
-        shown = [
-            exhibits.comparison_exhibit(
-                compare(*targets, vary=question.vary, over=question.over, measure=measure, **shared, **params)
-            )
-        ]
+        shown = [exhibits.comparison_exhibit(_compared(question, targets, house, limits))]
     elif mode == "sweep":
+        over = workable(targets[0], question.over, params, house)
         shown = [
-            exhibits.sweep_exhibit(
-                sweep(targets[0], question.measure, over=question.over, **shared, **params)
-            )
+            exhibits.sweep_exhibit(sweep(targets[0], question.measures[0], over=over, **shared, **params))
         ]
     elif mode == "solve":
-        solution = solve(
-            targets[0], question.measure, over=question.over, goal=question.goal, **shared, **params
-        )
-        best = {axis.name: spoken(solution[0][axis.name]) for axis in solution.axes}
+        over = workable(targets[0], question.over, params, house)
+        solution = solve(targets[0], question.measures[0], over=over, goal=question.goal, **shared, **params)
+        if solution.reaches and not exhibits.is_level(solution):
+            best = {axis.name: _typed(solution[0][axis.name]) for axis in solution.axes}
         shown = [exhibits.solution_exhibit(solution)]
     else:
         found = odds(targets[0], **shared, **params)
-        title, words = f"Odds of {targets[0].name}", caption(targets[0], params)
+        title, words = f"Odds of {targets[0].name}", caption(targets[0], params, house)
         if not question.ending and len(found) == 1 and found.kind == "exact":
             *lines, last = spoken(found.mode).splitlines() or [""]
             return [
@@ -114,13 +129,43 @@ def answer(
                     lines=[*lines, last] * bool(lines),
                 )
             ]
-        shown = exhibits.odds_exhibits(found, title, words)
+        shown = exhibits.odds_exhibits(found, title, words, written=written_outcomes(targets[0], house))
     if question.ending:
         return export(shown, question.ending)
     drawn = len(shown) if mode == "study" else _MOST_CHARTS
     return [
         _panel(one, question.narrow, place < drawn)._replace(best=best) for place, one in enumerate(shown)
     ]
+
+
+def _compared(
+    question: Question, targets: Sequence[Rule | Expression], house: House, limits: Limits
+) -> Comparison:
+    asked = {**question.vary, **question.over}
+    for target in targets:
+        params = {ours: value for name, value in question.params.items() if (ours := name_in(target, name))}
+        names = {ours: name for name in asked if (ours := name_in(target, name))}
+        if target is not targets[0]:
+            params |= question.others
+            names = {ours: name for ours, name in names.items() if ours not in question.others}
+        kept = workable(target, {ours: asked[name] for ours, name in names.items()}, params, house)
+        asked |= {names[ours]: values for ours, values in kept.items()}
+    for name in question.vary:
+        if isinstance(asked[name], list) and len(asked[name]) == 1:
+            only = f"only {name.replace('_', ' ')} {spoken(asked[name][0])}"
+            raise InputError(
+                f"The other settings allow {only}, so there is nothing to compare.", parameter=name
+            )
+    variants = [
+        Variant(target, own, measure=measure)
+        for target, own, measure in zip(targets, ({}, question.others), cycle(question.measures))
+    ]
+    vary, over = ({name: asked[name] for name in names} for names in (question.vary, question.over))
+    return compare(*variants, vary=vary, over=over, house=house, limits=limits, **question.params)
+
+
+def _typed(value: Any) -> str:
+    return str(value) if isinstance(value, Fraction | float) else spoken(value)
 
 
 def _panel(exhibit: Exhibit, narrow: bool, drawn: bool) -> Panel:

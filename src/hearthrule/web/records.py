@@ -14,7 +14,7 @@ from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.campaign.house_rules import set_house
 from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
-from hearthrule.housefile import parse_house
+from hearthrule.housefile import parse_house, unplayed_words
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.views.campaign_text import recap
 from hearthrule.views.starter import starter_file
@@ -81,7 +81,14 @@ def _campaign_page(form: Form, loading: Form) -> tuple[str, int]:
     }
     with campaign.look() as play:
         return page(
-            "campaign.html", form, house=play.house, code=code, address=address, loading=loading, kept=kept
+            "campaign.html",
+            form,
+            house=play.saved_house,
+            unplayed=unplayed_words(play.saved_house),
+            code=code,
+            address=address,
+            loading=loading,
+            kept=kept,
         )
 
 

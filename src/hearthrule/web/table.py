@@ -1,5 +1,6 @@
 """The game master's screen."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -40,7 +41,8 @@ routes = Blueprint("table", __name__)
 _ATTACKS = ("attack", "foes-attack")
 _FORESEEN = ("monsters", "state", "tracker", "bonus")
 _MEETINGS = ("meet", "ambush")
-_BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/workbench", "/rulebook")
+_BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/rulebook")
+_BACK_ON_THE_BENCH = re.compile("/(workbench|card|make|studies(/[a-z-]+)?)")
 
 
 class Button(NamedTuple):
@@ -138,7 +140,7 @@ def _way_back(address: str) -> str:
     """The query is kept, since it holds the workbench's settings."""
     path, _, query = address.partition("?")
     kept = urlencode([pair for pair in parse_qsl(query, True) if pair[0] not in ("done", "format")])
-    if path == "/" or path not in _BACK:
+    if path == "/" or not (path in _BACK or _BACK_ON_THE_BENCH.fullmatch(path)):
         return "/"
     return f"{path}?{kept}" if kept else path
 

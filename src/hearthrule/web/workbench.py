@@ -8,13 +8,14 @@ from flask import Blueprint, abort, request
 
 from hearthrule.campaign.house_rules import use_at_table
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, listing
 from hearthrule.lab.studies import find_study, studies
 from hearthrule.views.card import PAPERS
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
 from hearthrule.web.bench_form import MODES, Bench
 from hearthrule.web.forms import Field, Form, form_for, usual_values
+from hearthrule.web.offers import offers
 from hearthrule.web.questions import Panel, Question
 from hearthrule.web.site import Page, download, page, site, submit
 
@@ -25,16 +26,13 @@ _FIRST_CARD = ("chase", "attack", "flee", "surprise")
 
 @routes.route("/workbench", methods=["GET", "POST"])
 def workbench() -> Page:
-    """A post makes the settings in the address the group's own."""
+    """A post makes the ticked settings the group's own."""
     campaign, library = site().campaign, site().library
     with campaign.look() as play:
-        bench = Bench(request.args, play, library)
-        shelves = library.shelves(play.ledger)
-        is_saved = bool(play.ledger.get("rule", bench.rule))
+        bench = Bench(request.args, play, library, site().workers.ask)
     target, adoption = bench.target, Form()
-    can_adopt = isinstance(target, Rule) and bool(target.section or is_saved) and bench.question is not None
-    if can_adopt and isinstance(target, Rule) and request.method == "POST":
-        kept = {name: value for name, value in bench.changes.items() if name in request.form.getlist("keep")}
+    if isinstance(target, Rule) and request.method == "POST":
+        kept = {name: request.form.get(f"value:{name}", "") for name in request.form.getlist("keep")}
         work = partial(use_at_table, rule=target, settings=kept)
         if done := submit(adoption, partial(campaign.change, "house-rules", work), f"/workbench?{_query()}"):
             return done
@@ -47,15 +45,21 @@ def workbench() -> Page:
         except InputError as error:
             bench.blame(error)
     with campaign.look() as play:
+        offered, circumstances = (
+            offers(target, bench.own, panels[0].best, play)
+            if panels and isinstance(target, Rule)
+            else ([], [])
+        )
         return page(
             "workbench.html",
             adoption,
             bench=bench,
             modes=MODES,
-            shelves=shelves,
+            shelves=library.shelves(play.ledger),
             panels=panels,
             summary=describe(target).summary if isinstance(target, Rule) else "",
-            can_adopt=can_adopt and bool(bench.changes),
+            offers=offered,
+            circumstances=listing(circumstances),
             query=_query,
         )
 
@@ -112,7 +116,7 @@ def card() -> Page:
             return _download(question, "card")
         picture = site().workers.ask(question._replace(ending="svg"), _asker()).decode()
     except InputError as error:
-        rules.error = str(error)
+        (form.culprit(error) or rules).error = str(error)
     with campaign.look():
         return page("card.html", form, picture=picture, query=_query)
 

@@ -79,6 +79,10 @@ class WordRule(Rule):
     def outcomes(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.checked.result.options
 
+    @property
+    def calls(self) -> list[Rule]:
+        return list(self.checked.callees.values())
+
     @cached_property
     def may_run_on(self) -> bool:  # type: ignore[override]
         has_loop = any(isinstance(one, Repeat | While) for one in statements_in(self.script.body))

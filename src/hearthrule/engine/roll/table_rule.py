@@ -58,7 +58,7 @@ def table_rule(table: Table[str]) -> Rule:
     on_table.__doc__ = "\n\n".join([summary, *(f"Reading: {note}" for note in table.notes)])
     described = Rule(on_table)
     described.name, described.notes = table.name, table.notes
-    described.outcomes = table.rows[:20]
+    described.outcomes, described.table = table.rows, table
     return described
 
 

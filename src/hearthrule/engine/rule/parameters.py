@@ -29,7 +29,7 @@ REQUIRED: Any = inspect.Parameter.empty
 RESERVED = frozenset(
     {
         *("ask", "chart", "decide", "decisions", "faces", "goal", "help", "house", "json", "limits"),
-        *("max_memory", "max_seconds", "measure", "odds_kind", "of", "out", "over", "seed", "target"),
+        *("max_memory", "max_seconds", "measure", "odds_kind", "of", "out", "over", "seed"),
         *("value", "every_row", "vary", "interval"),
     }
 )
@@ -86,8 +86,7 @@ class Parameter(NamedTuple):
 def refuse_reserved(name: str) -> None:
     if name.lower() in RESERVED:
         raise RuleError(
-            f"A parameter cannot be called {name}, which is one of Hearthrule's own options. "
-            f"Rename it, to my_{name} for example."
+            f"Hearthrule uses the name {name} for something of its own. Rename it, to my_{name} for example."
         )
 
 

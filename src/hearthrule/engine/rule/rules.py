@@ -14,6 +14,7 @@ from hearthrule.errors import InputError, NotationError, RuleError, did_you_mean
 
 if TYPE_CHECKING:
     from hearthrule.engine.rule.aims import Aim
+    from hearthrule.engine.rule.table import Table
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -23,7 +24,9 @@ class Rule:
     notes: tuple[str, ...] = ()
     """What had to be assumed in reading the rule from a user's file."""
     outcomes: tuple[str, ...] = ()
-    """Some of its results, if they are the rows of a table."""
+    """Its results in the order that they were written, if they are the rows of a table."""
+    table: "Table[str] | None" = None
+    """The random table that it is, if it is no more than one."""
     may_run_on = False
     """Whether a trial roll should come before its odds, to refuse at once what passes a roll's limits."""
     own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
@@ -57,6 +60,11 @@ class Rule:
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         return parameters_of(self.function)
+
+    @property
+    def calls(self) -> "list[Rule]":
+        """The rules that it calls, if its function does not name them."""
+        return []
 
     @property
     def house_rules(self) -> list[Parameter]:

@@ -4,8 +4,11 @@ document.documentElement.classList.add("scripted");
 
 const asker = Math.random().toString(36).slice(2);
 const live = document.querySelector("form[data-live]");
+const ACTS_ON_RESULT = "#result :is(a, button:not([form]))";
 let pending = null;
 let timer = 0;
+let isBehind = false; // Whether a change has yet to show in the result.
+let waiting = null; // The words of a control that was pressed meanwhile.
 
 // Fetch this view with the form's values, and take over the parts that depend on them.
 async function follow() {
@@ -20,13 +23,23 @@ async function follow() {
     const response = await fetch(address, { signal: own.signal, headers: { "X-Asker": asker } });
     const text = await response.text();
     document.querySelector(".offline")?.remove();
-    if (response.ok) adopt(new DOMParser().parseFromString(text, "text/html"));
-    else location.assign(address);
+    if (!response.ok) return location.assign(address);
+    adopt(new DOMParser().parseFromString(text, "text/html"));
+    caughtUp();
   } catch (error) {
-    if (!own.signal.aborted) sayOffline();
+    if (own.signal.aborted) return;
+    waiting = null;
+    sayOffline();
   } finally {
     if (pending === own) document.body.removeAttribute("aria-busy");
   }
+}
+
+function caughtUp() {
+  const words = waiting;
+  isBehind = false;
+  waiting = null;
+  [...document.querySelectorAll(ACTS_ON_RESULT)].find((one) => one.textContent === words)?.click();
 }
 
 function sayOffline() {
@@ -51,7 +64,7 @@ async function askForParts() {
 }
 
 function adopt(fresh) {
-  const focused = document.activeElement.id;
+  const { id: focused, selectionStart: caret } = document.activeElement;
   for (const part of fresh.querySelectorAll("[data-shape]")) {
     const old = document.getElementById(part.id);
     if (old && old.dataset.shape !== part.dataset.shape) old.replaceWith(part.cloneNode(true));
@@ -60,14 +73,24 @@ function adopt(fresh) {
     const old = document.getElementById(part.id);
     if (!old) continue;
     const open = [...old.querySelectorAll("details")].map((one) => one.open);
+    const boxes = () => [...old.querySelectorAll("[type=checkbox]")];
+    const ticks = boxes().filter((one) => one.checked !== one.defaultChecked || "set" in one.dataset);
     old.replaceChildren(...part.cloneNode(true).childNodes);
     old.querySelectorAll("details").forEach((one, place) => (one.open ||= open[place] ?? false));
+    for (const { value, checked } of ticks) {
+      const box = boxes().find((one) => one.value === value);
+      if (box) Object.assign(box, { checked }).dataset.set = "";
+    }
   }
   for (const field of fresh.querySelectorAll("[id][aria-invalid]")) {
     document.getElementById(field.id)?.setAttribute("aria-invalid", field.getAttribute("aria-invalid"));
   }
   document.querySelector("[data-fleeting]")?.remove();
-  if (focused && document.activeElement.id !== focused) document.getElementById(focused)?.focus();
+  if (focused && document.activeElement.id !== focused) {
+    const field = document.getElementById(focused);
+    field?.focus();
+    if (field?.type === "text" && caret != null) field.setSelectionRange(caret, caret);
+  }
   askForParts();
 }
 
@@ -78,7 +101,14 @@ function step(input, by) {
   input.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "step" }));
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  // What is saved or downloaded must be what was last typed, so the press waits for the result.
+  const control = isBehind && target.closest(ACTS_ON_RESULT);
+  if (control) {
+    event.preventDefault();
+    waiting = control.textContent;
+  }
   if (target.readOnly) target.select();
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
 });
@@ -103,12 +133,17 @@ document.addEventListener("input", (event) => {
   if (!live?.contains(field) || (field.closest(".dice, [data-grows]") && !isAim)) return;
   if ("afresh" in field.dataset) {
     const typed = field.value ? {} : { dice: "d20+bonus >= ac" };
-    location.assign(`?${new URLSearchParams({ rule: field.value, ...typed })}`);
+    const address = `?${new URLSearchParams({ rule: field.value, ...typed })}`;
+    // Back may bring this very page up again, and it must then name its own rule.
+    for (const option of field.options) option.selected = option.defaultSelected;
+    location.assign(address);
     return;
   }
   const values = live.elements[`${field.name}_values`];
   if (values) values.value = "";
   clearTimeout(timer);
+  pending?.abort();
+  isBehind = true;
   timer = setTimeout(follow, event.detail === "step" || field.type !== "text" ? 0 : 140);
 });
 
