@@ -83,6 +83,13 @@ CASES = [
     ),
     ("RESULT IF(D1 = 1, \u201cA\u201d, \u201eB\u201c)", {"A": 1}),
     ("  given a = 1;   if a:; \t  result 1;   result 2", {1: 1}),
+    (
+        "result scaled(by_how_much: 3/2); rule Scaled; given by_how_much = 0.5; result 10 * by_how_much",
+        {15: 1},
+    ),
+    ("result rest(level: 4, pool: 0, regain: 1/2).pool", {2: 1}),
+    ("aim for most result / 10; result choose 1, 2", {2: 1}),
+    ('given share = 1.5; result "{share} of 3 is {share * 3}"', {"1.5 of 3 is 4": 1}),
     ('say "{d6}"', {"done": 1}),
 ]
 

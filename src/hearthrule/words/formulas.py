@@ -29,7 +29,7 @@ from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
-from hearthrule.words.meanings import takes_dice
+from hearthrule.words.meanings import takes_dice, takes_fractions
 from hearthrule.words.sorts import DICE, FLAG, FRACTION, HAND, NUMBER, Sort
 from hearthrule.words.spelling import Speller, draws
 from hearthrule.words.syntax import (
@@ -201,7 +201,8 @@ class Formulas:
     def said(self, term: Term) -> ast.expr:
         if self.sort(term) == HAND:
             return self.call(running.high_to_low, self.hand(term))
-        return self.whole(term) if self.sort(term) == FRACTION else self.value(term)
+        is_worked_out = self.sort(term) == FRACTION and not isinstance(term, Name)
+        return self.whole(term) if is_worked_out else self.value(term)
 
     def hand(self, term: Term, label: str = "") -> ast.expr:
         """A tuple, from low to high."""
@@ -325,6 +326,8 @@ class Formulas:
             names.append(make.constant(parameter.name))
             if takes_dice(parameter) and sort != DICE and self.is_one_roll(value):
                 values.append(self._notation([(1, value)]))
+            elif sort == FRACTION and takes_fractions(parameter):
+                values.append(self.number(value))
             else:
                 values.append(self.whole(value) if sort.is_numeric and not sort.is_any else self.value(value))
         settings, dice = ast.Dict(names, values, **make.at), make.name("dice")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import Protocol
 
 from hearthrule.dice.parser import FUNCTIONS
@@ -334,8 +335,17 @@ class Meanings:
 
 def takes_dice(parameter: Parameter) -> bool:
     """Such a setting is handed dice to roll for itself, and not their total."""
+    return _takes(parameter, "1d8")
+
+
+def takes_fractions(parameter: Parameter) -> bool:
+    """Any other is handed a number rounded down."""
+    return _takes(parameter, Fraction(1, 2))
+
+
+def _takes(parameter: Parameter, value: object) -> bool:
     try:
-        parameter.read("1d8")
+        parameter.read(value)
     except InputError:
         return False
     return True

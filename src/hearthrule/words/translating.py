@@ -15,7 +15,7 @@ from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
 from hearthrule.words.formulas import Formulas, Way
-from hearthrule.words.sorts import NUMBER
+from hearthrule.words.sorts import FRACTION, NUMBER
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
@@ -151,7 +151,8 @@ class _Translator(Formulas):
             case Result(_, value, fields):
                 sort = self.checked.result
                 if not fields:
-                    return [self._give(self.kept(value, sort))]
+                    # Only an aim's measure is a fraction.
+                    return [self._give(self.number(value) if sort == FRACTION else self.kept(value, sort))]
                 made = make.call(
                     self.outside(running.in_order(sort.record, [name.key for name, _ in fields]))
                 )
