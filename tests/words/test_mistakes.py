@@ -105,6 +105,8 @@ def test_a_fault_is_found_before_anything_is_rolled(body, line, words):
         ("x = 2; while yes: x = x * x; result x", 3, "30 digits"),
         ('x = "ab"; repeat 40 times: x = "{x}{x}"; result x', 3, "2,000 characters"),
         ("h = pool(d6); repeat 40 times: h = pool(h, h); result h", 3, "10,000 dice"),
+        ('x = 0; say "Each gets {6 / x}."; result 1', 3, "division by zero"),
+        ('n = -1; say "It lasts {(n)d6} days."; result 1', 3, "(-1)d6"),
         ("result it()", 2, "50 deep"),
     ],
 )

@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from hearthrule.dice.syntax import Chain, Name, unlabelled
+from hearthrule.dice.syntax import Chain, Constant, Name, Pool, unlabelled
+from hearthrule.dice.terms import literal_numbers
 from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.kinds import Flag
 from hearthrule.engine.rule.verbs import MAX_DRAWS
@@ -23,6 +24,7 @@ from hearthrule.words.syntax import (
     Called,
     Choose,
     ForEach,
+    Fresh,
     Function,
     If,
     Keep,
@@ -35,7 +37,9 @@ from hearthrule.words.syntax import (
     Statement,
     Stop,
     Term,
+    Text,
     While,
+    parts_of,
     statements_in,
     terms_of,
     within,
@@ -143,11 +147,7 @@ class _Translator(Formulas):
             case Say(_, text):
                 if self.is_rolled:
                     return [make.do(self.call("note", self.call(running.joined, self.said(text))))]
-                return (
-                    [make.do(self.said(text))]
-                    if any(isinstance(one, Choose | Called) for one in within(text))
-                    else []
-                )
+                return [make.do(self.said(text))] if any(map(self._bears_on_odds, within(text))) else []
             case Result(_, value, fields):
                 sort = self.checked.result
                 if not fields:
@@ -184,6 +184,21 @@ class _Translator(Formulas):
                     *self._arms([*arms[:-1], (rows[-1].line, None, rows[-1].body)], line),
                 ]
         return self._loop(statement)
+
+    def _bears_on_odds(self, part: Term) -> bool:
+        """Of a part of a sentence: whether it may ask for a decision, or fail as a roll would."""
+        match part:
+            case Chain(_, rest) if any(mark in ("/", "//", "%") for mark, _, _ in rest):
+                return not all(isinstance(one, Constant) and one.value for _, one, _ in rest)
+            case Pool():
+                return not literal_numbers(part)
+            case Function(name, arguments):
+                return name != "pool" and len(arguments) > 1
+            case Text():
+                return False
+        return isinstance(part, Choose | Called | Fresh) or any(
+            self.checked.sorts.get(id(one), NUMBER).is_any for one in parts_of(part)
+        )
 
     def _lazily(self, test: Term) -> Callable[[], ast.expr]:
         return lambda: self.test(test)
