@@ -90,6 +90,9 @@ CASES = [
     ("result rest(level: 4, pool: 0, regain: 1/2).pool", {2: 1}),
     ("aim for most result / 10; result choose 1, 2", {2: 1}),
     ('given share = 1.5; result "{share} of 3 is {share * 3}"', {"1.5 of 3 is 4": 1}),
+    ("aim for most result; result count(2d2 = (choose 1, 2))", {1: Fraction(1, 2), 2: Fraction(1, 2)}),
+    ("aim for result = 3; result pool(d2, (choose 1, 2)d1)", {3: 1}),
+    ("aim for result = 3; result {d2, (choose 1, 2)}", {3: 1}),
     ('say "{d6}"', {"done": 1}),
 ]
 

@@ -154,9 +154,11 @@ class Formulas:
         return self.value(term) if self.sort(term) == FLAG else self.number(term)
 
     def is_one_roll(self, term: Term) -> bool:
-        return isinstance(unlabelled(term), Pool | Group | Count) or (
-            draws(term) and self.speller.can_spell(term)
+        inner = unlabelled(term)
+        is_whole = isinstance(inner, Pool) or (
+            isinstance(inner, Group) and (inner.modifiers or not inner.mixed)
         )
+        return bool(is_whole) or (draws(term) and self.speller.can_spell(term))
 
     def value(self, term: Term, label: str = "") -> ast.expr:
         make, sort = self.make, self.sort(term)
@@ -182,7 +184,7 @@ class Formulas:
                 return self._chain(term)
             case Call():
                 return self._call(term)
-            case Counted(hand, comparison, bar):
+            case Counted(hand, comparison, bar) | Count(hand, comparison, bar):
                 if draws(bar) or self.sort(bar).is_any:
                     return self.call(running.count_in, self.hand(hand, label), comparison, self.number(bar))
                 passes = make.comparison(make.name(".die"), _TESTS[comparison](), self.number(bar))
@@ -207,8 +209,10 @@ class Formulas:
     def hand(self, term: Term, label: str = "") -> ast.expr:
         """A tuple, from low to high."""
         inner: Term = unlabelled(term)
-        if isinstance(inner, Pool | Group | Fresh):
-            found: ast.expr = self.call("pool", self._notation([(1, term)]), label)
+        if isinstance(inner, Group) and not self.is_one_roll(inner):
+            found: ast.expr = self.call(running.gathered, *(self.hand(one, label) for one in inner.items))
+        elif isinstance(inner, Pool | Group | Fresh):
+            found = self.call("pool", self._notation([(1, term)]), label)
         elif isinstance(inner, Name):
             found = self.make.name(WRITTEN + inner.key)
         elif isinstance(inner, Call):

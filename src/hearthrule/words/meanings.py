@@ -280,7 +280,7 @@ class Meanings:
             fixed = value.literal if isinstance(value, Text) else getattr(value, "value", None)
             try:
                 if fixed is not None and type(fixed) is not bool:
-                    parameter.read(fixed)
+                    parameter.read(str(fixed) if type(fixed) is Fraction else fixed)
             except InputError as error:
                 raise self.error(name, str(error)) from None
         if missing := [

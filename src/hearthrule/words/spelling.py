@@ -100,6 +100,8 @@ class Speller:
         self._pieces: list[str | Gap] = []
         self._gaps: list[Term] = []
         self._is_closed = False
+        self._apart: list[Term] = []
+        """Parts that are rolled on their own, since a later part is, and dice fall from left to right."""
 
     def can_spell(self, term: Term) -> bool:
         """Whether the term can be one roll, with its gaps worked out first."""
@@ -128,7 +130,7 @@ class Speller:
 
     def template(self, signed: Sequence[tuple[int, Term]]) -> tuple[Template, list[Term]]:
         """The sum of these terms, and the term for each gap."""
-        self._pieces, self._gaps = [], []
+        self._pieces, self._gaps, self._apart = [], [], []
         for place, (sign, term) in enumerate(signed):
             self._put((" + ", " - ")[sign < 0] if place else "-" if sign < 0 else "")
             self._spell(
@@ -148,11 +150,14 @@ class Speller:
             self._pieces.append(text)
 
     def _gap(self, term: Term, style: Literal["number", "argument", "dice"]) -> None:
-        name = self._text[slice(*term.span)] if hasattr(term, "span") and not isinstance(term, YesNo) else ""
+        is_named = hasattr(term, "span") and not isinstance(term, YesNo | Choose | Pool | Group)
+        name = self._text[slice(*term.span)] if is_named else ""
         self._pieces.append(Gap(style, name))
         self._gaps.append(term)
 
     def _is_gap(self, term: Term) -> bool:
+        if any(term is part for part in self._apart):
+            return True
         if self._is_closed or isinstance(term, Constant | Pool | Group | Count | Fresh):
             return False
         if isinstance(term, Labelled):
@@ -163,6 +168,8 @@ class Speller:
         """In brackets if it binds more loosely than `least`."""
         if self._is_gap(term):
             return self._gap(term, "number")
+        if isinstance(term, Pool | Group) and not (getattr(term, "mixed", False) or self.can_spell(term)):
+            self._apart += filter(draws, parts_of(term))
         mark = term.rest[0][0] if isinstance(term, Chain) else term.function if isinstance(term, Call) else ""
         level = _LEVELS.get(mark, _PRODUCT if isinstance(term, Chain) else _TIGHTEST)
         self._put("(" if level < least else "")
