@@ -28,7 +28,7 @@ limits: .venv/dev
 	$(BIN)/python -m tools.limits
 
 fuzz: .venv/fuzz
-	for parser in notation ranges monsters; do $(BIN)/python -m tools.fuzz $$parser $(ARGS) || exit 1; done
+	for parser in notation ranges monsters rules; do $(BIN)/python -m tools.fuzz $$parser $(ARGS) || exit 1; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

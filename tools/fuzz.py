@@ -1,5 +1,6 @@
-"""`python -m tools.fuzz notation|ranges|monsters [libFuzzer options]`. The only failure allowed is `InputError`."""
+"""`python -m tools.fuzz notation|ranges|monsters|rules [libFuzzer options]`. The only failure allowed is `InputError`."""
 
+import re
 import sys
 import tempfile
 from collections.abc import Callable
@@ -9,17 +10,20 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["hearthrule"]):
-    from hearthrule import InputError, Limits, roll
+    from hearthrule import InputError, Limits, read_rule, replay, roll
     from hearthrule.budget import Budget, OverBudget
     from hearthrule.dice.exact import FIRST_TAIL, Evaluator
     from hearthrule.dice.expression import expression
     from hearthrule.dice.words import in_words
+    from hearthrule.engine.solver import Solver
+    from hearthrule.errors import LineError
     from hearthrule.readers.monsters import findings_of
     from hearthrule.readers.monsters.games import GAMES
     from hearthrule.readers.monsters.passages import read_passages
     from hearthrule.readers.ranges import read_span
     from hearthrule.readers.tables import find_tables
     from hearthrule.rulebook.monsters import HitDice
+    from hearthrule.words.gallery import gallery
 
 
 def notation(data: bytes) -> None:
@@ -50,6 +54,20 @@ def monsters(data: bytes) -> None:
             raise AssertionError(f"{monster} was read, and cannot be played") from error
 
 
+def rules(data: bytes) -> None:
+    """An error must give its line, and must not be one of Python's that was passed on."""
+    try:
+        rule = read_rule(data.decode(errors="replace"))
+        rolled = roll(rule, seed=1)
+        assert str(replay(rule, rolled.faces)) == str(rolled)
+        with suppress(OverBudget):
+            Solver(Limits(0.02, 50)).vet(rule)
+    except InputError as error:
+        assert isinstance(error, LineError) or "word processor" in str(error), error
+        assert not re.search(r"[a-z]Error\b", getattr(error, "problem", "")) or b"Error" in data, error
+        raise
+
+
 _SEEDS: dict[Callable[[bytes], None], list[str]] = {
     notation: [
         "4d6ro<=2min2kh3+1d8[fire]*2 adv",
@@ -76,6 +94,13 @@ _SEEDS: dict[Callable[[bytes], None], list[str]] = {
         "Sting. Melee Weapon Attack: +3 to hit, reach 5 ft. Hit: 4 (1d6 + 1) piercing damage.",
         "# Newt\n| Armour Class | 7 [12] |\n| --- | --- |\n| Hit Dice | 3 to 5 (9hp) |\n"
         "| Attacks | 1 \u00d7 bite (1d6) |\n| THAC0 | 19 [0] |\n| Movement | 60' (20') |\n| Morale | 8 |",
+    ],
+    rules: [
+        *(entry.text for shelf in gallery().values() for entry in shelf if "while" not in entry.text),
+        'rule A\ngiven t = "a" from "a", "b"\ngiven f = 1.5\non t:\n\t"a", "c": say "{{{d2 * f}}}"\n\telse: t = \'b\'',
+        "rule A\nn = 0\nfor each x in lowest(pool(2d4, 3), 2):\n  while yes:\n    add x to n\n    stop\nresult n",
+        "rule A\naim for least x\nresult b(s: d2, n: 1/2)\nrule B\ngiven s = d4!\ngiven n = 1\nresult x: choose n, roll s",
+        "rule A\ngiven n = 2\nresult if(n > 0 and not dF, a(n: n - 1), same(d2) * same(d2) + {d2, (n)d3kh(n)}kl1)",
     ],
 }
 
