@@ -93,6 +93,19 @@ CASES = [
     ("aim for most result; result count(2d2 = (choose 1, 2))", {1: Fraction(1, 2), 2: Fraction(1, 2)}),
     ("aim for result = 3; result pool(d2, (choose 1, 2)d1)", {3: 1}),
     ("aim for result = 3; result {d2, (choose 1, 2)}", {3: 1}),
+    (
+        "result " + " + ".join(["coin()"] * 40) + " >= 79; rule Coin; result d2",
+        {False: 1 - Fraction(41, 2**40), True: Fraction(41, 2**40)},
+    ),
+    (
+        "x = max(d2) / 2 + max(d2) / 2 - (max(d2) - 1); result x",
+        {0: Fraction(3, 8), 1: Fraction(1, 2), 2: Fraction(1, 8)},
+    ),
+    (
+        "n = 0; for each die in pool(30d10):;   if die > 1: add 1 to n; result n > 0",
+        {False: Fraction(1, 10**30), True: 1 - Fraction(1, 10**30)},
+    ),
+    ("die = 0; n = 0; for each die in pool(1, 2): add die to n; result die", {1: 1}),
     ('say "{d6}"', {"done": 1}),
 ]
 

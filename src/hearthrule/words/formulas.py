@@ -74,6 +74,8 @@ class Formulas:
         self.scope: dict[str, Any] = {"__builtins__": _BUILT_IN, "__name__": __name__, "Counter": Counter}
         """All that the rule can reach."""
         self._column = 0
+        self.totals: dict[int, str] = {}
+        """For a long sum, or a test of two, the name under which it has been added up already."""
         self.begin(line)
 
     def begin(self, line: Line) -> Nodes:
@@ -132,6 +134,9 @@ class Formulas:
         sort = self.sort(term)
         if sort == FRACTION and self.is_one_roll(term):
             return self._roll([(1, term)], label)
+        match term:
+            case Chain(first, [("/", Constant(int()) as divisor, _)]):
+                return ast.BinOp(self.number(first), ast.FloorDiv(), self.number(divisor), **self.make.at)
         number = self.number(term, label)
         return (
             self.call(math.floor, number)
@@ -272,6 +277,9 @@ class Formulas:
     def _chain(self, term: Chain) -> ast.expr:
         make, (first, rest) = self.make, term
         mark, other, _ = rest[0]
+        if id(term) in self.totals:
+            total = make.name(self.totals[id(term)])
+            return make.comparison(total, _TESTS[mark](), make.constant(0)) if mark in _TESTS else total
         if mark in ("=", "!=") and any(
             self.sort(one).is_text or self.sort(one).is_any for one in (first, other)
         ):
@@ -288,6 +296,13 @@ class Formulas:
             return ast.BinOp(self.number(first), _PRODUCTS[mark](), self.number(other), **make.at)
         operands = [self.number(part) for part in (first, *(part for _, part, _ in rest))]
         return self.call(running.product, tuple(mark for mark, _, _ in rest), *operands)
+
+    def addends(self, term: Term, sign: int = 1) -> Signed:
+        """Of a sum that is not one roll."""
+        if not isinstance(term, Chain) or self.is_one_roll(term) or term.rest[0][0] not in ("+", "-"):
+            return [(sign, term)]
+        parts = [(sign, term.first), *((sign if mark == "+" else -sign, one) for mark, one, _ in term.rest)]
+        return [found for inner, part in parts for found in self.addends(part, inner)]
 
     def _sum(self, signed: Signed, last: ast.expr | None = None) -> ast.expr:
         at = self.make.at

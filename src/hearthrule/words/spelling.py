@@ -42,7 +42,7 @@ class Template:
         self.pieces = pieces
 
     def __call__(self, *values: Any) -> str:
-        return self.filled(values)[0]
+        return _notation(self, *values)
 
     def filled(self, values: Sequence[Any]) -> tuple[str, list[tuple[Span, Gap]]]:
         """The notation, and where each value stands in it."""
@@ -69,6 +69,11 @@ class Template:
             isinstance(one, str) and one.startswith((" *", " /", " %"))
             for one in self.pieces[place + 1 : place + 2]
         )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _notation(template: Template, *values: Any) -> str:
+    return template.filled(values)[0]
 
 
 @lru_cache(maxsize=256)
@@ -100,11 +105,17 @@ class Speller:
         self._pieces: list[str | Gap] = []
         self._gaps: list[Term] = []
         self._is_closed = False
+        self._spellable: dict[int, bool] = {}
         self._apart: list[Term] = []
         """Parts that are rolled on their own, since a later part is, and dice fall from left to right."""
 
     def can_spell(self, term: Term) -> bool:
         """Whether the term can be one roll, with its gaps worked out first."""
+        if id(term) not in self._spellable:
+            self._spellable[id(term)] = self._can_spell(term)
+        return self._spellable[id(term)]
+
+    def _can_spell(self, term: Term) -> bool:
         if not self._sorts.get(id(term), NUMBER).is_numeric:
             return False
         if isinstance(term, Fresh) or not draws(term):

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from types import CodeType, FunctionType
 from typing import Any
 
-from hearthrule.dice.syntax import Chain, Constant, Name, Pool, unlabelled
+from hearthrule.dice.syntax import COMPARISONS, Chain, Constant, Name, Pool, unlabelled
 from hearthrule.dice.terms import literal_numbers
 from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.kinds import Flag
@@ -16,7 +16,7 @@ from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
 from hearthrule.words.formulas import Formulas, Way
-from hearthrule.words.sorts import FRACTION, NUMBER
+from hearthrule.words.sorts import FLAG, FRACTION, HAND, NUMBER
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
@@ -51,6 +51,7 @@ NO_RESULT = "done"
 
 _MOST_NESTED = 5
 """A longer run of branches is laid out flat, since the engine and Python both read trees by recursion."""
+_FEWEST_APART = 3
 _CHARACTERS_A_STEP = 80
 
 Arm = tuple[Line, Callable[[], ast.expr] | None, Block]
@@ -133,9 +134,31 @@ class _Translator(Formulas):
                     None,
                     0 if any(isinstance(one, Result | Stop) for one in statements_in((statement,))) else bit,
                 )
+            made += self._added_up(statement)
             self.begin(statement.line)
             made += self._statement(statement)
         return made or [ast.Pass(**self.begin(block[-1].line).at)]
+
+    def _added_up(self, statement: Statement) -> list[ast.stmt]:
+        """Paths merge only between statements, so a sum of several calls or hands gets one for each."""
+        terms = terms_of(statement)
+        is_first = isinstance(statement, If) or (len(terms) == 1 and not isinstance(statement, While | Say))
+        if self.is_rolled or not is_first or not isinstance(term := terms[0], Chain):
+            return []
+        self.begin(statement.line)
+        parts = self.addends(term)
+        if term.rest[0][0] in COMPARISONS and not self.is_one_roll(term):
+            parts = self.addends(term.first) + self.addends(term.rest[0][1], -1)
+        are_numbers = all(self.sort(part) in (NUMBER, FRACTION, FLAG, HAND) for _, part in parts)
+        if not are_numbers or sum(draws(part) for _, part in parts) < _FEWEST_APART:
+            return []
+        total = self._temporary("total")
+        made: list[ast.stmt] = [self.make.assign(total, self.make.constant(0))]
+        for sign, part in parts:
+            make, change = self.begin(statement.line), ast.Add() if sign > 0 else ast.Sub()
+            made.append(ast.AugAssign(make.stored(total), change, self.number(part), **make.at))
+        self.totals[id(term)] = total
+        return made
 
     def _statement(self, statement: Statement) -> list[ast.stmt]:
         make = self.make
@@ -274,6 +297,17 @@ class _Translator(Formulas):
         branch.orelse = self._arms(others, first) if others else []
         return [_ended(branch)]
 
+    def _only_counts(self, loop: ForEach) -> bool:
+        """Whether the order of the dice is nothing to the loop, so that the engine need not list every hand."""
+        inside = list(statements_in(loop.body))
+        if uses_dice(loop.body) or not all(isinstance(one, If | Add) for one in inside):
+            return False
+        parts = [part for one in inside for term in terms_of(one) for part in within(term)]
+        read = {loop.name.key, *(part.key for part in parts if isinstance(part, Name))}
+        named = [one.name.key for one in statements_in(self._script.body) if isinstance(one, Keep | ForEach)]
+        is_own = [*named, *self.checked.settings].count(loop.name.key) == 1
+        return is_own and read.isdisjoint(one.name.key for one in inside if isinstance(one, Add))
+
     def _loop(self, loop: Repeat | While | ForEach) -> list[ast.stmt]:
         line, has_dice = loop.line, uses_dice(loop.body)
         before: list[ast.stmt] = []
@@ -299,9 +333,10 @@ class _Translator(Formulas):
         elif isinstance(loop, Repeat):
             made = make.each(make.stored(".each"), self.call(range, self.whole(loop.times)))
         else:
-            made = make.each(
-                make.stored(WRITTEN + loop.name.key), self.call(sorted, self.hand(loop.items), reverse=True)
-            )
+            hand = self.hand(loop.items)
+            if self.is_rolled or not self._only_counts(loop):
+                hand = self.call(sorted, hand, reverse=True)
+            made = make.each(make.stored(WRITTEN + loop.name.key), hand)
         if self._is_spinning:
             made.body.append(self.begin(line).add(".spins", self.make.constant(1)))
             too_many = self.begin(line).comparison(
