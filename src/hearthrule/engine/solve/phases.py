@@ -217,7 +217,7 @@ def variables(step: Step, state: State) -> dict[str, Any]:
     return {
         name.removeprefix(WRITTEN): value
         for name, value in values.items()
-        if value is not ... and not callable(value)
+        if value is not ... and not callable(value) and WRITTEN + name not in values
     }
 
 
