@@ -34,7 +34,7 @@ def test_one_more_room():
 
 def test_the_views_show_the_best_play():
     found = odds(rule(aim="most gold")(delve), rooms=2)
-    text = odds_text(found)
+    text = odds_text(found, every_row=True)
     assert "for the aim: most gold" in " ".join(text.split())
     assert ["1", "6", "go", "on", "8.3333", "6.0000"] in map(str.split, text.splitlines())
     assert plain(odds_data(found))["choices"][0]["best"] == "go on"

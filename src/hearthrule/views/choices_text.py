@@ -1,37 +1,45 @@
-"""The best option in each situation, as tables for a terminal."""
+"""The best play, as tables for a terminal."""
 
 from collections.abc import Sequence
-from itertools import groupby
 
 from hearthrule.engine.outcome.figures import decimal
 from hearthrule.engine.outcome.odds import Choice
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import shorten
+from hearthrule.views.best_play import PlayTable, by_place, place_title, play_tables
 from hearthrule.views.grid import heading
 from hearthrule.views.plain import aligned
 
 _MOST_OPTIONS = 6
 
 
-def choice_tables(choices: Sequence[Choice], most_rows: int | None) -> list[str]:
-    """A table for each place where the rule asks, with what each option is worth to the aim."""
-    tables = []
-    for (label, names), group in groupby(choices, lambda choice: (choice.label, tuple(choice.situation))):
-        cases = list(group)
-        shown = cases[:most_rows]
-        options = list(dict.fromkeys(option for choice in shown for option in choice.worths))
-        options = options if len(options) <= _MOST_OPTIONS else []
-        columns = [
-            [heading(name), *(shorten(spoken(one.situation[name]), 30) for one in shown)] for name in names
-        ]
-        columns.append(["Best", *(choice.best for choice in shown)])
-        for option in options:
-            worths = (choice.worths.get(option) for choice in shown)
-            columns.append(
-                [f"If {option}", *("" if one is None else decimal(one, 4, trim=False) for one in worths)]
-            )
-        lines = [f"Best play{f' at {label!r}' if label else ''}", *aligned(columns, left=(len(names),))]
-        if len(shown) < len(cases):
-            lines.append(f"These are {len(shown)} of {len(cases):,} situations. --every-row lists each.")
-        tables.append("\n".join(lines))
+def choice_tables(choices: Sequence[Choice], every_row: bool) -> list[str]:
+    """A table for each place where the rule asks."""
+    if every_row:
+        places = by_place(choices)
+        return [_in_full(cases, place_title(cases[0], len(places) > 1)) for cases in places]
+    tables = list(map(_in_short, play_tables(choices)))
+    if tables:
+        tables[-1] += "\n--every-row lists each situation, and what each option is worth in it."
     return tables
+
+
+def _in_short(table: PlayTable) -> str:
+    columns = list(zip(*table.cells, strict=True))
+    lines = [line.rstrip() for line in aligned(columns, left=range(len(columns)))]
+    return "\n".join([table.title, *lines, table.remark]).rstrip()
+
+
+def _in_full(cases: Sequence[Choice], title: str) -> str:
+    names = list(cases[0].situation)
+    options = list(dict.fromkeys(option for choice in cases for option in choice.worths))
+    columns = [
+        [heading(name), *(shorten(spoken(one.situation[name]), 30) for one in cases)] for name in names
+    ]
+    columns.append(["Best", *(choice.best for choice in cases)])
+    for option in options if len(options) <= _MOST_OPTIONS else []:
+        worths = (choice.worths.get(option) for choice in cases)
+        columns.append(
+            [f"If {option}", *("" if one is None else decimal(one, 4, trim=False) for one in worths)]
+        )
+    return "\n".join([title, *aligned(columns, left=(len(names),))])

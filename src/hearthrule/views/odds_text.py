@@ -48,7 +48,7 @@ def odds_text(
     parts = by_field(odds, field)
     words = trust(odds) + (" To allow more, use --max-seconds or --max-memory." if odds.trials else "")
     sections = [textwrap.fill(words, width, break_on_hyphens=False)]
-    choices = choice_tables(odds.choices, None if every_row else _MOST_ROWS)
+    choices = choice_tables(odds.choices, every_row)
     if len(odds) == 1 and odds.kind == "exact":
         return "\n\n".join([f"{sections[0]} There is one outcome.", spoken(odds.mode), *choices])
     for name, part in parts.items():

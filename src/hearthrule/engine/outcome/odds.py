@@ -32,6 +32,10 @@ class Choice(NamedTuple):
     best: str
     worths: Mapping[str, Fraction]
     """For each option, the mean of what the aim measures, if all later choices are the best."""
+    as_good: Sequence[str] = ()
+    """Other options that may stand for the best. One of equal worth is left out if play might then never end."""
+    line: int = 0
+    """Where the rule asks."""
 
 
 class Play(NamedTuple):

@@ -11,7 +11,7 @@ from hearthrule.engine.program.steps import Program, Replan, Step, Unmergeable
 from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.solve.draws import Draws
-from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.flow import Flow, Row, StuckError, components
 from hearthrule.engine.solve.graph import FIRST_SIZE, Growing, State
 from hearthrule.engine.solve.machine import Call, Machine
 from hearthrule.engine.solve.phases import stuck_at, variables
@@ -203,8 +203,10 @@ class Decisions(Growing):
         for number in sorted(self._decisions):
             place = self.places[number]
             asked[place.step, place.pause.label].append((_known(place), number))
+        groups = components([0], self.padded, self.budget)
+        cycles = {number: at for at, group in enumerate(groups) for number in group}
         choices = []
-        for (_, label), cases in asked.items():
+        for (step, label), cases in asked.items():
             names = list(dict.fromkeys(name for known, _ in cases for name in known))
             names = [
                 name for name in names if any(known.get(name) != cases[0][0].get(name) for known, _ in cases)
@@ -216,9 +218,13 @@ class Decisions(Growing):
                     option: self._aim.sign * worths[to]
                     for option, to in zip(options, row.targets, strict=True)
                 }
-                choices.append(
-                    Choice(label, {name: known.get(name) for name in names}, options[policy[number]], each)
-                )
+                best, situation = options[policy[number]], {name: known.get(name) for name in names}
+                as_good = [
+                    option
+                    for option, to in zip(options, row.targets, strict=True)
+                    if option != best and each[option] == each[best] and cycles.get(to) != cycles[number]
+                ]
+                choices.append(Choice(label, situation, best, each, as_good, step.line))
         return choices
 
 
