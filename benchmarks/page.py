@@ -19,6 +19,7 @@ from benchmarks.campaign import timed
 from benchmarks.long_campaign import percentile_95
 from benchmarks.report import Report, figure
 from hearthrule import Campaign
+from hearthrule.words.gallery import gallery
 
 _VIEWS = {
     "a rule's bars": "rule=chase&p.predator_skill={}",
@@ -26,6 +27,7 @@ _VIEWS = {
     "surprise, two charts": "rule=surprise&p.margin={}",
     "a heat map": "dice=d20%2Ba%2Bbonus+>%3D+ac&mode=sweep&x=bonus&y=ac&p.a={}",
 }
+_EDITED = ("Miss confirmation", "One more room")
 _SLOW = "rule=duel&mode=sweep&x=a_hp&x_values=100..130&y=&p.b_hp=100"
 
 
@@ -85,6 +87,13 @@ def _measure(report: Report, address: str, campaign: Campaign, server: psutil.Pr
             ]
         )
 
+    def edit(text: str, count: int) -> None:
+        """Each text is new, and has a new usual value. The page asks for its reading, and then its odds."""
+        changed = re.sub(r"(given \w+ = )\d+", rf"\g<1>{1 + count % 10}", text, count=1)
+        form = {"text": f"{changed}# {count}"}
+        fetch("make/reading", "Save", form)
+        fetch("make/odds", "<svg", form)
+
     def row(name: str, value: float, goal: int, unit: str = "ms") -> None:
         report.row([name, f"{figure(value)} {unit}", f"{goal} {unit}"], value < goal)
 
@@ -97,6 +106,9 @@ def _measure(report: Report, address: str, campaign: Campaign, server: psutil.Pr
             timed(partial(fetch, f"workbench?{query.format(1 + value % 12)}", "<svg")) for value in range(60)
         ]
         row(f"a changed setting redraws {name}, 95th percentile", percentile_95(redraws), 150)
+    for entry in (entry for shelf in gallery().values() for entry in shelf if entry.name in _EDITED):
+        edits = [timed(partial(edit, entry.text, count)) for count in range(60)]
+        row(f"an edit redraws the chart of {entry.name}, 95th percentile", percentile_95(edits), 150)
     row(
         "memory of the server and its worker",
         sum(one.memory_info().rss for one in (server, *server.children())) / 1e6,

@@ -37,7 +37,7 @@ def alerts(response):
 def untouched(form):
     """What a browser sends for a form in which nothing was typed."""
     sent = MultiDict()
-    for control in form.select("input[name], select, textarea"):
+    for control in form.select("input[name], select, textarea[name]"):
         if control.name == "select":
             value = (control.select_one("[selected]") or control.option)["value"]
         elif control.name == "textarea":

@@ -101,19 +101,21 @@ def test_tuning_a_rule_and_saving_a_new_one(screen):
     page.get_by_label("Run up").uncheck()
     screen.sees("25.00%", ".chart")
 
-    screen.go("make")
+    screen.go("make/dice")
     screen.fill({"Name": "Haggle", "Dice": "2d6+charm"})
     screen.fill({"Usual charm": "1"})
     for place, (totals, result) in enumerate(
-        [("2-6", "Thrown out"), ("8-9", "Full price"), ("10+", "A bargain")]
+        [("6 or less", "Thrown out"), ("8-9", "Full price"), ("10+", "A bargain")]
     ):
         page.get_by_label("Totals").nth(place).fill(totals)
         page.get_by_label("Result").nth(place).fill(result)
-    screen.press("Save the rule")
-    screen.sees("no row covers 7")
-    page.get_by_label("Totals").nth(1).fill("7-9")
-    screen.press("Save the rule")
+    screen.press("Write the rule")
+    screen.sees("7", "#fault")
+    text = page.get_by_label("The rule")
+    text.fill(text.input_value().replace("8-9", "7-9"))
     screen.sees("44.44%", ".chart")
+    screen.press("Save")
+    screen.press("Tune it", "link")
     page.get_by_role("radio", name="Sweep").check()
     screen.sees("chance that result is A bargain, by charm")
     screen.open("Download")

@@ -115,6 +115,8 @@ def test_no_page_names_an_option(client):
         *(
             "/rulebook",
             "/make",
+            "/make/dice",
+            "/make/edit",
             "/studies",
             "/workbench?dice=zzzzzz",
             "/workbench?dice=300d6",

@@ -243,7 +243,7 @@ def test_a_correction_changes_only_what_was_changed(app, campaign):
 def test_dice_saved_as_a_rule_keep_their_settings(app):
     client = app.test_client()
     bench = client.get("/workbench?" + urlencode({"dice": "d20+bonus >= ac", "p.bonus": 4, "p.ac": 17}))
-    made = client.get(unescape(re.search(r'href="(/make\?[^"]+)', bench.text)[1]))
+    made = client.get(unescape(re.search(r'href="(/make/dice\?[^"]+)', bench.text)[1]))
     assert dict(re.findall(r'name="usual:(\w+)" value="(\d+)"', made.text)) == {"bonus": "4", "ac": "17"}
 
 

@@ -18,7 +18,7 @@ from hearthrule.views.titles import caption, title
 
 @click.command("odds", cls=TargetCommand, short_help="Show the exact odds of dice or a rule.")
 @click.option("--of", metavar="FIELD", help="Show one field of the outcome.")
-@click.option("--every-row", is_flag=True, help="List every outcome, however many there are.")
+@click.option("--every-row", is_flag=True, help="List every outcome, and every situation of the best play.")
 @click.option(
     "--chart", "--out", "out", metavar="FILE", help="Also save a chart or a table, by the file's ending."
 )

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, islice, permutations
-from numbers import Real
 from typing import Any, NamedTuple, TypeAlias
 
 from hearthrule.engine.outcome.odds import Choice
@@ -16,6 +16,8 @@ MOST_ROWS = 40
 _MOST_WORK = 100_000
 """Situations sorted into rows, over all the layouts that are tried."""
 _MOST_PAIRED = 4
+_CELL = 16
+"""Letters that are about as much to read as one more cell."""
 
 Cases: TypeAlias = dict[tuple[Any, ...], frozenset[str]]
 """For each set of values, the options that are best wherever it is met."""
@@ -36,7 +38,7 @@ class _Column(NamedTuple):
 
     @property
     def is_numbers(self) -> bool:
-        return all(issubclass(kind, Real) and kind is not bool for kind in set(map(type, self.values)))
+        return set(map(type, self.values)) <= {int, Fraction, float}
 
 
 def play_tables(choices: Sequence[Choice], most_rows: int = MOST_ROWS) -> list[PlayTable]:
@@ -73,7 +75,7 @@ def _table(choices: list[Choice], is_one_of_several: bool, most_rows: int) -> Pl
     tried = islice(_layouts(own, bests), max(2, _MOST_WORK // len(choices)))
     columns, rows = min(
         ((columns, _rows(cases, [column.is_numbers for column in columns])) for columns, cases in tried),
-        key=lambda layout: len(layout[1]) * (len(layout[0]) + 1),
+        key=lambda layout: sum(1 + sum(1 + len(cell) // _CELL for cell in words) for words, _ in layout[1]),
     )
     options = list(dict.fromkeys(option for one in choices for option in one.worths))
     cells = [[*words, min(best, key=options.index)] for words, best in rows[:most_rows]]

@@ -19,6 +19,7 @@ from hearthrule.lab.sweeping import sweep
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.views.assumptions import own_tables, saved_elsewhere
+from hearthrule.views.best_play import play_tables
 from hearthrule.views.charts import brief
 from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
 from hearthrule.views.grid import Figure, heading
@@ -31,6 +32,7 @@ PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
 _MARGIN, _GUTTER, _TOP = 34, 20, 74
 _SIZES = (11, 10, 9, 8.5, 8, 7.5, 7)
+_MOST_PLAY_ROWS = 10
 _INK, _ACCENT, _TINT = "#1d1d1d", "#8a3b12", "#f1ebe2"
 
 
@@ -121,6 +123,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
                 "normal",
                 f"{heading(shelved.name.replace('-', ' '))}: {'; '.join(map(_entry, rows))}.",
             )
+    play = []
     if about.chart:
         measure, over, params = about.chart
         if rule.own_odds:
@@ -128,6 +131,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         shown = [sweep_exhibit(sweep(rule, measure, over=over, house=house, limits=limits, **params))]
     elif REQUIRED not in values and not is_ours:
         found = Solver(limits, house).odds(rule, {})
+        play = play_tables(found.choices, _MOST_PLAY_ROWS)
         shown = odds_exhibits(
             found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house)
         )
@@ -152,6 +156,11 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
             yield Piece("list", cells=[row[::-1] for row in cells])
         else:
             yield Piece("figures", cells=cells)
+    for title, rows, remark in play:
+        if remark:
+            yield Piece("italic", f"{title} is too long to print here. The workbench shows it.")
+        else:
+            yield from (Piece("italic", f"{title}."), Piece("figures", cells=rows))
     if about.source:
         yield Piece(
             "small", f"From {about.source}" if about.source.startswith('"') else f"Source: {about.source}"

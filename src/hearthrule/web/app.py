@@ -16,11 +16,13 @@ from hearthrule.views import campaign_text
 from hearthrule.views.grid import heading
 from hearthrule.web import (
     bestiary,
+    editor,
     forecasts,
     journal,
     party,
     random_tables,
     records,
+    rule_starts,
     rulebook,
     table,
     workbench,
@@ -45,6 +47,8 @@ def create_app(
     app.extensions["hearthrule"] = Site(path, rule_files, share_address)
     guard(app, (*LOOPBACK, *hosts), key)
     for module in (table, forecasts, journal, party, records, bestiary, random_tables, workbench, rulebook):
+        app.register_blueprint(module.routes)
+    for module in (editor, rule_starts):
         app.register_blueprint(module.routes)
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True

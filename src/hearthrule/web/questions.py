@@ -10,6 +10,7 @@ from hearthrule.api import odds, roll
 from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.dice.expression import Expression
+from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
@@ -23,6 +24,7 @@ from hearthrule.lab.sweeping import sweep
 from hearthrule.lab.trying import workable
 from hearthrule.rulebook.table_figures import find_figure
 from hearthrule.views import exhibits
+from hearthrule.views.best_play import play_tables
 from hearthrule.views.card import card_svg
 from hearthrule.views.charts import narrowed
 from hearthrule.views.exports import export
@@ -118,24 +120,37 @@ def answer(
         shown = [exhibits.solution_exhibit(solution)]
     else:
         found = odds(targets[0], **shared, **params)
-        title, words = f"Odds of {targets[0].name}", caption(targets[0], params, house)
-        if not question.ending and len(found) == 1 and found.kind == "exact":
-            *lines, last = spoken(found.mode).splitlines() or [""]
-            return [
-                Panel(
-                    targets[0].name,
-                    "" if lines else last,
-                    f"{words} No roll can change this.",
-                    lines=[*lines, last] * bool(lines),
-                )
-            ]
-        shown = exhibits.odds_exhibits(found, title, words, written=written_outcomes(targets[0], house))
+        if not question.ending:
+            return odds_panels(targets[0], found, params, house, question.narrow)
+        shown = shown_odds(targets[0], found, params, house)
     if question.ending:
         return export(shown, question.ending)
     drawn = len(shown) if mode == "study" else _MOST_CHARTS
     return [
         _panel(one, question.narrow, place < drawn)._replace(best=best) for place, one in enumerate(shown)
     ]
+
+
+def shown_odds(
+    target: Rule | Expression, found: Odds, params: Mapping[str, Any], house: House
+) -> list[Exhibit]:
+    words, written = caption(target, params, house), written_outcomes(target, house)
+    return exhibits.odds_exhibits(found, f"Odds of {target.name}", words, written=written)
+
+
+def odds_panels(
+    target: Rule | Expression, found: Odds, params: Mapping[str, Any], house: House, narrow: bool
+) -> list[Panel]:
+    play = [Panel(title, cells=cells, remark=remark) for title, cells, remark in play_tables(found.choices)]
+    if len(found) == 1 and found.kind == "exact":
+        *lines, last = spoken(found.mode).splitlines() or [""]
+        words = f"{caption(target, params, house)} No roll can change this."
+        return [
+            Panel(target.name, "" if lines else last, words, lines=[*lines, last] if lines else []),
+            *play,
+        ]
+    shown = shown_odds(target, found, params, house)
+    return [*(_panel(one, narrow, place < _MOST_CHARTS) for place, one in enumerate(shown)), *play]
 
 
 def _compared(

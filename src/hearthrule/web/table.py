@@ -42,7 +42,7 @@ _ATTACKS = ("attack", "foes-attack")
 _FORESEEN = ("monsters", "state", "tracker", "bonus")
 _MEETINGS = ("meet", "ambush")
 _BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/rulebook")
-_BACK_ON_THE_BENCH = re.compile("/(workbench|card|make|studies(/[a-z-]+)?)")
+_BACK_ON_THE_BENCH = re.compile("/(workbench|card|make(/edit|/dice)?|studies(/[a-z-]+)?)")
 
 
 class Button(NamedTuple):

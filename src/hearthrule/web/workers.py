@@ -14,6 +14,7 @@ from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.errors import InputError
 from hearthrule.views.render import chart_svg
+from hearthrule.web.draft_questions import DraftQuestion
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question, answer
 
@@ -57,7 +58,7 @@ class Workers:
     def warm(self) -> None:
         self._give_back(self._take(monotonic() + SECONDS, "", None))
 
-    def ask(self, question: Question, asker: str = "") -> Any:
+    def ask(self, question: Question | DraftQuestion, asker: str = "") -> Any:
         """A later question from the same `asker` stops this one."""
         ticket = object()
         if asker:
@@ -90,7 +91,7 @@ class Workers:
         return bool(asker) and self._latest.get(asker) is not ticket
 
     def _exchange(
-        self, worker: _Worker, question: Question, deadline: float, asker: str, ticket: object
+        self, worker: _Worker, question: Question | DraftQuestion, deadline: float, asker: str, ticket: object
     ) -> Any:
         worker.pipe.send((question, SECONDS / 6))
         told_to_stop = False
@@ -161,7 +162,11 @@ def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
                 continue
             question, seconds = message
             try:
-                pipe.send((True, answer(question, campaign, library, Limits(seconds, 250, stop_if_told))))
+                limits = Limits(seconds, 250, stop_if_told)
+                if isinstance(question, DraftQuestion):
+                    pipe.send((True, question.answer(campaign, limits)))
+                else:
+                    pipe.send((True, answer(question, campaign, library, limits)))
             except _Stop:
                 pipe.send((False, _too_slow()))
             except InputError as error:

@@ -16,8 +16,6 @@ from hearthrule.words.rules import Book, call_name
 from hearthrule.words.sources import sources_in
 from hearthrule.words.terms import DOUBLE_QUOTES, EXAMPLES
 
-INDENT = "  "
-
 _MOST = 80
 _NAME = r"[^\W\d]\w*"
 _TOKEN = re.compile(r'"[^"]*"?|\w+|[<>!]=|\S')

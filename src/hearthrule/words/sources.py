@@ -62,8 +62,12 @@ def sources_in(text: str, origin: str = "") -> list[Source]:
 def _lines(text: str, origin: str) -> list[Line]:
     if text.lstrip().startswith(("{\\rtf", "PK\x03\x04")):
         raise InputError(f"{origin or 'That'} is a word processor's own kind of file. Save it as plain text.")
-    plain = _BREAKS.sub("\n", _UNSEEN.sub("", normalize("NFC", text)))
-    return [Line(number, words.rstrip(), origin) for number, words in enumerate(plain.split("\n"), 1)]
+    plain = lines_of(_UNSEEN.sub("", normalize("NFC", text)))
+    return [Line(number, words.rstrip(), origin) for number, words in enumerate(plain, 1)]
+
+
+def lines_of(text: str) -> list[str]:
+    return _BREAKS.sub("\n", text).split("\n")
 
 
 def refuse_unfit(source: Source) -> None:

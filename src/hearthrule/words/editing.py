@@ -1,0 +1,88 @@
+"""Changes to a whole text of rules: a fault mended, usual values set, and the rules that it calls put in."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from hearthrule.errors import LineError
+from hearthrule.words.parser import parse
+from hearthrule.words.rules import Book, WordRule
+from hearthrule.words.sources import lines_of, sources_in
+from hearthrule.words.syntax import MAX_SIZE
+
+_INDENT = "  "
+_MOST_FIXES = 3
+
+
+class Fix(NamedTuple):
+    spelling: str
+    """What the line becomes, if that is what changes."""
+    meaning: str
+    text: str
+    """The whole text, mended."""
+
+
+def fixes(text: str, error: LineError) -> list[Fix]:
+    lines, at = lines_of(text), error.line - 1
+    found = []
+    for spelling, meaning in error.offers[:_MOST_FIXES]:
+        mended = [_margin(error.text) + line for line in spelling.splitlines()]
+        meaning = meaning if spelling else "Take the line out"
+        found.append(Fix(spelling, meaning, "\n".join([*lines[:at], *mended, *lines[at + 1 :]])))
+    if found or len(text) > MAX_SIZE or _first_unread(text) != error.line:
+        return found
+    return _realigned(lines, at)
+
+
+def _realigned(lines: list[str], at: int) -> list[Fix]:
+    """Each indent that gets the reading past this line. After a colon, that may be the next line's."""
+    own, words = _margin(lines[at]), lines[at].lstrip()
+    margins = dict.fromkeys(_margin(line) for line in reversed(lines[:at]) if line.strip())
+    tries = [
+        (at, margin + words, f"Move it {'left' if len(margin) < len(own) else 'right'}")
+        for margin in list(margins)[:4]
+        if margin != own
+    ]
+    below = next((place for place in range(at + 1, len(lines)) if lines[place].strip()), None)
+    if below and words.partition("#")[0].rstrip().endswith(":"):
+        tries.append((below, own + _INDENT + lines[below].lstrip(), f"Indent line {below + 1}"))
+    found: dict[str, Fix] = {}
+    for place, line, meaning in tries:
+        text = "\n".join([*lines[:place], line, *lines[place + 1 :]])
+        if _first_unread(text) > place + 1:
+            found.setdefault(meaning, Fix("", meaning, text))
+    return list(found.values())
+
+
+def _first_unread(text: str) -> float:
+    try:
+        for source in sources_in(text):
+            parse(source)
+    except LineError as error:
+        return error.line
+    return math.inf
+
+
+def _margin(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def with_usual(text: str, rule: WordRule, values: Mapping[str, Any]) -> str:
+    """The text that the rule was read from, with these as that rule's usual values."""
+    lines = lines_of(text)
+    own = rule.source.lines
+    first = next(line.number for line in own if line.text)
+    lines[first - 1 : own[-1].number] = rule.with_usual(values).rstrip("\n").split("\n")
+    return "\n".join(lines)
+
+
+def standing_alone(text: str, book: Book) -> str:
+    """The text of this book, and after it each rule in words from elsewhere that it needs."""
+    reached = list(book.rules.values())
+    for rule in reached:
+        reached += [
+            one for one in rule.checked.callees.values() if isinstance(one, WordRule) and one not in reached
+        ]
+    names = {rule.name for rule in book.rules.values()}
+    borrowed = [rule.source.text for rule in reached if rule.name not in names]
+    return "\n".join([text.rstrip() + "\n", *borrowed])
