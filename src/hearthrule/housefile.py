@@ -70,7 +70,7 @@ def for_play(house: House) -> House:
         section: {name: value for name, value in own.items() if (section, name) not in left_out}
         for section, own in house.defaults.items()
     }
-    return House(defaults, house.tables)
+    return House(defaults, house.tables, house.own)
 
 
 def unplayed(house: House) -> list[tuple[str, str]]:

@@ -66,6 +66,10 @@ def named_target(text: str) -> "Rule | Expression | None":
     return parsed
 
 
+def is_rule_file(text: str) -> bool:
+    return bool(_RULE_FILE.fullmatch(text.strip()))
+
+
 def is_dice(text: str) -> bool:
     """Whether the text is notation that has dice in it, or no names."""
     try:

@@ -124,6 +124,8 @@ def play_an_evening(campaign):
     play("cure", who="Tamsin", condition="lost eye")
     campaign.save_rules('rule Haggle\ngiven charm = 1\nresult if(2d6 + charm >= 7, "A deal", "Thrown out")')
     assert play("roll", [6, 6], what="haggle", given="charm=3").summary == "Haggle: A deal"
+    campaign.save_rules("rule Lamp\ncounter oil_left = 4 for the party")
+    assert play("counter", name="oil left", to=2).summary == "The party: oil left is now 2."
     play("note", text="Home at last.")
 
 

@@ -12,9 +12,10 @@ from generated_fights import campaign_of
 
 from hearthrule import InputError, Limits, compare, solve
 from hearthrule.budget import Budget
-from hearthrule.forecast.arena import Arena, Sampler
+from hearthrule.fight.arena import Arena
 from hearthrule.forecast.outlook import MEASURES
 from hearthrule.forecast.plans import PLANS, played_out
+from hearthrule.forecast.referees import Sampler
 from hearthrule.forecast.sampling import sampled
 from hearthrule.readers.monsters.stats import Monster, Strike
 

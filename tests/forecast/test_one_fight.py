@@ -9,7 +9,7 @@ from generated_fights import campaign_of, generated
 from hearthrule import odds
 from hearthrule.dice.tray import EnteredTray
 from hearthrule.engine.roll.roller import Roller
-from hearthrule.forecast.arena import Arena
+from hearthrule.fight.arena import Arena
 from hearthrule.forecast.plans import PLANS, played_out
 
 FIGHTING = ("initiative", "attack", "foes-attack", "morale")

@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from hearthrule.campaign.actions.meeting import earned_xp
 from hearthrule.campaign.figures import ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.errors import plural
+from hearthrule.fight.ending import earned_xp
 from hearthrule.fight.rounds import next_step
 
 

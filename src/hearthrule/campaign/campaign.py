@@ -1,16 +1,18 @@
 """`Campaign`: play on a saved party, with undo."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import msgspec
 
 from hearthrule.campaign import archive
-from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.actions import actions, find_action
+from hearthrule.campaign.decisions import Ask, Decider
 from hearthrule.campaign.hand import Faces, Hand
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import Ledger
@@ -23,12 +25,15 @@ from hearthrule.campaign.telling import not_needed
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.errors import InputError, LineError, did_you_mean, listing, plural, quote
+from hearthrule.fight.ending import notice_the_end
 from hearthrule.fight.records import key_of
+from hearthrule.targets import Target, find_target
 
 if TYPE_CHECKING:
     from hearthrule.budget import Limits
-    from hearthrule.forecast.arena import Situation
+    from hearthrule.fight.arena import Situation
+    from hearthrule.forecast.difference import Difference
     from hearthrule.forecast.verdict import Forecast
 
 
@@ -46,6 +51,8 @@ class Guard(NamedTuple):
 
 
 _UNGUARDED = Guard()
+_NONE: Mapping[str, Any] = MappingProxyType({})
+_MOST_NEWS = 30
 
 
 def default_path() -> Path:
@@ -57,7 +64,11 @@ def default_path() -> Path:
 class Campaign:
     """Every change is one journal entry, saved with its dice in one transaction, or not at all."""
 
-    def __init__(self, path: str | Path | None = None) -> None:
+    def __init__(self, path: str | Path | None = None, rules: Iterable[Target] = ()) -> None:
+        """`rules` can be played too, under their own names. They are not saved, since they may be code."""
+        self.guests: dict[str, Rule] = {}
+        for target in rules:
+            self.invite(target)
         self.path = default_path() if path is None else Path(path).expanduser()
         self.store = Store(self.path)
 
@@ -66,6 +77,19 @@ class Campaign:
 
     def __exit__(self, *_: object) -> None:
         self.store.close()
+
+    def invite(self, target: Target) -> str:
+        """Let a rule that is not saved be played. It gives the name to play it by."""
+        if not isinstance(rule := find_target(target), Rule):
+            raise InputError(f"{rule.name} is dice, not a rule.")
+        if key_of(rule.name) in actions():
+            raise InputError(f"The name {rule.name} is taken by an action. Rename the rule.")
+        self.guests[key_of(rule.name)] = rule
+        return key_of(rule.name)
+
+    def action(self, name: str) -> Rule:
+        with self.store.transaction(writing=False):
+            return find_action(name, Ledger(self.store), self.guests)
 
     @contextmanager
     def look(self) -> Iterator[Play]:
@@ -76,33 +100,43 @@ class Campaign:
     def play(
         self,
         action: str,
+        settings: Mapping[str, Any] = _NONE,
         /,
         *,
         faces: Faces = (),
         dice: Mapping[str, Faces | int] | None = None,
         ask: Callable[[Request], Face] | None = None,
         seed: int | None = None,
+        decisions: Iterable[str] = (),
+        decide: Ask | None = None,
         guard: Guard = _UNGUARDED,
         **params: Any,
     ) -> Entry:
-        """Play an action. `faces` are real dice in order, and `dice` real dice by whose they are."""
-        found = find_action(action)
+        """Play an action. `faces` are real dice in order, and `dice` real dice by whose they are.
+
+        A question that no one of `decisions` answers goes to `decide`, or else raises `UndecidedError`.
+        `settings` holds any parameters that share a name with these.
+        """
+        found, params, decider = self.action(action), {**settings, **params}, Decider(decisions, decide)
         draft = Entry(action=found.name, summary="", params=msgspec.to_builtins(params, enc_hook=spoken))
         first: list[Entry] = []
 
         def attempt() -> Entry:
             # If another writer gets in first, the action is played again, on the same dice.
             if first:
-                return played_again([*first[0].dice, *first[0].spare], lambda hand: self._played(draft, hand))
-            first.append(self._played(draft, Hand(faces, dice, ask, seed)))
+                return played_again(
+                    [*first[0].dice, *first[0].spare], lambda hand: self._played(draft, hand, decider)
+                )
+            first.append(self._played(draft, Hand(faces, dice, ask, seed), decider))
             return first[0]
 
         return self._commit(attempt, guard)
 
     def preview(self, action: str, /, **params: Any) -> Preview:
         """The odds of an action's rolls, and the dice that it will want."""
-        found = find_action(action)
-        with self.store.transaction(writing=False):
+        found = self.action(action)
+        # A rule that fails on these dice may not on the real ones.
+        with self.store.transaction(writing=False), suppress(LineError):
             play = Rehearsal(Ledger(self.store))
             found.function(play, *found.bind((), params, play.house))
         return play.preview
@@ -138,6 +172,13 @@ class Campaign:
             names = [rule.name for rule in own_rules(play.ledger).values()]
         raise InputError(f"No rule called {quote(name)} is saved.{did_you_mean(name, names)}")
 
+    def change_in_chances(self, entry: Entry, limits: "Limits | None" = None) -> "list[Difference]":
+        """What an entry that changed the rules does to the party's chances against a few typical foes."""
+        from hearthrule.budget import Limits
+        from hearthrule.campaign.forecasting import change_in_chances
+
+        return change_in_chances(self.store, entry, limits or Limits(seconds=1))
+
     def forecast_rule(self) -> Rule:
         """The forecast as a target for `sweep`, `solve` and `compare`."""
         from hearthrule.forecast.target import forecast_rule
@@ -161,21 +202,43 @@ class Campaign:
 
         return self._commit(attempt, guard)
 
-    def correct(self, *, note: str = "", guard: Guard = _UNGUARDED, **params: Any) -> Entry:
-        """Play the last action again with some parameters changed. Its dice stay as they fell."""
-        if not params:
+    def correct(
+        self,
+        settings: Mapping[str, Any] = _NONE,
+        /,
+        *,
+        note: str = "",
+        decisions: Iterable[str] | None = None,
+        decide: Ask | None = None,
+        seed: int | None = None,
+        guard: Guard = _UNGUARDED,
+        **params: Any,
+    ) -> Entry:
+        """Play the last action again with some parameters, or its `decisions`, changed. Its dice stay as they fell."""
+        if not ((params := {**settings, **params}) or decisions):
             raise InputError("Say what to correct, such as bonus 2.")
 
         def revise(last: Entry) -> Entry:
-            action = find_action(last.action)
+            action = self.action(last.action)
             merged = [*(last.params or {}).items(), *msgspec.to_builtins(params, enc_hook=spoken).items()]
             return msgspec.structs.replace(
                 last, params={action.parameters[action.place_of(name)].name: value for name, value in merged}
             )
 
-        return self._revised(revise, note, guard)
+        return self._revised(revise, note, guard, decisions, decide, seed)
 
-    def overrule(self, result: str, /, note: str, *, guard: Guard = _UNGUARDED, **fields: Any) -> Entry:
+    def overrule(
+        self,
+        result: str,
+        /,
+        note: str,
+        *,
+        decisions: Iterable[str] | None = None,
+        decide: Ask | None = None,
+        seed: int | None = None,
+        guard: Guard = _UNGUARDED,
+        **fields: Any,
+    ) -> Entry:
         """Set one of the last action's results by decree, and let the rest follow from it."""
         if not fields:
             raise InputError("Nothing differs from what was rolled. Say what the result is instead.")
@@ -184,9 +247,13 @@ class Campaign:
 
         def revise(last: Entry) -> Entry:
             names = {key_of(one.name): one.name for one in last.results}
-            if not (
-                name := names.get(key_of(result)) or (len(names) == 1 and not result and last.results[0].name)
-            ):
+            fitting = [
+                one.name
+                for one in last.results
+                if {key.replace("-", "_") for key in fields} <= one.outcome.keys()
+            ]
+            unnamed = list(names.values()) if len(names) == 1 else fitting
+            if not (name := names.get(key_of(result)) or (len(unnamed) == 1 and not result and unnamed[0])):
                 raise InputError(
                     f"The last action has no result {quote(result)}.{did_you_mean(result, names.values())}"
                 )
@@ -195,7 +262,7 @@ class Campaign:
             }
             return msgspec.structs.replace(last, rulings=last.rulings | {name: ruling})
 
-        return self._revised(revise, note.strip(), guard)
+        return self._revised(revise, note.strip(), guard, decisions, decide, seed)
 
     def undo(self, steps: int = 1, guard: Guard = _UNGUARDED) -> Entry:
         return self._step("undo", steps, guard)
@@ -223,18 +290,28 @@ class Campaign:
     def restore(self, data: bytes, replace: bool = False) -> int:
         return archive.restore(self.store, data, replace)
 
-    def _played(self, draft: Entry, hand: Hand, undoing: Sequence[Entry] = ()) -> Entry:
+    def _played(self, draft: Entry, hand: Hand, decider: Decider, undoing: Sequence[Entry] = ()) -> Entry:
         ledger = Ledger(self.store)
         for entry in undoing:
             ledger.rewind(entry.changes)
-        action, play = find_action(draft.action), Play(ledger, hand, draft.rulings)
-        hand.meet([*play.party, *play.foes])
+        action, play = (
+            find_action(draft.action, ledger, self.guests),
+            Play(ledger, hand, draft.rulings, decider),
+        )
+        hand.meet([*play.party, *play.foes], [one.name for one in ledger.all("rule")])
+        decider.begin(play.account)
         summary = action.function(play, *action.bind((), draft.params or {}, play.house))
+        notice_the_end(play)
         spare = hand.unused()
-        play.account += not_needed(spare)
+        play.account += [
+            *not_needed(spare),
+            *(f"Not needed: the decision {quote(one)}." for one in decider.left),
+        ]
+        news = list(dict.fromkeys(reversed(play.news)))[:_MOST_NEWS][::-1]
         entry = Entry(
             action=action.name,
-            summary=summary,
+            summary=" ".join([summary, *news]),
+            decisions=decider.made,
             params=draft.params,
             rulings=draft.rulings,
             dice=hand.casts,
@@ -243,7 +320,15 @@ class Campaign:
         )
         return _finished(entry, play)
 
-    def _revised(self, revise: Callable[[Entry], Entry], note: str, guard: Guard) -> Entry:
+    def _revised(
+        self,
+        revise: Callable[[Entry], Entry],
+        note: str,
+        guard: Guard,
+        decisions: Iterable[str] | None,
+        decide: Ask | None,
+        seed: int | None,
+    ) -> Entry:
         """If another writer acts meanwhile, the last action is no longer the one that was meant."""
 
         def attempt() -> Entry:
@@ -255,7 +340,12 @@ class Campaign:
             draft, undoing = revise(last), [last]
             while undoing[-1].replaces and (earlier := self.store.entry(undoing[-1].replaces)):
                 undoing.append(earlier)
-            entry = played_again([*last.dice, *last.spare], lambda hand: self._played(draft, hand, undoing))
+            decider = Decider(
+                [one.chosen for one in last.decisions] if decisions is None else decisions, decide
+            )
+            entry = played_again(
+                [*last.dice, *last.spare], lambda hand: self._played(draft, hand, decider, undoing), seed
+            )
             entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
             return entry
 

@@ -50,10 +50,14 @@ class Hand(EnteredTray):
         self.rolled: list[tuple[Cast, Die]] = []
         """The casts that were neither kept nor typed."""
 
-    def meet(self, creatures: Sequence[Creature]) -> None:
-        """Learn who is there, so that an owner's name can be shortened as it can anywhere else."""
-        for typed in list(self._own):
-            role = next((role for role in _FOLLOWING if typed.endswith(f"-{key_of(role)}")), "")
+    def meet(self, creatures: Sequence[Creature], rules: Sequence[str] = ()) -> None:
+        """Learn who is there, so that an owner's name can be shortened as it can anywhere else.
+
+        The group's own `rules` may or may not come to throw dice, for themselves or for anyone.
+        """
+        self._known |= {key_of(rule): (rule, "") for rule in rules}
+        for typed in self._own.keys() - self._known.keys():
+            role = next((role for role in (*rules, *_FOLLOWING) if typed.endswith(f"-{key_of(role)}")), "")
             with suppress(InputError):
                 who = named(typed.removesuffix(f"-{key_of(role)}") if role else typed, creatures, "").name
                 self._known[typed] = owner_of(who, role), role

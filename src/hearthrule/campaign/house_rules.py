@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from hearthrule.campaign.actions import actions
-from hearthrule.campaign.figures import check
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import saved_book
+from hearthrule.campaign.saved_targets import saved_book, seated
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, inside, listing
-from hearthrule.housefile import PLAYED_AS, for_play, house_from, unplayed_words
+from hearthrule.fight.sheet import check
+from hearthrule.housefile import PLAYED_AS, house_from, unplayed_words
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.surprises import TERRAINS
@@ -24,8 +24,7 @@ def set_house(play: Play, data: Mapping[str, Any]) -> str:
     """In place of any house rules before."""
     house = house_from(data)
     play.ledger.put("house", "", dict(data) or None)
-    play.saved_house, play.house = house, for_play(house)
-    play.__dict__.pop("dice", None)
+    play.reread_house()
     with inside("These house rules do not fit the campaign"):
         TERRAINS(play.dice)[play.world.terrain]
         if any("," in name or ";" in name for name in FLEE_COSTS(play.dice).names):
@@ -34,7 +33,7 @@ def set_house(play: Play, data: Mapping[str, Any]) -> str:
             )
         for one in play.party:
             with inside(one.name):
-                check(play, one)
+                check(play.house, one)
     changed = [name for name, settings in play.house.defaults.items() if settings]
     changed += [f"the {name} table" for name in house.tables]
     covered = (
@@ -66,7 +65,7 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         if saved := play.ledger.get("rule", rule.name):
             # Its own text is the one place for its usual values.
             saved.text = saved_book(play.ledger).find(saved.name).with_usual({parameter.name: read})
-            rule = saved_book(play.ledger).find(saved.name).verified()
+            rule = seated(play.ledger, saved_book(play.ledger).find(saved.name))
         _store_setting(data, rule, parameter, stored)
         owner = parameter.follows or rule.name
         said.append(f"{owner} now has {parameter.name.replace('_', ' ')} {spoken(read)}")

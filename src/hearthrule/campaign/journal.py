@@ -33,8 +33,14 @@ class Result(Struct, frozen=True, array_like=True):
 
     name: str
     rule: str
-    """Empty for a plain total."""
+    """The shipped rule that it is of. It is empty for a plain total, and for what a group's own rule gives."""
     outcome: dict[str, Any]
+
+
+class Decision(Struct, frozen=True, array_like=True):
+    question: str
+    options: tuple[str, ...]
+    chosen: str
 
 
 class Change(Struct, frozen=True, array_like=True):
@@ -60,6 +66,7 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     dice: list[Cast] = field(default_factory=list)
     spare: list[Cast] = field(default_factory=list)
     """Dice that were not needed, which a correction may need."""
+    decisions: list[Decision] = field(default_factory=list)
     results: list[Result] = field(default_factory=list)
     rulings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Overruled results, by name, with the fields that were set."""

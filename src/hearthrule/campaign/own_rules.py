@@ -5,8 +5,9 @@ from contextlib import suppress
 
 from hearthrule.budget import Limits, OverBudget
 from hearthrule.campaign.actions import actions
+from hearthrule.campaign.counters import start_counters
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import refuse_taken, saved_book
+from hearthrule.campaign.saved_targets import SavedIn, refuse_taken, saved_book, saved_rules
 from hearthrule.campaign.state import SavedRule
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError, LineError, listing, plural, shorten
@@ -38,13 +39,43 @@ def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "",
             play.say(f"Replaced {rule.name}.")
         earlier = before or (old if is_renamed and number == 1 else None)
         place = earlier.place if earlier else last + number
-        ledger.put("rule", rule.name, SavedRule(name=rule.name, text=rule.source.text, place=place))
+        ledger.put(
+            "rule",
+            rule.name,
+            SavedRule(name=rule.name, text=rule.source.text, place=place, is_on=not earlier or earlier.is_on),
+        )
     if len(ledger.all("rule")) > MAX_RULES:
         raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
     _refuse_to_break(play, working)
+    for rule in rules:
+        _take_effect(play, rule.name)
     names = shorten(listing(rule.name for rule in rules), 300)
     saved = f"Saved the rule {names}" if len(rules) == 1 else f"Saved {plural(len(rules), 'rule')}: {names}"
     return f"{saved}, in place of {old.name}." if is_renamed else f"{saved}."
+
+
+def switch_rule(play: Play, name: str, is_on: bool) -> str:
+    if not (found := play.ledger.get("rule", name)):
+        raise InputError(f"There is no rule called {name}.")
+    found.is_on = is_on
+    _take_effect(play, found.name)
+    return f"{found.name} is {'on' if is_on else 'off'}."
+
+
+def _take_effect(play: Play, name: str) -> None:
+    book = saved_book(play.ledger)
+    if not play.ledger.get("rule", name).is_on:
+        play.say(f"{name} is switched off.")
+    elif instead := book.find(name).verified().script.instead:
+        for other in saved_rules(play.ledger):
+            with suppress(LineError):
+                theirs = book.find(other.name).script.instead
+                if other.is_on and other.name != name and theirs and theirs.rule == instead.rule:
+                    other.is_on = False
+                    play.say(f"{other.name} is switched off, since {name} now stands in for {instead.rule}.")
+    play.reread_house()
+    if play.house.own.counters:
+        start_counters(play.house, play.world, *play.party)
 
 
 def remove_rule(play: Play, name: str) -> str:
@@ -57,7 +88,21 @@ def remove_rule(play: Play, name: str) -> str:
 
 
 def _try(play: Play, rule: WordRule, seconds: float) -> None:
-    """Its odds find a fault that only some rolls would meet. Those that are slow are let be."""
+    """Its odds find a fault that only some rolls would meet. Those that are slow are let be.
+
+    What a rule at the table meets depends on the party of the day, and what it names may be saved later.
+    """
+    if rule.is_at_table:
+        use, saved = rule.checked.use, SavedIn(play.ledger)
+        for find, text in [
+            *((saved.table, one) for one in use.tables),
+            *((saved.kinds, one) for one in use.monsters),
+        ]:
+            try:
+                find(text)
+            except InputError as error:
+                play.say(f"{rule.name} will fail until this is mended. {error}")
+        return
     with suppress(OverBudget):
         Solver(Limits(seconds), play.house).vet(rule)
 

@@ -1,17 +1,19 @@
 """What an action is played with: the state, the dice, and the account that it writes."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 
 import msgspec
 
+from hearthrule.campaign.decisions import Ask, Decider
 from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Result, owner_of
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.naming import all_named, named
+from hearthrule.campaign.saved_targets import SavedIn, house_of
+from hearthrule.campaign.teller import Teller
 from hearthrule.campaign.telling import told
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.outcomes import fields_of, spoken
@@ -25,9 +27,10 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.rule.verbs import Dice, Shown
 from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.fight.field import Saved
 from hearthrule.fight.figures import quiet_dice
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
-from hearthrule.housefile import for_play, house_from
+from hearthrule.housefile import for_play
 from hearthrule.readers.records import read_record
 
 T = TypeVar("T")
@@ -39,11 +42,18 @@ RULED_TOTAL = Parameter("total", Whole(0, 10**6))
 class Play:
     """A campaign's records as the field of a fight. Its dice may be real, and its results overruled."""
 
-    def __init__(self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]]):
+    def __init__(
+        self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]], decide: Ask | None = None
+    ):
         self.ledger = ledger
         self.hand = hand
         self.account: list[str] = []
+        self.news: list[str] = []
+        """What the group's own rules add to the summary."""
         self.results: list[Result] = []
+        self.decide = decide or Decider()
+        self.stage: Any = None
+        self.is_own_action = False
         self._rulings = rulings
         self._seen: Counter[str] = Counter()
         self._last_steps: Sequence[Step] = ()
@@ -58,7 +68,7 @@ class Play:
     @cached_property
     def saved_house(self) -> House:
         """All that the group has saved, circumstances too, which serve the workbench."""
-        return _house(json.dumps(self.ledger.get("house") or {}))
+        return house_of(self.ledger)
 
     @cached_property
     def house(self) -> House:
@@ -67,6 +77,15 @@ class Play:
     @cached_property
     def dice(self) -> Dice:
         return quiet_dice(self.house)
+
+    @cached_property
+    def saved(self) -> Saved:
+        return SavedIn(self.ledger)
+
+    def reread_house(self) -> None:
+        """After a change to the group's settings or rules."""
+        for name in ("saved_house", "house", "dice"):
+            vars(self).pop(name, None)
 
     @property
     def party(self) -> list[Character]:
@@ -98,6 +117,10 @@ class Play:
     def enlist(self, foe: Foe) -> None:
         self.ledger.put("foe", foe.name, foe)
 
+    def dismiss_foes(self) -> None:
+        for one in self.foes:
+            self.ledger.put("foe", one.name, None)
+
     def creature(self, name: str) -> Creature:
         return named(name, [*self.party, *self.foes], "Nobody here")
 
@@ -110,6 +133,23 @@ class Play:
     def say(self, text: str) -> None:
         self.account.append(text)
 
+    def report(self, text: str) -> None:
+        self.say(text)
+        self.news.append(text)
+
+    def report_change(self, text: str) -> None:
+        (self.report if self.is_own_action else self.say)(text)
+
+    def dice_for(self, title: str, who: str, role: str) -> Dice:
+        return Teller(self, title, who, role)
+
+    def keep_up(self, dice: Dice, who: str | None = None) -> None:
+        assert isinstance(dice, Teller)
+        dice.keep_up(who)
+
+    def expect(self, rule: Rule, params: Mapping[str, Any]) -> None:
+        """The action is this rule of the group's own. Only a rehearsal looks at it."""
+
     def announce(self, text: str) -> None:
         """What is worth knowing before the action is taken. Only a rehearsal keeps it."""
 
@@ -120,15 +160,19 @@ class Play:
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
         found = as_rule(rule)
-        rolled = self.thrown(found, params, who, role)
-        self._last_steps = rolled.steps
-        outcome: T = rolled.outcome
+        outcome: T
+        if stand_in := self.house.own.instead.get(found.name):
+            if (outcome := stand_in.play(self, who, role, params)) is None:
+                return outcome
+        else:
+            rolled = self.thrown(found, params, who, role)
+            outcome, self._last_steps = rolled.outcome, rolled.steps
         fields = {name: getattr(outcome, name) for name in fields_of(outcome)}
-        if ruling := self._ruling(" ".join(filter(None, (who, role, found.name))), found.name, fields):
+        if ruling := self.ruling(" ".join(filter(None, (who, role, found.name))), found.name, fields):
             for name in ruling:
                 fields |= getattr(outcome, "FOLLOWS", {}).get(name, {})
             outcome = read_record(type(outcome), fields | ruling)
-            self._overruled({name: getattr(outcome, name) for name in fields})
+            self.overruled({name: getattr(outcome, name) for name in fields})
         return outcome
 
     def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:
@@ -136,9 +180,9 @@ class Play:
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
         total = max(least, int(self.thrown(expression(notation), {}, who, role).outcome))
-        if ruling := self._ruling(owner_of(who, role), "", {"total": total}):
+        if ruling := self.ruling(owner_of(who, role), "", {"total": total}):
             total = RULED_TOTAL.read(ruling["total"])
-            self._overruled({"total": total})
+            self.overruled({"total": total})
         return total
 
     def thrown(
@@ -151,12 +195,21 @@ class Play:
             rolled = roll_and_tell(target.given(params), hand)
             steps = [step for step in rolled.steps if step.dice or not role]
         else:
-            rolled = roll_rule(target, target.bind((), params, self.house), hand, self.house)
+            rolled = roll_rule(
+                target,
+                target.bind((), params, self.house),
+                hand,
+                self.house,
+                () if target.is_shipped else self._asking(target),
+            )
             steps = list(rolled.steps)
         self.account += told(owner_of(who, role), steps, hand.casts[before:])
         return rolled
 
-    def _ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
+    def _asking(self, rule: Rule) -> Ask:
+        return lambda label, options: self.decide(", ".join(filter(None, (rule.name, label))), options)
+
+    def ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
         self._seen[name] += 1
         name += f" {self._seen[name]}" * (self._seen[name] > 1)
         self.results.append(Result(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
@@ -165,14 +218,9 @@ class Play:
             raise InputError(f"{name} has no field {quote(field)}.{did_you_mean(field, fields)}")
         return ruling
 
-    def _overruled(self, fields: dict[str, Any]) -> None:
+    def overruled(self, fields: dict[str, Any]) -> None:
         last = self.results[-1]
         self.results[-1] = Result(last.name, last.rule, msgspec.to_builtins(fields, enc_hook=spoken))
         self.say(
             f"Overruled, {last.name}: {', '.join(f'{name} {spoken(value)}' for name, value in fields.items())}"
         )
-
-
-@lru_cache(maxsize=8)
-def _house(data: str) -> House:
-    return house_from(json.loads(data))

@@ -1,9 +1,13 @@
 """The odds of a roll before it is made, and the number that it needs."""
 
+import re
+from collections import defaultdict
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from hearthrule.budget import Limits
 from hearthrule.campaign.hand import Hand
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
@@ -13,6 +17,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.lab.measures import Measure
 
+PATIENCE = Limits(seconds=0.5)
 _MOST_RESULTS = 12
 
 
@@ -29,15 +34,22 @@ class Prospect(NamedTuple):
 
 
 @lru_cache(maxsize=2048)
-def outlook(rule: Rule, values: tuple[Any, ...], house: House, text: str) -> tuple[Prospect, Any]:
-    """The measure's prospect, with no words yet, and an outcome where it does not come about."""
-    odds, measure = Solver(house=house).rule_odds(rule, values), Measure(text)
+def outlook(
+    rule: Rule, values: tuple[Any, ...], house: House, text: str, convert: Callable[[Any], Any] | None = None
+) -> tuple[Prospect, Any]:
+    """The measure's prospect, with no words yet, and an outcome where it does not come about.
+
+    `convert` makes a stand-in's result into the outcome that is measured.
+    """
+    odds, measure = Solver(PATIENCE if convert else None, house).rule_odds(rule, values), Measure(text)
+    odds = odds.map(convert) if convert else odds
     idle = next((outcome for outcome in odds if not measure.score(outcome)), None)
 
     def decided_by(face: int) -> bool | None:
         hand = Hand(seed=0, dice={"first": [face]})
         hand.who = "first"
-        passes = bool(measure.score(roll_rule(rule, values, hand, house).outcome))
+        outcome = roll_rule(rule, values, hand, house).outcome
+        passes = bool(measure.score(convert(outcome) if convert else outcome))
         return passes if len(hand.casts) == 1 else None
 
     trial = Hand(seed=0)
@@ -62,3 +74,13 @@ def spread(odds: Odds) -> list[Prospect]:
         likeliest = sorted(found, key=found.__getitem__, reverse=True)[:_MOST_RESULTS]
         chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
     return [Prospect("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]
+
+
+def happenings(odds: Odds) -> list[Prospect]:
+    """For a rule whose outcome is a few sentences on what it did: the chance of each, the likeliest first."""
+    chances: dict[str, Fraction] = defaultdict(Fraction)
+    for outcome, chance in odds.items():
+        for sentence in dict.fromkeys(re.split(r"(?<=[.!?]) ", outcome)):
+            chances[sentence.rstrip(".")] += chance
+    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_RESULTS]
+    return [Prospect("", words, chances[words], is_estimate=bool(odds.trials)) for words in likeliest]

@@ -1,23 +1,24 @@
 """An action is tried out, and nothing is saved, to find the odds of its rolls and the dice that it will want."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from hearthrule.budget import Limits
 from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Cast
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play, T
-from hearthrule.campaign.prospects import Prospect, outlook, spread
+from hearthrule.campaign.prospects import PATIENCE, Prospect, happenings, outlook, spread
+from hearthrule.campaign.saved_targets import SavedIn, seated
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.rule.verbs import Shown
 from hearthrule.engine.solver import Solver
-
-_PATIENCE = Limits(seconds=0.5)
+from hearthrule.errors import InputError
+from hearthrule.fight.records import Kinds
 
 
 class Preview:
@@ -28,16 +29,27 @@ class Preview:
         """The dice that are thrown if every such roll comes to nothing."""
         self.remarks: list[str] = []
         self.first_odds: Callable[[], Odds] | None = None
+        self.listing = spread
 
     @cached_property
     def prospects(self) -> list[Prospect]:
         """With no hopes, how the action's first roll can come out."""
-        return self.hopes or (spread(self.first_odds()) if self.first_odds else [])
+        with suppress(InputError):
+            return self.hopes or (self.listing(self.first_odds()) if self.first_odds else [])
+        return []
+
+
+class _NoMeetings(SavedIn):
+    """Foes that a rule happens to bring would add their dice to every preview."""
+
+    def kinds(self, text: str) -> Kinds:
+        return []
 
 
 class Rehearsal(Play):
     def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger, Hand(seed=0), {})
+        super().__init__(ledger, Hand(seed=0), {}, lambda _, options: options[0])
+        self.saved = _NoMeetings(ledger)
         self.preview = Preview()
         self.preview.casts = self.hand.casts
         self._least: int | None = None
@@ -45,12 +57,24 @@ class Rehearsal(Play):
     def announce(self, text: str) -> None:
         self.preview.remarks.append(text)
 
-    def prospect(self, rule: Callable[..., Any], measure: str, /, **params: Any) -> tuple[Prospect, Any]:
+    def expect(self, rule: Rule, params: Mapping[str, Any]) -> None:
+        self.preview.first_odds = partial(self._odds, seated(self.ledger, rule), params, None)
+        self.preview.listing = spread if getattr(rule, "gives_result", True) else happenings
+
+    def prospect(
+        self, rule: Callable[..., Any], measure: str, who: str, /, **params: Any
+    ) -> tuple[Prospect, Any]:
         found = as_rule(rule)
+        if stand_in := self.house.own.instead.get(found.name):
+            own = seated(self.ledger, stand_in.rule)
+            values = own.bind(
+                (), stand_in.settings(self.house, params) | stand_in.people(who, params), self.house
+            )
+            return outlook(own, values, self.house, measure, stand_in.converter(params))
         return outlook(found, found.bind((), params, self.house), self.house, measure)
 
     def foresee(self, rule: Callable[..., Any], who: str, shown: tuple[str, str], /, **params: Any) -> Any:
-        prospect, idle = self.prospect(rule, shown[0], **params)
+        prospect, idle = self.prospect(rule, shown[0], who, **params)
         prospect = prospect._replace(who=who, words=shown[1], needs=prospect.needs if who else None)
         if prospect not in self.preview.hopes[-8:]:
             self.preview.hopes.append(prospect)
@@ -59,8 +83,8 @@ class Rehearsal(Play):
     def by(
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
-        outcome = super().by(rule, who, role, shown, **params)
         idle = self.foresee(rule, who, shown, **params) if shown else None
+        outcome = super().by(rule, who, role, shown, **params)
         return outcome if idle is None else idle
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
@@ -73,10 +97,10 @@ class Rehearsal(Play):
     ) -> Roll:
         before = len(self.hand.casts)
         rolled = super().thrown(target, params, who, role)
-        if not before and self.hand.casts:
+        if not (before or self.preview.first_odds) and self.hand.casts:
             self.preview.first_odds = partial(self._odds, target, params, self._least)
         return rolled
 
     def _odds(self, target: Rule | Expression, params: Mapping[str, Any], least: int | None) -> Odds:
-        found = Solver(_PATIENCE, self.house).odds(target, params)
+        found = Solver(PATIENCE, self.house).odds(target, params)
         return found if least is None else found.map(lambda total: max(least, int(total)))

@@ -11,9 +11,9 @@ from hearthrule.campaign.journal import Cast, Entry, owner_of
 _MOST_TRIES = 50
 
 
-def played_again(kept: Sequence[Cast], play: Callable[[Hand], Entry]) -> Entry:
+def played_again(kept: Sequence[Cast], play: Callable[[Hand], Entry], seed: int | None = None) -> Entry:
     """Only a play shows who needs dice, so it is tried until no more can be handed on."""
-    seed = getrandbits(64)
+    seed = getrandbits(64) if seed is None else seed
     for _ in range(_MOST_TRIES):
         hand = Hand(kept=kept, seed=seed)
         entry = play(hand)

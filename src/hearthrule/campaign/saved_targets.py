@@ -1,20 +1,29 @@
 """The rules and tables that are saved in a campaign, as targets."""
 
+import json
 import math
 from collections.abc import Iterable
+from copy import copy, deepcopy
 from functools import lru_cache
 
+from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.state import SavedRule, SavedTable
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.roll.table_rule import table_rule
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Span, Table
-from hearthrule.errors import InputError, Remedy, nearest, quote
-from hearthrule.fight.records import key_of
+from hearthrule.engine.rule.verbs import Dice
+from hearthrule.errors import InputError, Remedy, did_you_mean, nearest, quote
+from hearthrule.fight.arena import Situation
+from hearthrule.fight.field import Saved
+from hearthrule.fight.records import Kinds, World, key_of
+from hearthrule.housefile import for_play, house_from
 from hearthrule.rulebook import shipped_rules
 from hearthrule.targets import is_dice, named_target
-from hearthrule.words.rules import Book
+from hearthrule.words.own import own_of
+from hearthrule.words.rules import Book, WordRule
 from hearthrule.words.sources import sources_in
 
 
@@ -44,6 +53,49 @@ def _book(texts: tuple[tuple[str, str], ...]) -> Book:
     return Book(source for name, text in texts for source in sources_in(text, name))
 
 
+def house_of(ledger: Ledger) -> House:
+    """All that the group has saved: its settings, its tables, and those of its own rules that are on."""
+    are_on = tuple(key_of(one.name) for one in saved_rules(ledger) if one.is_on)
+    return _house(json.dumps(ledger.get("house") or {}), saved_book(ledger), are_on)
+
+
+@lru_cache(maxsize=8)
+def _house(data: str, book: Book, are_on: tuple[str, ...]) -> House:
+    house = house_from(json.loads(data))
+    return House(house.defaults, house.tables, own_of(book.rules[key] for key in are_on))
+
+
+class SavedIn(Saved):
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        self._tables: dict[str, Rule] = {}
+
+    def kinds(self, text: str) -> Kinds:
+        return list(find_kinds(self._ledger, text))
+
+    def table(self, name: str) -> Rule:
+        if name not in self._tables:
+            if not (saved := self._ledger.get("table", name)):
+                hint = did_you_mean(name, (one.name for one in self._ledger.all("table")))
+                raise InputError(f"No table called {quote(name)} is saved.{hint}")
+            self._tables[name] = table_rule(as_table(saved))
+        return self._tables[name]
+
+    def row(self, table: str, dice: Dice) -> str:
+        return str(dice.call(self.table(table), (), {}))
+
+
+def seated(ledger: Ledger, rule: Rule) -> Rule:
+    """If it needs the table, it is tried on copies of this one, as it stands now."""
+    if not (isinstance(rule, WordRule) and rule.verified().is_at_table):
+        return rule
+    party, foes = (
+        sorted(map(copy, ledger.all(kind)), key=lambda one: one.place) for kind in ("character", "foe")
+    )
+    world = deepcopy(ledger.get("world") or World())
+    return rule.seated(Situation(for_play(house_of(ledger)), party, foes, world, saved=SavedIn(ledger)))
+
+
 def own_rules(ledger: Ledger) -> dict[str, Rule]:
     saved = [*(table_rule(as_table(one)) for one in ledger.all("table")), *saved_book(ledger).rules.values()]
     return {key_of(rule.name): rule for rule in saved}
@@ -51,7 +103,7 @@ def own_rules(ledger: Ledger) -> dict[str, Rule]:
 
 def saved_target(ledger: Ledger, name: str) -> Rule | None:
     if rule := ledger.get("rule", name):
-        return saved_book(ledger).find(rule.name).verified()
+        return seated(ledger, saved_book(ledger).find(rule.name))
     saved = ledger.get("table", name)
     return table_rule(as_table(saved)) if saved else None
 

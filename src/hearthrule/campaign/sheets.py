@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.figures import check, full_slots, slots_after, worn
+from hearthrule.campaign.counters import start_counters
 from hearthrule.campaign.gear import settle_gear
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.kinds import Parsed
@@ -16,14 +16,13 @@ from hearthrule.errors import InputError, listing, quote
 from hearthrule.fight.figures import arms, modifier
 from hearthrule.fight.harm import revive
 from hearthrule.fight.records import Character
+from hearthrule.fight.sheet import check, check_level, followed, full_slots, slots_after, usual_figures
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
 from hearthrule.rulebook.characters import CLASSES, SAVES
 from hearthrule.rulebook.chases import Skill
 
 _DEFAULTS: dict[str, Any] = {field: parameter.default for field, parameter in FIELDS.items()} | {"name": ""}
 _SKILL = Parameter("A skill", Parsed(Skill))
-# These keep their distance from what the rest of the sheet would make them.
-_FOLLOWING = ("ac", "speed", "perception", "pool")
 # These are rolled or earned, so only the game master can change them.
 _STAYING = {"max_hp": ("character_class", "level", "constitution"), "xp": ("level",), "magic": ("weapon",)}
 
@@ -39,21 +38,18 @@ def written(play: Play, draft: Draft, old: Character | None) -> Character | None
     _check_together(play, draft, sheet)
     if draft.faults:
         return None
-    usual = _usual(play, sheet)
+    usual = usual_figures(play.house, sheet)
     if old:
-        was = _usual(play, before)
-        for field in _FOLLOWING:
-            if field not in given and usual[field] != was[field]:
-                moved = sheet[field] + usual[field] - was[field]
-                sheet[field] = moved if field == "perception" else max(0, moved)
+        sheet |= followed(play.house, before, sheet, given)
     sheet |= {field: value for field, value in usual.items() if sheet[field] is None}
     if sheet["hp"] is not None and sheet["hp"] < 0:
         draft.remarks.append(f"HP {sheet['hp']} is read as 0, which is down but alive")
     sheet["hp"] = sheet["max_hp"] if sheet["hp"] is None else max(0, min(sheet["hp"], sheet["max_hp"]))
     one = replace(old, **sheet) if old else Character(place=0, **sheet)
+    start_counters(play.house, one)
     with draft.checking("name"):
-        check(play, one)
-        one.slots = slots_after(play, old, one) if old else full_slots(play, one)
+        check(play.house, one)
+        one.slots = slots_after(play.house, old, one) if old else full_slots(play.house, one)
     if old and one.hp > old.hp:
         one.wounds = 0
         if one.dead:
@@ -94,10 +90,10 @@ def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
                 f"A name has 1 to 60 characters, with no comma or semicolon, unlike {quote(name)}."
             )
     with draft.checking("level" if "level" in given else "character_class"):
-        trade = CLASSES(play.dice)[sheet["character_class"]]
+        CLASSES(play.dice)[sheet["character_class"]]
         is_moved = given.keys() & {"level", "character_class"} and "character_class" not in unread
-        if is_moved and sheet["level"] > len(trade.xp) + 1:
-            raise InputError(f"The {trade.name} class stops at level {len(trade.xp) + 1}.")
+        if is_moved:
+            check_level(play.house, sheet["character_class"], sheet["level"])
     with draft.checking("hp"):
         if sheet["max_hp"] and (given.get("hp") or 0) > sheet["max_hp"] and "max_hp" not in unread:
             raise InputError(f"Hit points of {sheet['hp']} are above the maximum of {sheet['max_hp']}.")
@@ -111,22 +107,6 @@ def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
             and "mount" not in unread
         ):
             raise InputError("Barding needs a mount. Give one, or set the barding to none.")
-
-
-def _usual(play: Play, sheet: dict[str, Any]) -> dict[str, int]:
-    """What each figure would be, going by the rest of the sheet."""
-    trade, level = CLASSES(play.dice)[sheet["character_class"]], sheet["level"]
-    armour, plus = worn(play, sheet["armour"])
-    each_level = max(1, (trade.hit_die + 2) // 2 + modifier(play.house, sheet["constitution"]))
-    return {
-        "ac": max(0, armour.ac + plus + sheet["shield"] + modifier(play.house, sheet["dexterity"])),
-        "speed": armour.speed,
-        "perception": modifier(play.house, sheet["wisdom"]),
-        "pool": level,
-        "xp": (0, *trade.xp)[min(level - 1, len(trade.xp))],
-        "max_hp": max(0, sheet["hp"] or 0)
-        or each_level * min(9, level) + trade.hp_past_9 * max(0, level - 9),
-    }
 
 
 def _figures(play: Play, one: Character) -> dict[str, Any]:

@@ -23,6 +23,8 @@ class SavedRule(Struct, kw_only=True, forbid_unknown_fields=True):
     """One rule in words, which has that name."""
     place: int = 0
     """Its order among the saved rules."""
+    is_on: bool = True
+    """One that is off waits for no event, stands in for nothing, and shows no counter."""
 
 
 KINDS: dict[str, Any] = {

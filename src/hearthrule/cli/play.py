@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import click
 
-from hearthrule.campaign.actions import actions, find_action
+from hearthrule.campaign.actions import actions
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option, loose_options
-from hearthrule.cli.roll import ask_face
+from hearthrule.cli.roll import ask_decision, ask_face
 from hearthrule.cli.saved import SignatureCommand, campaign_option, on_campaign
-from hearthrule.cli.targets import campaign_file
+from hearthrule.cli.targets import campaign_file, look_ahead_for_campaign
 from hearthrule.cli.terminal import say
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.fight.records import key_of
+from hearthrule.targets import Target, find_target, is_rule_file
 from hearthrule.views.campaign_text import prospect_words, status_text
 from hearthrule.views.data import to_json
 from hearthrule.views.reference import describe
@@ -25,14 +28,32 @@ from hearthrule.views.reference import describe
 _LOOSE = {"ignore_unknown_options": True, "help_option_names": ["--help"]}
 
 
+_decide_option = click.option(
+    "--decide", multiple=True, metavar="CHOICE", help="A player's decision. Any other is asked for."
+)
+_rule_option = click.option(
+    "--rule", metavar="FILE", help="The rule's file, if the last action was one that is not saved."
+)
+
+
 class _Actions(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*actions(), *self.commands]
 
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        look_ahead_for_campaign(ctx, args)
+        return super().resolve_command(ctx, args)
+
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands or (ctx.resilient_parsing and cmd_name not in actions()):
             return self.commands.get(cmd_name)
-        return _action_command(find_action(cmd_name))
+        if key_of(cmd_name) in actions():
+            return _action_command(actions()[key_of(cmd_name)])
+        with Campaign(campaign_file()) as campaign:
+            guests = [find_target(cmd_name)] if is_rule_file(cmd_name) else []
+            return _action_command(
+                campaign.action(campaign.invite(guests[0]) if guests else cmd_name), guests
+            )
 
 
 @click.group(
@@ -50,24 +71,36 @@ def command(ctx: click.Context) -> None:
 @command.command(context_settings=_LOOSE)
 @click.argument("words", nargs=-1, metavar="--PARAMETER VALUE...", type=click.UNPROCESSED)
 @click.option("--note", default="", help="Why, for the journal.")
+@_decide_option
+@_rule_option
 @on_campaign
-def correct(campaign: Campaign, words: tuple[str, ...], note: str) -> Entry:
+def correct(
+    campaign: Campaign, words: tuple[str, ...], note: str, decide: tuple[str, ...], rule: str | None
+) -> Entry:
     """Change a parameter of the last action, and keep its dice."""
     stray, params = loose_options(words, taken=("guard",))
     if stray:
         raise InputError(f"{stray[0]} belongs to no option. Write, for example: play correct --bonus 2")
-    return campaign.correct(note=note, **params)
+    if rule:
+        campaign.invite(rule)
+    return campaign.correct(params, note=note, decisions=decide or None, decide=_ask)
 
 
 @command.command(context_settings=_LOOSE)
 @click.argument("words", nargs=-1, metavar="[RESULT] --FIELD VALUE...", type=click.UNPROCESSED)
 @click.option("--note", default="", help="Why, for the journal.")
+@_decide_option
+@_rule_option
 @on_campaign
-def overrule(campaign: Campaign, words: tuple[str, ...], note: str) -> Entry | None:
+def overrule(
+    campaign: Campaign, words: tuple[str, ...], note: str, decide: tuple[str, ...], rule: str | None
+) -> Entry | None:
     """Decree one of the last action's results. Alone, it lists them."""
-    name, fields = loose_options(words, taken=("guard",))
+    name, fields = loose_options(words, taken=("guard", "seed", "decisions"))
+    if rule:
+        campaign.invite(rule)
     if words:
-        return campaign.overrule(" ".join(name), note, **fields)
+        return campaign.overrule(" ".join(name), note, decisions=decide or None, decide=_ask, **fields)
     last = campaign.store.to_undo()
     lines = [
         f"{one.name}: {', '.join(f'--{key} {spoken(value)}' for key, value in one.outcome.items())}"
@@ -77,7 +110,14 @@ def overrule(campaign: Campaign, words: tuple[str, ...], note: str) -> Entry | N
     return None
 
 
-def _action_command(action: Rule) -> click.Command:
+def _ask(question: str, options: list[str]) -> str:
+    """With nobody there to answer, the action is refused."""
+    with suppress(InputError, click.Abort):
+        return ask_decision(question, options)
+    return ""
+
+
+def _action_command(action: Rule, guests: Sequence[Target] = ()) -> click.Command:
     about = describe(action)
     # The required parameters, or else the first, may be given without their names.
     leading = [item for item in action.parameters if item.default is REQUIRED] or action.parameters[:1]
@@ -107,19 +147,23 @@ def _action_command(action: Rule) -> click.Command:
     )
     @click.option("--ask", is_flag=True, help="Ask for each die in turn.")
     @click.option("--seed", type=int, metavar="N", help="Roll the same faces every time.")
+    @_decide_option
     @json_option
     @on_campaign
     def run(
         campaign: Campaign,
         params: dict[str, Any],
         words: Sequence[str],
-        preview: bool,
         faces: str,
-        die: Sequence[str],
         ask: bool,
         seed: int | None,
+        decide: Sequence[str],
         as_json: bool,
+        preview: bool = False,
+        die: Sequence[str] = (),
     ) -> Entry | None:
+        for guest in guests:
+            campaign.invite(guest)
         _take_leading(action, [item.name for item in leading if item.name not in params], words, params)
         dice = {owner: typed for owner, _, typed in (one.rpartition("=") for one in die)}
         if "" in dice or len(dice) < len(die):
@@ -138,9 +182,19 @@ def _action_command(action: Rule) -> click.Command:
         if preview:
             return None
         return campaign.play(
-            action.name, faces=faces, dice=dice, ask=ask_face if ask else None, seed=seed, **params
+            action.name,
+            params,
+            faces=faces,
+            dice=dice,
+            ask=ask_face if ask else None,
+            seed=seed,
+            decisions=decide,
+            decide=_ask,
         )
 
+    # A rule's own setting keeps its name, even if that is `die` or `odds`.
+    taken = {option.flag for option in run.own}
+    run.params = [one for one in run.params if one in run.own or taken.isdisjoint(one.opts)]
     return run
 
 

@@ -34,7 +34,7 @@ def command(
 
     `hearthrule roll chase --help` lists a rule's parameters.
     """
-    decisions = _ask_decision if ask and not decide else decide
+    decisions = ask_decision if ask and not decide else decide
     result = roll(
         call.target,
         faces=faces,
@@ -60,10 +60,13 @@ def ask_face(request: Request) -> int | None:
             say(str(error), err=True)
 
 
-def _ask_decision(label: str, options: list[str]) -> str:
+def ask_decision(label: str, options: list[str]) -> str:
     from hearthrule.engine.rule.kinds import slug
 
     while True:
-        answer = slug(answer_to(f"{label or 'Choose'} ({listing(options, 'or')})")) or options[0]
-        if answer in options:
-            return answer
+        answer = slug(answer_to(f"{label or 'Choose'} ({listing(options, 'or')})"))
+        fitting = [one for one in options if slug(one) == answer] or [
+            one for one in options if slug(one).startswith(answer)
+        ]
+        if len(fitting) == 1 or not answer:
+            return fitting[0]

@@ -10,11 +10,11 @@ import click
 
 from hearthrule.dice.expression import Expression
 from hearthrule.errors import InputError
-from hearthrule.targets import HouseRules, find_target, is_dice, named_target
+from hearthrule.targets import HouseRules, find_target, is_dice, is_rule_file, named_target
 
 if TYPE_CHECKING:
     from hearthrule.engine.rule.rules import Rule
-    from hearthrule.forecast.arena import Situation
+    from hearthrule.fight.arena import Situation
 
 _FILE = "hearthrule.campaign"
 _HOUSE = "hearthrule.house"
@@ -53,12 +53,14 @@ def look_ahead_for_campaign(ctx: click.Context, args: Sequence[str]) -> None:
 
 
 def campaign_target(text: str) -> "Rule | None":
-    """The forecast, or a saved rule or table. Dice, files and shipped rules do not open the campaign."""
+    """The forecast, or a saved rule or table. Dice and shipped rules do not open the campaign."""
     if text.strip().lower() == "forecast":
         from hearthrule.forecast.target import forecast_rule
 
         click.get_current_context().meta.setdefault(_HOUSE, None)
         return forecast_rule(_situation)
+    if is_rule_file(text) and not text.lower().partition(".py")[1]:
+        return _at_the_table(find_target(text))
     with suppress(InputError):
         if is_dice(text) or not isinstance(named_target(text), Expression):
             return None
@@ -70,6 +72,19 @@ def campaign_target(text: str) -> "Rule | None":
             return None
         click.get_current_context().meta[_HOUSE] = play.saved_house
         return found
+
+
+def _at_the_table(rule: Any) -> "Rule":
+    """A file's rule that reads a character is tried on the saved party, if there is one."""
+    found: Rule = rule
+    if rule.is_at_table:
+        from hearthrule.campaign.campaign import Campaign
+        from hearthrule.campaign.saved_targets import seated
+
+        with Campaign(campaign_file()) as campaign, campaign.look() as play:
+            click.get_current_context().meta[_HOUSE] = play.saved_house
+            found = seated(play.ledger, rule) if play.party else rule
+    return found
 
 
 def find_any_target(text: str) -> "Rule | Expression":

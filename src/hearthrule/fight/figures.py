@@ -42,9 +42,13 @@ def _arms(
     dice, aim = quiet_dice(house), 0
     if weapon in WEAPONS(dice) and "missile" in WEAPONS(dice)[weapon].traits:
         strength, aim = 10, modifier(house, dexterity)
-    row = CLASSES(dice)[trade]
+    row, instead = CLASSES(dice)[trade], house.own.instead
+    if "weapon" in instead and weapon in WEAPONS(dice):
+        own = instead["weapon"].figured(dice, name=WEAPONS(dice)[weapon].name)
+        weapon, aim = own.damage, aim + own.to_hit
     if row.fights:
-        stats = fighter(dice, level, strength=strength, magic=magic, weapon=weapon)
+        figured = instead["fighter"].figured if "fighter" in instead else fighter
+        stats = figured(dice, level=level, strength=strength, magic=magic, weapon=weapon)
         return Arms(stats.to_hit + aim, stats.attacks, stats.damage)
     damage, edge = weapon_dice(dice, weapon)
     flat = modifier(house, strength) + magic

@@ -6,6 +6,7 @@ from typing import Any
 
 from hearthrule.engine.rule.house import House
 from hearthrule.errors import plural
+from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import save_level
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature
@@ -13,7 +14,9 @@ from hearthrule.rulebook.harm import (
     INJURIES,
     POISONS,
     Hindrance,
+    Injury,
     InjuryRow,
+    Pool,
     drains_life,
     duration_of,
     energy_drain,
@@ -31,16 +34,32 @@ def hurt(field: Field, one: Creature, amount: int) -> str:
     if one.hp > amount or not amount:
         one.hp -= amount
         return f"{one.name} takes {amount}, and has {one.hp} left."
-    one.hp = 0
+    was_up, excess, one.hp = one.hp, amount - one.hp, 0
     if isinstance(one, Character):
-        return f"{one.name} takes {amount}, and is down. {injure(field, one)}"
+        if was_up:
+            happen(field, "a character drops", one.name, "", excess)
+        injury = "" if one.hp or one.dead else injure(field, one, excess)
+        return f"{one.name} takes {amount}, and is down. {injury}".rstrip()
     one.dead, one.burning = True, 0
     return f"{one.name} takes {amount}, and falls."
 
 
-def injure(field: Field, one: Character) -> str:
-    injury = field.by(grievous_injury, one.name, "injury", earlier=min(100, one.wounds))
-    one.wounds += 1
+def heal(one: Creature, amount: int) -> str:
+    one.hp = min(one.max_hp, one.hp + amount)
+    if one.hp and isinstance(one, Character):
+        one.wounds = 0
+    return f"{one.name} has {one.hp} of {one.max_hp} hit points."
+
+
+def injure(field: Field, one: Character, excess: int = 0) -> str:
+    """A rule of the group's own may do the harm itself, and give no injury."""
+    handed = {"excess": excess} if "grievous-injury" in field.house.own.instead else {}
+    injury: Injury | None = field.by(
+        grievous_injury, one.name, "injury", earlier=min(100, one.wounds), **handed
+    )
+    one.wounds += not (handed and one.hp)
+    if injury is None:
+        return ""
     row = _injuries(field.house).get(injury.injury.lower())
     days = max(1, row.days if row else 7)
     until = None if injury.lasts or injury.kills else field.world.clock + days * ROUNDS_IN["day"]
@@ -66,7 +85,10 @@ def revive(field: Field, one: Creature) -> None:
 
 def drain(field: Field, one: Character, dice: int | None = None) -> str:
     dice, pool = dice or setting(field.house, energy_drain, "drain"), min(100, one.pool)
-    one.pool = field.by(energy_drain, one.name, pool=pool, drain=dice).pool
+    left: Pool | None = field.by(energy_drain, one.name, pool=pool, drain=dice)
+    if left is None:
+        return f"{one.name} is drained."
+    one.pool = left.pool
     if drains_life(pool, dice):
         return f"{one.name} has no Hit Dice left to drain. {injure(field, one)}"
     return f"{one.name} is drained, and has {plural(one.pool, 'Hit Die', 'Hit Dice')} left."

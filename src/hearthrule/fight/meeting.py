@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import lru_cache
 
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, listing
 from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import hit_dice_of
-from hearthrule.fight.records import MAX_CREATURES, Alertness, Encounter, Foe, key_of
+from hearthrule.fight.records import MAX_CREATURES, Alertness, Encounter, Foe, Kinds, key_of
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook.surprises import Surprise, Watcher, surprise
-
-Kinds = Sequence[tuple[str, Monster]]
-"""Each monster after its number, which may be dice, or empty for one."""
 
 _SHOWN = ("surprised=party", "the party is surprised")
 
@@ -93,7 +90,11 @@ def meet(
     foes = tuple([Watcher(one.perception, state, one.name) for one in muster(field, kinds)])
     party, terrain = lookouts(field, bonus), field.world.terrain
     totals: Mapping[str, int] = {}
-    if setting(field.house, surprise, "alone") and len(party) + len(foes) > 2:
+    if (
+        setting(field.house, surprise, "alone")
+        and len(party) + len(foes) > 2
+        and "surprise" not in field.house.own.instead
+    ):
         met, totals = field.each_by(surprise, _SHOWN, party=party, foes=foes, terrain=terrain)
     else:
         met = field.by(surprise, "", "", _SHOWN, party=party, foes=foes, terrain=terrain)
@@ -108,6 +109,24 @@ def meet(
         slowest = set(_slowest(foes, met.foes_surprised, totals))
         losing += sorted(one.name for one in field.foes if one.kind in slowest)
     return met
+
+
+def join(field: Field, kinds: Kinds) -> str:
+    encounter, present = field.encounter, len(field.foes)
+    if encounter.escaped:
+        raise InputError("The party has got away. Meet the new foes instead.")
+    muster(field, kinds)
+    arrivals = field.foes[present:]
+    encounter.acted += [one.name for one in arrivals]
+    return f"Reinforcements: {headcount(arrivals)}. They act from the next round."
+
+
+def headcount(foes: Sequence[Foe]) -> str:
+    kinds = [one.kind for one in foes]
+    return listing(
+        f"{kinds.count(kind)} \u00d7 {kind}" if kinds.count(kind) > 1 else kind
+        for kind in dict.fromkeys(kinds)
+    )
 
 
 def _slowest(side: Sequence[Watcher], count: int, totals: Mapping[str, int]) -> Iterable[str]:

@@ -1,5 +1,6 @@
 """Combatants and their world. A campaign stores these, so a change needs a migration in its `store`."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 from unicodedata import normalize
@@ -7,13 +8,17 @@ from unicodedata import normalize
 from msgspec import Struct, field
 
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.readers.monsters.stats import Strike
+from hearthrule.readers.monsters.stats import Monster, Strike
 
 ROUNDS_IN = {"round": 1, "turn": 60, "hour": 360, "day": 8_640, "week": 60_480}
 MAX_CREATURES = 500
 
 Side = Literal["party", "foes"]
 Alertness = Literal["alert", "relaxed", "distracted", "asleep"]
+
+
+Kinds = Sequence[tuple[str, Monster]]
+"""Each monster after its number, which may be dice, or empty for one."""
 
 
 class Condition(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -89,6 +94,8 @@ class Character(Creature, kw_only=True):
     """The round from which they may try again after a lapse."""
     wounds: int = 0
     """Grievous injuries since they last had hit points."""
+    counters: dict[str, int] = field(default_factory=dict)
+    """The group's own figures. As with conditions, a change makes a new one."""
 
 
 class Foe(Creature, kw_only=True):
@@ -125,6 +132,8 @@ class Encounter(Struct, kw_only=True, forbid_unknown_fields=True):
     escaped: bool = False
     costs: int = 0
     """Costs of an escape that the players have yet to pick."""
+    has_ended: bool = False
+    """Whether the end of its fight has been seen to."""
 
 
 class World(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -140,6 +149,8 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     encounter: Encounter | None = None
     unawarded: int = 0
     """The XP of fights that the party moved on from."""
+    counters: dict[str, int] = field(default_factory=dict)
+    """Those of the whole party."""
 
     @property
     def scene(self) -> list[str]:

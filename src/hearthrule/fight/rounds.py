@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import arms, foe_to_hit
 from hearthrule.fight.harm import hurt, pass_time, special_effect
@@ -89,6 +90,7 @@ def start_round(field: Field, bonus: int = 0) -> tuple[list[str], Initiative]:
     encounter.owed = (
         [one.name for one in (*field.party, *field.foes) if one.can_act] if found.first == "both" else []
     )
+    happen(field, "a round starts")
     return news, found
 
 
@@ -97,6 +99,7 @@ def party_attacks(
 ) -> Blows:
     """Each attacks the foe that they aim at. With none, or once it falls, they turn to the first standing."""
     house, hits = field.house, 0
+    is_watched = "a foe is hit" in house.own.events
     fallen: list[str] = []
     standing = (foe for foe in field.foes if foe.is_standing)
     first = next(standing, None)
@@ -105,8 +108,8 @@ def party_attacks(
         foe = aims.get(one.name) if aims else None
         while swings:
             swings -= 1
-            if not foe or foe.dead:
-                foe = first = next(standing, None) if first and first.dead else first
+            if not foe or foe.dead or foe.fled:
+                foe = first = next(standing, None) if first and (first.dead or first.fled) else first
             if not foe:
                 return Blows(hits, fallen)
             dealt = blow(field, one.name, to_hit + bonus, foe.ac, damage)
@@ -114,7 +117,11 @@ def party_attacks(
                 field.say(f"{one.name} misses {foe.name}.")
                 continue
             hits += 1
-            field.say(hurt(field, foe, dealt))
+            if is_watched:
+                dealt = happen(field, "a foe is hit", foe.name, one.name, dealt)
+                swings *= one.can_act or one.name in field.encounter.owed
+            if not foe.dead:
+                field.say(hurt(field, foe, dealt))
             if foe.dead:
                 fallen.append(foe.name)
     return Blows(hits, fallen)
@@ -126,6 +133,7 @@ def foes_attack(
     """Targets are shared out first, and never change. Nobody who has fallen is struck, unless they are in `at`."""
     victims = at or [one for one in field.party if one.hp and not one.dead]
     house, hits, news = field.house, 0, []
+    is_watched = "a character is hit" in house.own.events
     for turn, foe in enumerate(attackers if victims else (), field.encounter.round):
         one = victims[turn % len(victims)]
         edge = bonus + foe.hindrance("attack") if foe.conditions else bonus
@@ -139,6 +147,8 @@ def foes_attack(
                 )
             to_hit = edge + (foe_to_hit(house, foe) if strike.bonus is None else strike.bonus)
             for _ in range(strike.times):
+                if house.own.events and not (foe.can_act or foe.name in field.encounter.owed):
+                    break
                 if one.dead or not (one.hp or at):
                     field.say(f"{foe.name} holds its {strike.name}, since {one.name} has fallen.")
                     break
@@ -147,7 +157,9 @@ def foes_attack(
                     field.say(f"{foe.name} misses {one.name}.")
                     continue
                 hits += 1
-                if strike.damage:
+                if is_watched and strike.damage:
+                    dealt = happen(field, "a character is hit", one.name, foe.name, dealt)
+                if strike.damage and not one.dead:
                     field.say(wound := hurt(field, one, dealt))
                     if not one.hp:
                         news.append(wound)

@@ -11,12 +11,14 @@ from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.solve.flow import Flow, Row, StuckError
 from hearthrule.engine.solve.graph import Growing
 from hearthrule.engine.solve.walker import Walker
+from hearthrule.fight.arena import Arena, Situation
+from hearthrule.fight.events import IN_A_FIGHT
 from hearthrule.fight.flight import flight_roll
 from hearthrule.fight.harm import known_special
 from hearthrule.fight.records import ROUNDS_IN, Condition
 from hearthrule.fight.rounds import Step, next_step
-from hearthrule.forecast.arena import Arena, Forking, Situation
 from hearthrule.forecast.plans import RESULTS, Ending, Plan, ending, may_run, run, stalemate, take
+from hearthrule.forecast.referees import Forking
 
 _KEY = msgspec.msgpack.Encoder().encode
 
@@ -28,6 +30,12 @@ class Solved(NamedTuple):
 
 
 def is_one_against_one(situation: Situation) -> bool:
+    """A rule of the group's own that sees the table could tell apart what the graph takes as one."""
+    own = situation.house.own
+    if any(event in own.events for event in IN_A_FIGHT) or any(
+        one.rule.is_at_table for one in own.instead.values()
+    ):
+        return False
     numbers = [number.lstrip("0") or "1" for number, _ in situation.kinds]
     standing = ["1" for foe in situation.foes if foe.is_standing]
     return len(situation.party) == 1 and numbers + standing == ["1"]

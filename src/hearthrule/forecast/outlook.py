@@ -12,9 +12,10 @@ from hearthrule.engine.outcome.odds import Odds, OddsKind
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.outcome.tally import Tally
 from hearthrule.errors import InputError, quote
-from hearthrule.forecast.arena import InexactError, Situation
+from hearthrule.fight.arena import Situation
 from hearthrule.forecast.exact import is_one_against_one, solved
 from hearthrule.forecast.plans import Ending, Plan
+from hearthrule.forecast.referees import InexactError
 from hearthrule.forecast.sampling import sampled
 
 USUAL_TRIALS = 10_000

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple, get_args
 
 from hearthrule.errors import InputError
 from hearthrule.fight import rounds
+from hearthrule.fight.ending import end_fight
 from hearthrule.fight.field import Field
 from hearthrule.fight.flight import end_flight, flight_roll
 from hearthrule.fight.rounds import Step, next_step
@@ -25,6 +26,8 @@ class Ending(NamedTuple):
 
 def ending(field: Field, result: Result) -> Ending:
     """Whoever is left at the foes' mercy is counted as dead."""
+    if "a fight ends" in field.house.own.events:
+        end_fight(field)
     harm = tuple([2 if one.dead or result == "wipe" else 0 if one.hp else 1 for one in field.party])
     return Ending("wipe" if min(harm) == 2 else result, harm)
 

@@ -4,9 +4,9 @@ from collections import Counter
 from typing import NamedTuple
 
 from hearthrule.budget import Budget, OverBudget
+from hearthrule.fight.arena import Arena, Situation
 from hearthrule.fight.flight import flight_roll
 from hearthrule.fight.rounds import Step, next_step
-from hearthrule.forecast.arena import Arena, Sampler, Situation
 from hearthrule.forecast.plans import (
     MOST_ROUNDS,
     PLANS,
@@ -22,6 +22,7 @@ from hearthrule.forecast.plans import (
     take,
     thresholds,
 )
+from hearthrule.forecast.referees import Sampler
 
 _FEWEST_TRIALS = 100
 
@@ -77,7 +78,8 @@ def _after_running(arena: Arena, step: Step, first: int) -> tuple[Ending, int] |
     """It is `None` if the party is caught between rounds, which leaves the fight as it was."""
     flight = flight_roll(arena)
     if flight.escaped:
-        return ending(arena, "escape"), arena.encounter.round - first
+        away = Arena(arena, arena.referee) if "a fight ends" in arena.house.own.events else arena
+        return ending(away, "escape"), arena.encounter.round - first
     if flight.result != "surprised" and step == "initiative":
         return None
     run(apart := Arena(arena, arena.referee), flight)

@@ -13,7 +13,7 @@ from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
-from hearthrule.forecast.arena import Arena, Situation
+from hearthrule.fight.arena import Arena, Situation
 from hearthrule.forecast.outlook import MAX_TRIALS, Fate, endings, fate_in
 from hearthrule.forecast.plans import Plan, played_out
 from hearthrule.housefile import for_play
@@ -85,13 +85,17 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
         if number:
             situation = situation._replace(kinds=[(str(number), situation.kinds[0][1]), *situation.kinds[1:]])
         return situation._replace(
-            house=_changed(for_play(given) if given.defaults or given.tables else situation.house, settings)
+            house=_changed(
+                for_play(given) if given.defaults or given.tables else situation.house,
+                situation.house,
+                settings,
+            )
         )
 
     def solve(values: tuple[Any, ...], given: House, limits: Limits) -> Odds:
         monsters, number, plan, *settings, trials = values
         situation = started(given, monsters, number, *settings)
-        key = situation.house, trials, msgspec.msgpack.encode(situation[1:])
+        key = situation.house, trials, msgspec.msgpack.encode(situation[1:-1])
         if key not in known:
             known[key] = {
                 name: one.odds.map(fate_in(situation))
@@ -106,9 +110,11 @@ def forecast_rule(situation_for: Callable[[str], Situation]) -> Rule:
 
 
 @lru_cache(maxsize=64)
-def _changed(house: House, settings: tuple[Any, ...]) -> House:
-    defaults = {name: dict(own) for name, own in house.defaults.items()}
+def _changed(house: House, groups: House, settings: tuple[Any, ...]) -> House:
+    """The rules in words are the `groups` own, whatever settings are tried."""
+    own = groups.own
+    defaults = {name: dict(values) for name, values in house.defaults.items()}
     for (name, rule), value in zip(_SETTINGS.items(), settings, strict=True):
         if value is not None:
             defaults.setdefault(rule, {})[name] = value
-    return House(defaults, house.tables)
+    return House(defaults, house.tables, own)

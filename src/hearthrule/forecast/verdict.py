@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.errors import listing, shorten
+from hearthrule.fight.arena import Situation
 from hearthrule.fight.harm import known_special
-from hearthrule.forecast.arena import Situation
+from hearthrule.forecast.difference import rules_in_a_fight
 from hearthrule.forecast.outlook import USUAL_TRIALS, Chance, Outlook, endings, outlook
 from hearthrule.forecast.plans import Plan
 from hearthrule.readers.monsters.stats import Strike
@@ -98,6 +99,7 @@ def _unplayed_powers(situation: Situation) -> list[str]:
 
 def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[str]:
     casters = [one.name for one in situation.party if one.spells and any(one.slots)]
+    choosing = [rule.name for rule in rules_in_a_fight(situation.house) if rule.has_choices]
     has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
         type(known_special(situation.house, strike.special)) is str for _, strike in _strikes(situation)
     )
@@ -106,5 +108,6 @@ def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[s
         *powers,
         "healing, thrown oil and any tactic but attacking",
         "the costs of an escape",
+        *[f"all but the first option of each choice in {listing(choosing)}"] * bool(choosing),
         *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),
     ]

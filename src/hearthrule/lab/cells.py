@@ -79,6 +79,8 @@ class Cells:
 
     def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
         """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
+        if getattr(rule, "is_at_table", False):
+            return None  # Its parameters are not its function's.
         dice, *names = parameter_names(rule.function)[: 1 + len(rule.parameters)]
         still = {
             name: 0 if type(value) is int else None

@@ -35,7 +35,7 @@ class TableFigure(NamedTuple):
         """The same house, but for this figure."""
         with concerning(self.name):
             built = self.table.with_figure(self.table.under(house), self.key, value)
-        return House(house.defaults, {**house.tables, self.table.name: built})
+        return House(house.defaults, {**house.tables, self.table.name: built}, house.own)
 
 
 def is_figure(name: str) -> bool:

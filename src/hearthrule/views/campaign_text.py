@@ -5,12 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from hearthrule.campaign.advice import Suggestion, suggestions
+from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
 from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.engine.rule.house import House
 from hearthrule.fight.figures import arms
-from hearthrule.fight.records import ROUNDS_IN, Character, Creature, time_left, time_of
+from hearthrule.fight.records import ROUNDS_IN, Character, Creature, World, time_left, time_of
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned
@@ -31,6 +33,10 @@ def alertness_of(one: Character, clock: int) -> str:
     return f"relaxed ({time_left(one.next_watch - clock)})" if is_locked else one.alertness
 
 
+def counter_words(house: House, holder: Character | World) -> list[str]:
+    return [f"{name.replace('_', ' ')} {value}" for name, value in counters_of(house, holder).items()]
+
+
 def routine_of(attacks: Iterable[Strike]) -> str:
     return ", ".join(
         " ".join(filter(None, [f"{one.times} \u00d7" * (one.times > 1), one.name, one.damage]))
@@ -43,7 +49,9 @@ def party_grid(play: Play) -> list[list[str]]:
     grid = [["Name", "Class", "HP", "AC", "Attack", "Hit Dice", "Slots", "Rations", "Gold", "XP", "State"]]
     for one in play.party:
         to_hit, attacks, damage = arms(play.house, one)
-        states = states_of(one, clock) + [alertness_of(one, clock)] * one.can_act
+        states = (
+            states_of(one, clock) + [alertness_of(one, clock)] * one.can_act + counter_words(play.house, one)
+        )
         attack = f"{attacks} \u00d7 " * (attacks > 1) + f"{to_hit:+} {damage}"
         figures = [
             f"{one.hp}/{one.max_hp}",
@@ -72,7 +80,7 @@ def columns(grid: Sequence[Sequence[str]]) -> str:
 
 def status_text(play: Play) -> str:
     world = play.world
-    parts = [f"{time_of(world.clock)}: {', '.join(world.scene)}"]
+    parts = [f"{time_of(world.clock)}: {', '.join([*world.scene, *counter_words(play.house, world)])}"]
     parts.append(
         columns(party_grid(play)) if play.party else "There is no party yet. Try: hearthrule campaign demo"
     )
@@ -97,7 +105,7 @@ def prospect_words(prospect: Prospect) -> str:
     needs = f" on {prospect.needs}{'+' * (prospect.needs < 20)}" if prospect.needs else ""
     words = f"{prospect.who} {prospect.words}{needs}".strip()
     return (
-        f"{words[0].upper()}{words[1:]} ({'about ' * prospect.is_estimate}{brief_percent(prospect.chance)})"
+        f"{words[:1].upper()}{words[1:]} ({'about ' * prospect.is_estimate}{brief_percent(prospect.chance)})"
     )
 
 

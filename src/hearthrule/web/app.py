@@ -8,6 +8,7 @@ from flask import Flask, g, render_template, request
 from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
+from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError
 from hearthrule.fight.records import time_of
@@ -28,7 +29,7 @@ from hearthrule.web import (
     workbench,
 )
 from hearthrule.web.guards import LOOPBACK, guard
-from hearthrule.web.site import Site
+from hearthrule.web.site import Site, ask_decision
 
 
 def create_app(
@@ -63,6 +64,8 @@ def create_app(
             )
         }
     )
+
+    app.register_error_handler(UndecidedError, ask_decision)
 
     @app.errorhandler(InputError)
     def refused(error: InputError) -> tuple[str, int]:

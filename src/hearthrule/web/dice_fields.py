@@ -53,7 +53,10 @@ def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
         if one.name not in attackers:
             continue
         to_hit, titles = arms(play.house, one).to_hit, {}
-        hopes = {ac: play.prospect(attack, "hit", bonus=to_hit, ac=ac)[0] for ac in {foe.ac for foe in foes}}
+        hopes = {
+            ac: play.prospect(attack, "hit", one.name, bonus=to_hit, ac=ac)[0]
+            for ac in {foe.ac for foe in foes}
+        }
         for foe in foes:
             hope = hopes[foe.ac]
             words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {brief_percent(hope.chance)}"

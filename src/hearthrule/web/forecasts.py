@@ -2,7 +2,7 @@
 
 from flask import Blueprint, render_template, request
 
-from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.actions import actions
 from hearthrule.engine.rule.house import BY_THE_BOOK
 from hearthrule.errors import InputError
 from hearthrule.views import forecast_text
@@ -21,7 +21,7 @@ def forecast() -> Page:
     try:
         given = {name: request.args[name] for name in _WATCH if name in request.args}
         monsters = request.args.get("monsters", "")
-        _, *watch = find_action("meet").bind(("any",), given, BY_THE_BOOK)
+        _, *watch = actions()["meet"].bind(("any",), given, BY_THE_BOOK)
         question = Question("forecast", [monsters], {"is_rough": part == "grade", "watch": tuple(watch)})
         # A tap makes the last forecast stale, so each device waits on one at most.
         found = site().workers.ask(question, f"forecast for {request.remote_addr}" if part else "")

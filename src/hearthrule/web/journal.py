@@ -1,10 +1,11 @@
 """The journal, and correcting or overruling what is in it."""
 
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, abort, request
 
-from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.actions.own import field_like
 from hearthrule.campaign.journal import Result
 from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.play import RULED_TOTAL, Play
@@ -13,7 +14,7 @@ from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
 from hearthrule.web.forms import Field, Form, form_for, typed_text, usual_values
 from hearthrule.web.picks import picks
-from hearthrule.web.site import Page, page, site, submit
+from hearthrule.web.site import Page, page, seed_of_request, site, submit
 
 routes = Blueprint("journal", __name__, url_prefix="/journal")
 
@@ -37,12 +38,17 @@ def correct() -> Page:
         last = campaign.store.to_undo()
         if last is None or last.params is None:
             abort(404, "The last entry is not an action in play, so there is nothing to correct.")
-        action = find_action(last.action)
+        action = campaign.action(last.action)
         parameters = action.parameters
         names = picks(play, parameters, str(last.params.get("who", "")))
         everyone = names["anyone"]
         names |= {"foes": [one.name for one in play.foes], "targets": everyone, "afflicted": everyone}
         form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
+    asked = [
+        Field(f"decision {place}", one.question, "select", one.chosen, one.options)
+        for place, one in enumerate(last.decisions)
+    ]
+    form += asked
     was = {one.name: one.meaning for one in form}
     form.append(Field("note", "Note", blank=""))
     params = form.fill(request.form).params()
@@ -52,7 +58,10 @@ def correct() -> Page:
         if form.named(item.name).meaning != was[item.name]
     }
     note = form.named("note").value
-    if done := submit(form, lambda guard: campaign.correct(note=note, guard=guard, **changed), "/"):
+    is_redecided = any(one.value != was[one.name] for one in asked)
+    decisions = request.form.getlist("decide") or ([one.value for one in asked] if is_redecided else None)
+    corrected = partial(campaign.correct, changed, note=note, decisions=decisions, seed=seed_of_request())
+    if done := submit(form, lambda guard: corrected(guard=guard), "/"):
         return done
     with campaign.look():
         return page(
@@ -77,12 +86,13 @@ def overrule() -> Page:
         form = form_for(_fields_of(result), result.outcome, play.house)
     form.append(Field("note", "Why"))
     params = form.fill(request.form).params()
-    changed = {
+    changed: dict[str, Any] = {
         name: params.get(name)
         for name, value in result.outcome.items()
         if params.get(name, "") != typed_text(value)
     }
     note = form.named("note").value
+    changed |= {"decisions": request.form.getlist("decide") or None, "seed": seed_of_request()}
     if done := submit(form, lambda guard: campaign.overrule(result.name, note, guard=guard, **changed), "/"):
         return done
     with campaign.look():
@@ -125,5 +135,8 @@ def overrule_earlier(number: int) -> Page:
 
 def _fields_of(result: Result) -> list[Parameter]:
     if not result.rule:
-        return [RULED_TOTAL]
+        return [
+            RULED_TOTAL if name == "total" else field_like(name, value)
+            for name, value in result.outcome.items()
+        ]
     return list(record_parameters(find_rule(result.rule).function.__annotations__["return"]).values())

@@ -7,7 +7,7 @@ from hearthrule.campaign.forecasting import situation_of
 from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import find_saved_target, own_rules
+from hearthrule.campaign.saved_targets import find_saved_target, own_rules, seated
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError
@@ -21,24 +21,25 @@ from hearthrule.words.rules import load_rules
 
 class Library:
     def __init__(self, rule_files: Sequence[str]) -> None:
-        self._from_files: dict[str, Rule] = {}
+        self.from_files: dict[str, Rule] = {}
         for file in rule_files:
             is_python = file.lower().endswith(".py")
             found: Mapping[str, Rule] = rules_in(load_module(file)) if is_python else load_rules(file).rules
             if not found:
                 raise InputError(f"{file} has no function marked @rule.")
-            for name in found.keys() & {*shipped_rules(), *self._from_files}:
+            for name in found.keys() & {*shipped_rules(), *self.from_files}:
                 raise InputError(f"In {file}, the name {name} is taken by another rule. Rename it.")
-            self._from_files |= found
+            self.from_files |= found
         self._by_source = rules_by_source()
 
     def find(self, ledger: Ledger, text: str) -> Rule | Expression:
         if key_of(text) == "forecast" and not (ledger.get("rule", text) or ledger.get("table", text)):
-            return self._from_files.get("forecast") or _forecast(ledger)
-        return self._from_files.get(key_of(text)) or find_saved_target(ledger, text)
+            return self.from_files.get("forecast") or _forecast(ledger)
+        guest = self.from_files.get(key_of(text))
+        return seated(ledger, guest) if guest else find_saved_target(ledger, text)
 
     def shelves(self, ledger: Ledger) -> dict[str, list[Rule]]:
-        own = [*own_rules(ledger).values(), *self._from_files.values()]
+        own = [*own_rules(ledger).values(), *self.from_files.values()]
         return ({"Your own": own} if own else {}) | self._by_source | {"Your party": [_forecast(ledger)]}
 
 

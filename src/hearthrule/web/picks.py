@@ -42,6 +42,7 @@ def picks(play: Play, parameters: Sequence[Parameter] = (), who: str = "") -> di
         "saved": [
             one.name for kind in ("rule", "table") if "saved" in wanted for one in play.ledger.all(kind)
         ],
+        "counters": list(dict.fromkeys(name for _, name in play.house.own.counters)),
         "monsters": monster_names(play.ledger)[:2_000] if "monsters" in wanted else (),
     }
 

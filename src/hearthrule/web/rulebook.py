@@ -2,7 +2,9 @@
 
 from flask import Blueprint, abort, request
 
+from hearthrule.campaign.actions import actions
 from hearthrule.engine.rule.rules import Rule
+from hearthrule.fight.records import key_of
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.views import reference
 from hearthrule.web.forms import typed_text
@@ -44,5 +46,6 @@ def rule() -> Page:
             settings=settings,
             tables=tables,
             example=reference.worked_example(found)[1],
+            action=key_of(found.name) if key_of(found.name) not in (*actions(), "forecast") else "",
             is_saved=bool(play.ledger.get("rule", found.name)),
         )

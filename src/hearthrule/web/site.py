@@ -3,13 +3,16 @@
 import secrets
 import threading
 from collections.abc import Callable, Sequence
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 from flask import current_app, redirect, render_template, request, send_file
 from werkzeug import Response
 
+from hearthrule.campaign.actions import actions
 from hearthrule.campaign.campaign import Campaign, Guard, StaleError
+from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.journal import Entry
 from hearthrule.errors import InputError
 from hearthrule.readers.files import within_limit
@@ -33,7 +36,8 @@ class Site:
     def campaign(self) -> Campaign:
         """Each thread has its own connection."""
         if not hasattr(self._local, "campaign"):
-            self._local.campaign = Campaign(self.path)
+            guests = [rule for key, rule in self.library.from_files.items() if key not in actions()]
+            self._local.campaign = Campaign(self.path, guests)
             self._opened.append(self._local.campaign)
         found: Campaign = self._local.campaign
         return found
@@ -74,6 +78,8 @@ def submit(
         return None
     try:
         entry = change(guard_of_request())
+    except UndecidedError:
+        raise
     except StaleError as error:
         form.error = str(error)
     except InputError as error:
@@ -83,6 +89,18 @@ def submit(
             then if then == "/" else f"{then}{'&' if '?' in then else '?'}done={entry.number}", 303
         )
     return None
+
+
+def seed_of_request() -> int:
+    """The same whenever one view's form is sent, so that a decision finds the dice as they fell."""
+    return int.from_bytes(
+        sha256(f"{request.form.get('view')} {request.path}".encode(errors="replace")).digest()
+    )
+
+
+def ask_decision(asked: UndecidedError) -> tuple[str, int]:
+    with site().campaign.look():
+        return page("decide.html", asked=asked)
 
 
 def brought(what: str) -> tuple[bytes, str]:

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, request
 
-from hearthrule.campaign.actions import find_action
+from hearthrule.campaign.actions import actions
 from hearthrule.campaign.advice import Suggestion, suggestions
+from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.figures import spell_of
 from hearthrule.campaign.play import Play
@@ -33,8 +35,9 @@ from hearthrule.web.dice_fields import (
     typed_dice,
 )
 from hearthrule.web.forms import Field, Form, Typed, form_for, usual_values
+from hearthrule.web.own_actions import own_actions
 from hearthrule.web.picks import among, drop_strangers, picks
-from hearthrule.web.site import Page, page, site, submit
+from hearthrule.web.site import Page, page, seed_of_request, site, submit
 
 routes = Blueprint("table", __name__)
 
@@ -73,11 +76,11 @@ def step(way: str) -> Page:
     return submit(form, lambda guard: move(1, guard), back) or _screen(form)
 
 
-@routes.route("/do/<name>", methods=["GET", "POST"])
+@routes.route("/do/<path:name>", methods=["GET", "POST"])
 def act(name: str) -> Page:
-    campaign, action = site().campaign, find_action(name)
+    campaign, action = site().campaign, site().campaign.action(name)
     typed = request.form if request.method == "POST" else request.args
-    parameters = [item for item in action.parameters if item.name != "aims"]
+    parameters = [item for item in action.parameters if (name, item.name) != ("attack", "aims")]
     with campaign.look() as play:
         now = usual_values(action, play.house)
         if action.name == "scene":
@@ -100,7 +103,15 @@ def act(name: str) -> Page:
         params["aims"] = aims
     dice = typed_dice(typed)
     form += Form(Field(f"die:{owner}", owner, "die") for owner in dice).fill(typed)
-    if done := submit(form, lambda guard: campaign.play(action.name, dice=dice, guard=guard, **params), "/"):
+    played = partial(
+        campaign.play,
+        action.name,
+        params,
+        dice=dice,
+        seed=seed_of_request(),
+        decisions=typed.getlist("decide"),
+    )
+    if done := submit(form, lambda guard: played(guard=guard), "/"):
         return done
     with campaign.look() as play:
         chosen = {
@@ -120,6 +131,7 @@ def act(name: str) -> Page:
             "action.html",
             form,
             action=action,
+            title=getattr(action, "rule", action).name,
             about=describe(action),
             odds=[*remarks, *map(prospect_words, preview.prospects[:MOST_FIELDS])],
             dice=[*wanted, *own.values()],
@@ -163,6 +175,8 @@ def _screen(form: Form) -> Page:
                 for one in able
             },
             swings={one.who: f"{one.needs}+ \u00b7 {brief_percent(one.chance)}" for one in reversed(swings)},
+            own=own_actions(play, campaign.guests),
+            counters=partial(counters_of, play.house),
             buttons=[_button(play, one) for one in suggestions(play)],
             short=short_names(one.name for one in play.foes),
             is_on=fighting and any(not one.dead for one in play.party) and next_step(play) not in RESULTS,
@@ -174,7 +188,7 @@ def _screen(form: Form) -> Page:
 def _button(play: Play, suggestion: Suggestion) -> Button:
     name, words, params = suggestion
     needs_form = any(
-        item.default is REQUIRED and item.name not in params for item in find_action(name).parameters
+        item.default is REQUIRED and item.name not in params for item in actions()[name].parameters
     )
     # A longer journey has the same odds at each turn.
     preview = (

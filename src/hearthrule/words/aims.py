@@ -15,6 +15,7 @@ from hearthrule.words.meanings import Meanings, Others
 from hearthrule.words.settings import quoted
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import Result, Script, Text, statements_in, within
+from hearthrule.words.table_meanings import Use
 from hearthrule.words.translating import translated
 
 
@@ -57,15 +58,17 @@ class WordAim(Aim):
         for doubt in meanings.doubts:
             raise doubt
         self._names = list(meanings.names)
-        scoring = script._replace(line=line, body=(Result(line, measure),))
-        sorted_out = Checked(self._names, meanings.names, meanings.sorts, {}, meanings.sorts[id(measure)])
+        scoring = script._replace(line=line, body=(Result(line, measure),), givens=())
+        sorted_out = Checked(
+            self._names, meanings.names, meanings.sorts, {}, meanings.sorts[id(measure)], Use()
+        )
         self._score, _ = translated(scoring, sorted_out, Way.SOLVE)
 
     def measured(self, outcomes: list[Any], settings: Sequence[Any]) -> list[Any]:
         scores = []
         for outcome in outcomes:
             outcome = outcome[1] if self.is_traced else outcome
-            known = dict(zip(self._settings, settings, strict=True)) | dict.fromkeys(self._whole, outcome)
+            known = dict(zip(self._settings, settings, strict=False)) | dict.fromkeys(self._whole, outcome)
             known |= {name: field_value(outcome, name) for name in self._fields}
             scores.append(self._score(None, *map(known.get, self._names)))
         return scores

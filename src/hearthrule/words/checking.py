@@ -1,22 +1,28 @@
 """Follows every path through a rule before anything is rolled, for its names, its rows and its results."""
 
 import math
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from hearthrule.dice.syntax import Constant, Name, Sharing
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.errors import InputError, listing, nearest
+from hearthrule.fight.records import Character, Foe
 from hearthrule.words import sorts
-from hearthrule.words.meanings import Meanings, Others
+from hearthrule.words.figures import FIGURES, SCENE
+from hearthrule.words.meanings import Others
 from hearthrule.words.sorts import DICE, HAND, NOTHING, NUMBER, RECORD, Sort
 from hearthrule.words.spelling import Speller
 from hearthrule.words.syntax import (
     Add,
     Block,
+    Change,
+    Deed,
     ForEach,
     If,
     Keep,
@@ -34,6 +40,9 @@ from hearthrule.words.syntax import (
     YesNo,
     statements_in,
 )
+from hearthrule.words.table_meanings import TableMeanings, Use
+
+_STOPS = "stop leaves a loop, and this is in none. A rule with results ends with one."
 
 Ready: TypeAlias = frozenset[str] | None
 
@@ -45,21 +54,24 @@ class Checked(NamedTuple):
     """Of each term, by its identity."""
     callees: dict[str, Rule]
     result: Sort
+    use: Use
 
 
-def check(script: Script, others: Others) -> Checked:
+def check(script: Script, taken: Sequence[Parameter], others: Others) -> Checked:
     """A later line may widen a name's sort, as adding to a yes does, so the rule is read until none does."""
-    names = {given.parameter.name: sorts.of_setting(given.parameter) for given in script.givens}
+    names = {one.name: sorts.of_setting(one) for one in taken}
     settings = list(names)
     while True:
-        checker = _Checker(script, others, names)
+        checker = _Checker(script, others, names, settings)
         checker.rule()
         if not checker.has_widened:
             break
         names = checker.names
     for doubt in checker.doubts:
         raise doubt
-    return Checked(settings, checker.names, checker.sorts, checker.callees, checker.result or NOTHING)
+    return Checked(
+        settings, checker.names, checker.sorts, checker.callees, checker.result or NOTHING, checker.use
+    )
 
 
 def _either(*paths: Ready) -> Ready:
@@ -67,12 +79,12 @@ def _either(*paths: Ready) -> Ready:
     return frozenset.intersection(*open_paths) if open_paths else None
 
 
-class _Checker(Meanings):
-    def __init__(self, script: Script, others: Others, names: dict[str, Sort]) -> None:
+class _Checker(TableMeanings):
+    def __init__(self, script: Script, others: Others, names: dict[str, Sort], settings: list[str]) -> None:
         super().__init__(others, script.line)
         self._script = script
         self.names = dict(names)
-        self.ready = frozenset(given.parameter.name for given in script.givens)
+        self.ready = frozenset(settings)
         for statement in statements_in(script.body):
             if isinstance(statement, Keep | ForEach) or (
                 isinstance(statement, Add) and statement.name.key in self.set_at
@@ -82,15 +94,26 @@ class _Checker(Meanings):
         self.result: Sort | None = None
         self._first_result = script.line
         self._stops: list[list[Ready]] = []
+        self._early_stop: Line | None = None
+        """One that is in no loop, and so ends a rule that has no result."""
 
     def rule(self) -> None:
         script = self._script
-        if not script.body:
+        self.use.sees_table = bool(script.when) or any(sort.is_creature for sort in self.names.values())
+        self.use.may_change_damage = "damage" in script.handed
+        for counter in script.counters:
+            if counter.name in (SCENE if counter.is_the_partys else FIGURES[Character] | FIGURES[Foe]):
+                raise counter.line.error(
+                    f"{counter.name} is a figure already, so a counter needs another name."
+                )
+        if not (script.body or script.counters):
             raise script.line.error("This rule has no lines yet. Add one below, such as result 2d6 >= 7.")
         try:
             self._block(script.body)
         except RecursionError:
             raise self.line.error("This line has too many brackets inside one another.") from None
+        if self._early_stop and self.result:
+            raise self._early_stop.error(_STOPS)
         if self.result and self.ready is not None:
             raise script.body[-1].line.error(
                 "A roll can come to the end of the rule with no result, though others have one. "
@@ -115,14 +138,18 @@ class _Checker(Meanings):
             case Add(_, name, _, amount):
                 self.number(amount)
                 self._add_to(name)
+            case Change():
+                self.change(statement)
+            case Deed():
+                self.deed(statement)
             case Say(_, text):
                 self.value(text)
             case Result():
                 self._result(statement)
             case Stop(line):
-                if not self._stops:
-                    raise line.error("stop leaves a loop, and this is in none. A rule ends with result.")
-                self._stops[-1].append(self.ready)
+                if self._stops:
+                    self._stops[-1].append(self.ready)
+                self._early_stop = self._early_stop if self._stops else line
                 self.ready = None
             case If(_, branches):
                 before, ends = self.ready, []
@@ -141,9 +168,10 @@ class _Checker(Meanings):
                 self.number(test)
                 self._loop(body, is_endless=isinstance(test, YesNo) and test.value)
             case ForEach(_, name, items, body):
-                self.hand(items)
+                if not (is_side := (sort := self.value(items)) in (sorts.PARTY, sorts.FOES)):
+                    self.hand(items)
                 before = self.ready
-                self._keep(name, NUMBER)
+                self._keep(name, sorts.member_of(sort) if is_side else NUMBER)
                 self._loop(body)
                 self.ready = before
 
@@ -177,6 +205,10 @@ class _Checker(Meanings):
         if (both := sorts.joined(old, sort)) is None or bool(old.fields) != bool(both.fields):
             raise self.error(
                 name, f"{self.typed(name)} holds {old.words} elsewhere, so it cannot hold this too."
+            )
+        if name.key in self._script.handed and both.words != old.words and not both.is_creature:
+            raise self.error(
+                name, f"{self.typed(name)} is handed to this rule as {old.words}, and must stay so."
             )
         self.has_widened |= both != old
         self.names[name.key] = both
@@ -244,4 +276,4 @@ class _Checker(Meanings):
 
 
 def _as_outcome(sort: Sort) -> Sort:
-    return NUMBER if sort == HAND else sorts.whole(sort)
+    return sorts.TEXT if sort.is_creature else NUMBER if sort == HAND else sorts.whole(sort)

@@ -26,10 +26,10 @@ from hearthrule.dice.syntax import (
 from hearthrule.engine.outcome.outcomes import field_value
 from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.steps import WRITTEN
-from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.rules import as_function
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
-from hearthrule.words.meanings import takes_dice, takes_fractions
+from hearthrule.words.meanings import settings_of, takes_dice, takes_fractions
 from hearthrule.words.sorts import DICE, FLAG, FRACTION, HAND, NUMBER, Sort
 from hearthrule.words.spelling import Speller, draws
 from hearthrule.words.syntax import (
@@ -70,7 +70,10 @@ class Formulas:
     def __init__(self, checked: Checked, way: Way, line: Line) -> None:
         self.checked = checked
         self.way = way
-        self.is_rolled = way in (Way.ROLL, Way.TELL)
+        self.is_rolled = way in (Way.ROLL, Way.TELL) or checked.use.changes
+        """Whether it is run path by path, and so counts its steps."""
+        self.meter = "stage" if checked.use.sees_table else "dice"
+        """The parameter that counts them."""
         self.scope: dict[str, Any] = {"__builtins__": _BUILT_IN, "__name__": __name__, "Counter": Counter}
         """All that the rule can reach."""
         self._column = 0
@@ -205,6 +208,9 @@ class Formulas:
                 return self.call(field_value, self.value(owner), name.key)
         raise AssertionError(term)
 
+    def as_text(self, term: Term) -> ast.expr:
+        return self.value(term) if self.sort(term).is_text else self.call(running.joined, self.said(term))
+
     def said(self, term: Term) -> ast.expr:
         if self.sort(term) == HAND:
             return self.call(running.high_to_low, self.hand(term))
@@ -241,7 +247,7 @@ class Formulas:
             found = self.call(running.gathered, *parts)
         else:
             found = self.call(tuple, self.call(sorted, self._dice_of(inner, label)))
-        return self.call(running.weighed, self.make.name("dice"), found) if self.is_rolled else found
+        return self.call(running.weighed, self.make.name(self.meter), found) if self.is_rolled else found
 
     def _is_hand(self, term: Term) -> bool:
         return self.sort(term) == HAND or isinstance(unlabelled(term), Pool | Group | Fresh)
@@ -340,7 +346,7 @@ class Formulas:
         names: list[ast.expr | None] = []
         values = []
         for name, value in term.settings:
-            parameter = rule.parameters[rule.place_of(name.key)]
+            parameter = next(one for one in settings_of(rule) if one.name.lower() == name.key)
             sort = self.sort(value)
             names.append(make.constant(parameter.name))
             if takes_dice(parameter) and sort != DICE and self.is_one_roll(value):
@@ -350,14 +356,11 @@ class Formulas:
             else:
                 values.append(self.whole(value) if sort.is_numeric and not sort.is_any else self.value(value))
         settings, dice = ast.Dict(names, values, **make.at), make.name("dice")
+        if self.way is Way.TELL:
+            return self.call(telling.told_outcome, dice, make.name(self.meter), self.outside(rule), settings)
         if self.is_rolled:
-            return self.call(
-                telling.told_outcome if self.way is Way.TELL else running.outcome_of,
-                dice,
-                self.outside(rule),
-                settings,
-            )
-        made = self.call(_as_function(rule), dice)
+            return self.call(running.outcome_of, make.name(self.meter), self.outside(rule), settings)
+        made = self.call(as_function(rule), dice)
         made.keywords.append(ast.keyword(None, settings, **make.at))
         return made
 
@@ -430,13 +433,3 @@ def _is_small(term: Term) -> bool:
             term.rest[0][0] in "+-" and all(map(_is_small, (term.first, *(one for _, one, _ in term.rest))))
         )
     return all(isinstance(part, Constant) and -(10**9) < part.value < 10**9 for part in within(term))
-
-
-def _as_function(rule: Rule) -> Any:
-    """As `@rule` makes it, so that the engine solves the call apart."""
-
-    def called(dice: Any, /, **settings: Any) -> Any:
-        return dice.call(rule, (), settings)
-
-    called.__dict__["rule"] = rule
-    return called

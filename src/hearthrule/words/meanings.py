@@ -1,7 +1,7 @@
 """Finds the sort of each part of an expression, and refuses what can have no meaning."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Protocol
 
@@ -33,6 +33,7 @@ from hearthrule.words.syntax import (
     Called,
     Choose,
     Counted,
+    Counter,
     Field,
     Fresh,
     Function,
@@ -55,6 +56,9 @@ class Others(Protocol):
 
     @property
     def callable_rules(self) -> Mapping[str, Rule]: ...
+
+    @property
+    def counters(self) -> Sequence[Counter]: ...
 
     def result_of(self, rule: Rule) -> Sort: ...
 
@@ -94,7 +98,12 @@ class Meanings:
 
     def plain(self, term: Term) -> Sort:
         """Of a value with no fields."""
-        if (sort := self.value(term)).fields:
+        if (sort := self.value(term)) in (sorts.PARTY, sorts.FOES):
+            raise self.error(
+                term,
+                f"That is a whole side. size({self.typed(term)}) counts it, and for each takes it in turn.",
+            )
+        if sort.fields:
             offers = [
                 self.line.replaced(term.span, f"{self.typed(term)}.{name}")
                 for name in sort.fields
@@ -146,7 +155,7 @@ class Meanings:
                 return self._name(term)
             case Text():
                 for part in parts_of(term):
-                    self.sort(part) if isinstance(part, Name) else self.value(part)
+                    self.sort(part) if isinstance(part, Name | Field) else self.value(part)
                 return TEXT if term.literal is None else TEXT._replace(options=(term.literal,))
             case Labelled(inner) | Same(_, inner) | Sharing(_, inner):
                 return self.value(inner)
@@ -173,6 +182,8 @@ class Meanings:
                 return NUMBER
             case Function():
                 return self._function(term)
+            case Choose([_]):
+                raise self.error(term, 'choose takes two or more options with commas: choose "stay", "go".')
             case Choose(options):
                 return self._either(
                     term, [sorts.whole(self.plain(option)) for option in options], are_options=True
@@ -275,6 +286,8 @@ class Meanings:
             if parameter.name in given:
                 raise self.error(name, f"{parameter.name} is given twice.")
             given.add(parameter.name)
+            if hasattr(parameter.kind, "among") and not self.value(value).is_creature:
+                raise self.error(name, f"{parameter.name} must be a character or a foe, such as who.")
             if not (takes_dice(parameter) and self.sort(value) == DICE):
                 self.plain(value)
             fixed = value.literal if isinstance(value, Text) else getattr(value, "value", None)
@@ -284,7 +297,7 @@ class Meanings:
             except InputError as error:
                 raise self.error(name, str(error)) from None
         if missing := [
-            one.name for one in rule.parameters if one.default is REQUIRED and one.name not in given
+            one.name for one in settings_of(rule) if one.default is REQUIRED and one.name not in given
         ]:
             raise self.error(term, f"{rule.name} needs {listing(missing)}, as in {key}({missing[0]}: ...).")
         return self._others.result_of(rule)
@@ -308,7 +321,7 @@ class Meanings:
         )
 
     def _parameter(self, rule: Rule, name: Name) -> Parameter:
-        known = {one.name.lower(): one for one in rule.parameters}
+        known = {one.name.lower(): one for one in settings_of(rule)}
         if name.key in known:
             return known[name.key]
         if not known:
@@ -331,6 +344,12 @@ class Meanings:
             raise self.error(term.name, f"That is {owner.words}, which has no fields.", offer)
         offers = [self.line.replaced(term.name.span, close)] if (close := nearest(key, owner.fields)) else []
         raise self.error(term.name, f"There is no field {key}.{did_you_mean(key, owner.fields)}", *offers)
+
+
+def settings_of(rule: Rule) -> Sequence[Parameter]:
+    """What a caller gives it. A rule at the table has more parameters than these when it is tried alone."""
+    found: Sequence[Parameter] = rule.taken if hasattr(rule, "taken") else rule.parameters
+    return found
 
 
 def takes_dice(parameter: Parameter) -> bool:

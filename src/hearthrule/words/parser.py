@@ -11,6 +11,8 @@ from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.engine.rule.table import Span as Range
 from hearthrule.errors import LineError, NotationError
 from hearthrule.readers.ranges import read_span
+from hearthrule.words import deeds
+from hearthrule.words.declarations import read_counter, read_instead, read_when
 from hearthrule.words.settings import read_given, read_literals, refuse_as_name
 from hearthrule.words.slips import likely_fixes
 from hearthrule.words.sources import Source, is_blank, refuse_unfit
@@ -20,9 +22,13 @@ from hearthrule.words.syntax import (
     AimFor,
     Block,
     Branch,
+    Change,
+    Counter,
+    Field,
     ForEach,
     Given,
     If,
+    Instead,
     Keep,
     Line,
     On,
@@ -34,6 +40,7 @@ from hearthrule.words.syntax import (
     Statement,
     Stop,
     Term,
+    When,
     While,
 )
 from hearthrule.words.terms import FIELD_NAME, is_quote, name_in, read_term
@@ -41,8 +48,10 @@ from hearthrule.words.terms import FIELD_NAME, is_quote, name_in, read_term
 T = TypeVar("T")
 
 _KEEP = re.compile(rf"\s*(?!result\b)({WORD.pattern})\s*=(?!=)")
+_FIGURE = re.compile(rf"\s*({WORD.pattern})\.({WORD.pattern})")
+_SETS = re.compile(r"\s*=(?!=)")
 _FIRST_WORD = re.compile(rf"\s*({WORD.pattern})")
-_DECLARES = re.compile(r"\s*(given|aim)\b(?!\s*=)", re.IGNORECASE)
+_DECLARES = re.compile(r"\s*(given|aim|when|instead|counter)\b(?!\s*=)", re.IGNORECASE)
 _OTHERWISE = re.compile(r"\s*(?:otherwise|else)\b(?:,?\s*(if)\b)?", re.IGNORECASE)
 _AIM = re.compile(r"\s+for\s+((?:the\s+)?(?:(most|least)\b\s*)?)")
 _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
@@ -87,6 +96,8 @@ class _Reader:
         self._level = 0
         self._givens: list[Given] = []
         self._aim: AimFor | None = None
+        self._tie: When | Instead | None = None
+        self._counters: list[Counter] = []
 
     def script(self) -> Script:
         source, body = self._source, []
@@ -104,7 +115,11 @@ class _Reader:
             raise unread from None
         except RecursionError:
             raise self._line.error("This line has too many brackets inside one another.") from None
-        return Script(source.name, source.heading, tuple(self._givens), self._aim, tuple(body), source.lines)
+        when, instead = (self._tie, None) if isinstance(self._tie, When) else (None, self._tie)
+        givens, counters = tuple(self._givens), tuple(self._counters)
+        return Script(
+            source.name, source.heading, givens, self._aim, tuple(body), source.lines, when, instead, counters
+        )
 
     def _is_at(self, margin: int) -> bool:
         return bool(self._waiting) and _indent(self._waiting[-1]) == margin
@@ -141,6 +156,14 @@ class _Reader:
             if any(other.parameter.name == given.parameter.name for other in self._givens):
                 raise self._line.error(f"There is already a setting called {given.parameter.name}.")
             self._givens.append(given)
+        elif word and word[1] == "counter":
+            self._counters.append(read_counter(scanner, self._line))
+        elif word and word[1] != "aim":
+            if self._tie:
+                raise self._line.error(
+                    f"A rule has one when or instead of, and line {self._tie.line.number} gives it."
+                )
+            self._tie = (read_when if word[1] == "when" else read_instead)(scanner, self._line)
         else:
             if not (found := scanner.take(_AIM)):
                 raise scanner.error(
@@ -173,7 +196,12 @@ class _Reader:
         start = scanner.at
         if found := scanner.take(_KEEP):
             return self._ended(Keep(line, self._new_name(found), read_term(scanner)))
+        if found := scanner.take(_FIGURE):
+            self._expect(_SETS, "A figure is changed like this: who.shield = 0.")
+            return self._ended(Change(line, _figure(found), 0, read_term(scanner)))
         match (word := scanner.take(_FIRST_WORD)) and word[1]:
+            case str(verb) if verb in deeds.EXAMPLES:
+                return self._ended(deeds.read_deed(verb, scanner, line))
             case "if":
                 return If(line, (Branch(line, read_term(scanner), self._block(margin)),))
             case "on":
@@ -193,6 +221,8 @@ class _Reader:
                     "add 1 to total" if verb == "add" else "take 1 from total",
                 )
                 self._expect(_TO[verb], f"Say what is to change, as in {example}.")
+                if found := scanner.take(_FIGURE):
+                    return self._ended(Change(line, _figure(found), 1 if verb == "add" else -1, amount))
                 name = name_in(self._expect(_FIRST_WORD, f"A name is needed here, as in {example}."), 1)
                 return self._ended(Add(line, name, 1 if verb == "add" else -1, amount))
             case "say":
@@ -203,7 +233,7 @@ class _Reader:
                 return self._ended(Stop(line))
             case "otherwise" | "else":
                 raise line.error("otherwise must come just after an if, and line up with it.", start)
-            case "given" | "aim" as verb:
+            case "given" | "aim" | "when" | "instead" | "counter" as verb:
                 raise line.error(
                     f"A line that begins with {verb} goes at the top of the rule, not indented.", start
                 )
@@ -306,6 +336,10 @@ class _Reader:
                 raise line.error("Say what to do with this, such as making it the result.", scanner.at, offer)
             scanner.at = scanner.text.rindex(":", 0, scanner.at)
         return Row(line, tuple(keys), self._block(margin))
+
+
+def _figure(found: re.Match[str]) -> Field:
+    return Field(name_in(found, 1), name_in(found, 2), (found.start(1), found.end()))
 
 
 def _spans(text: str) -> list[Range] | None:

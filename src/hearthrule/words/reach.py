@@ -28,13 +28,13 @@ class _Traced(WordRule):
 
     def __init__(self, rule: WordRule) -> None:
         vars(self).update(vars(rule.verified()))
-        self.function, self.bits = translated(rule.script, rule.checked, Way.TRACE)
+        self.function, self.bits = translated(rule.script, rule.settled, Way.TRACE)
         if rule.aim:
             self.aim = copy(rule.aim)
             self.aim.is_traced = True
 
     def applied(self, dice: Dice, values: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
-        return self.function, (dice, *values), {}
+        return self.applying(self.function, dice, values)
 
 
 def reach(rule: WordRule, params: Mapping[str, Any], solver: Solver) -> Reach:

@@ -3,6 +3,9 @@
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from traceback import walk_tb
@@ -10,21 +13,40 @@ from typing import Any
 
 from msgspec import defstruct
 
+from hearthrule.dice.syntax import Name
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.roll.roller import Roller
-from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.kinds import Text, Whole, slug
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import FaceError, InputError, LineError, NotationError, did_you_mean, quote
+from hearthrule.fight.arena import Situation
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.words import sorts
 from hearthrule.words.aims import WordAim
 from hearthrule.words.checking import Checked, check
 from hearthrule.words.formulas import Way
 from hearthrule.words.parser import parse
-from hearthrule.words.settings import as_written
+from hearthrule.words.seating import Seat
+from hearthrule.words.settings import Someone, as_written
 from hearthrule.words.sources import Source, sources_in
-from hearthrule.words.syntax import MAX_SIZE, Line, Repeat, Script, While, statements_in
+from hearthrule.words.stage import Stage
+from hearthrule.words.standins import StandIn, part_for
+from hearthrule.words.syntax import (
+    HANDED,
+    MAX_SIZE,
+    Choose,
+    Counter,
+    Line,
+    Repeat,
+    Script,
+    While,
+    statements_in,
+    terms_of,
+    within,
+)
 from hearthrule.words.translating import LINES, translated
 
 _MOST_CHECKED_AT_ONCE = 6
@@ -41,6 +63,7 @@ class WordRule(Rule):
 
     is_shipped = False
     is_vetted = True
+    _is_verified = False
 
     def __init__(self, source: Source, book: "Book") -> None:
         self.source = source
@@ -49,20 +72,138 @@ class WordRule(Rule):
         self.section = f"mine.{slug(self.name)}"
         self.about = source.about or "A rule of your own."
         self._functions: dict[Way, Any] = {}
+        self._situation: Situation | None = None
 
     @cached_property
     def script(self) -> Script:
         return parse(self.source)
 
     @cached_property
+    def taken(self) -> list[Parameter]:
+        """Its settings, and then what play hands it."""
+        script = self.script
+        handed = dict(HANDED.get(script.when.event, {})) if script.when else {}
+        if script.instead:
+            named = {
+                part.key
+                for one in statements_in(script.body)
+                for term in terms_of(one)
+                for part in within(term)
+                if isinstance(part, Name)
+            }
+            who = {sorts.CHARACTER: "party", sorts.CREATURE: "anyone"}.get(
+                part_for(script.instead).who or sorts.ANY
+            )
+            handed = {"who": who} if who and "who" in named else {}
+            handed |= {"excess": ""} if script.instead.rule == "grievous-injury" and "excess" in named else {}
+        taken = {given.parameter.name: given.parameter for given in script.givens}
+        for line, parameter, _ in script.givens:
+            is_someone = isinstance(parameter.kind, Someone)
+            if parameter.name in handed and not (is_someone and handed[parameter.name]):
+                raise line.error(
+                    f"Play hands this rule {parameter.name}, so it needs no such setting.", None, ("", "")
+                )
+            if is_someone and (script.when or script.instead) and parameter.name not in handed:
+                raise line.error(
+                    f"This rule runs by itself, so nobody can be named as {parameter.name}. Use for each, or choose party."
+                )
+        for name, among in handed.items():
+            taken[name] = Parameter(
+                name, Someone(among) if among else Text() if name == "spell" else Whole(0, 10**9)
+            )
+        return list(taken.values())
+
+    @cached_property
     def parameters(self) -> Any:
-        return tuple(given.parameter for given in self.script.givens)
+        return tuple(self._seat.parameters if self.is_at_table else self.taken)
+
+    @cached_property
+    def _seat(self) -> Seat:
+        when, instead = self.script.when, self.script.instead
+        is_down = (when and when.event) == "a character drops" or (
+            instead and instead.rule
+        ) == "grievous-injury"
+        return Seat(self.taken, self.settled, self._situation, is_down)
+
+    def seated(self, situation: Situation) -> "WordRule":
+        """As a target that is tried on this party."""
+        if not self.is_at_table:
+            return self
+        made = copy(self)
+        made._situation = situation
+        for stale in ("parameters", "_seat", "_places", "_required"):
+            vars(made).pop(stale, None)
+        return made
+
+    @cached_property
+    def reached(self) -> "list[WordRule]":
+        """Itself, and each rule in words that it can come to call."""
+        found = [self]
+        for rule in found:
+            found += [
+                one for one in rule.checked.callees.values() if isinstance(one, WordRule) and one not in found
+            ]
+        return found
+
+    @cached_property
+    def settled(self) -> Checked:
+        """With what its callees use too. Its outcome may be what happens, and then it is more than a look."""
+        use = self.checked.use
+        others = [rule.checked.use for rule in self.reached[1:] if rule.checked.use.sees_table]
+        sees_table = use.sees_table or bool(others)
+        changes = (
+            use.changes or bool(others) or use.may_change_damage or (sees_table and not self.gives_result)
+        )
+        sees_foes = any(one.sees_foes for one in (use, *others))
+        return self.checked._replace(
+            use=replace(use, sees_table=sees_table, changes=changes, sees_foes=sees_foes)
+        )
+
+    @cached_property
+    def is_at_table(self) -> bool:
+        return self.settled.use.sees_table
+
+    @cached_property
+    def must_be_walked(self) -> bool:  # type: ignore[override]
+        return self.settled.use.changes
+
+    @cached_property
+    def gives_result(self) -> bool:
+        return self.checked.result != sorts.NOTHING
+
+    @property
+    def has_choices(self) -> bool:
+        terms = (
+            term for rule in self.reached for one in statements_in(rule.script.body) for term in terms_of(one)
+        )
+        return any(isinstance(part, Choose) for term in terms for part in within(term))
+
+    @cached_property
+    def stand_in(self) -> StandIn | None:
+        return StandIn(self) if self.script.instead else None
+
+    def handed(self, settings: Mapping[str, Any], house: House) -> tuple[Any, ...]:
+        """A value for all that it takes, for a run at a real table."""
+        own = {name.lower(): value for name, value in house.defaults.get(self.section, {}).items()} | dict(
+            settings
+        )
+        for one in self.taken:
+            if one.default is REQUIRED and one.name not in own:
+                raise InputError(f"{self.name} needs a value for {one.name}.", parameter=one.name)
+        return tuple([one.read(own[one.name]) if one.name in own else one.default for one in self.taken])
+
+    def perform(self, dice: Dice, stage: Stage, values: tuple[Any, ...]) -> Any:
+        if not self.is_at_table and not isinstance(dice, Roller):
+            return dice.call(self, values, {})
+        way = Way.TELL if getattr(dice, "narrate", False) else Way.ROLL
+        function = self._functions.get(way) or self.made_for(way)
+        return function(dice, *values, stage) if self.is_at_table else function(dice, *values)
 
     @cached_property
     def checked(self) -> Checked:
         self.book.checking.append(self)
         try:
-            found = check(self.script, self.book)
+            found = check(self.script, self.taken, self.book)
         finally:
             self.book.checking.pop()
         result = found.result
@@ -75,6 +216,16 @@ class WordRule(Rule):
     def aim(self) -> WordAim | None:  # type: ignore[override]
         return WordAim(self.script, self.checked, self.book) if self.script.aim else None
 
+    @property
+    def house_rules(self) -> list[Parameter]:
+        """Not who it is for, nor what play hands it."""
+        theirs = self.stand_in.theirs if self.stand_in else {}
+        return [
+            one
+            for one in self.parameters[: len(self.script.givens)]
+            if self.taken[self.place_of(one.name)].default is not REQUIRED and one.name not in theirs
+        ]
+
     @cached_property
     def outcomes(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.checked.result.options
@@ -86,10 +237,14 @@ class WordRule(Rule):
     @cached_property
     def may_run_on(self) -> bool:  # type: ignore[override]
         has_loop = any(isinstance(one, Repeat | While) for one in statements_in(self.script.body))
-        return has_loop or any(isinstance(rule, WordRule) for rule in self.checked.callees.values())
+        return (
+            has_loop
+            or self.must_be_walked
+            or any(isinstance(rule, WordRule) for rule in self.checked.callees.values())
+        )
 
     @cached_property
-    def function(self) -> Any:  # type: ignore[override]
+    def function(self) -> Any:
         function = self.made_for(Way.SOLVE)
         function.__annotations__ = {"return": sorts.as_annotation(self.checked.result)}
         return function
@@ -97,7 +252,7 @@ class WordRule(Rule):
     def made_for(self, way: Way) -> Any:
         if way not in self._functions:
             try:
-                self._functions[way] = translated(self.script, self.checked, way)[0]
+                self._functions[way] = translated(self.script, self.settled, way)[0]
             except (RecursionError, SyntaxError):
                 raise self.script.line.error(
                     "This rule has too many loops or brackets inside one another."
@@ -106,19 +261,25 @@ class WordRule(Rule):
 
     def applied(self, dice: Dice, values: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
         if not isinstance(dice, Roller):
-            return self.function, (dice, *values), {}
-        return self.made_for(Way.TELL if dice.narrate else Way.ROLL), (dice, *values), {}
+            return self.applying(self.function, dice, values)
+        return self.applying(self.made_for(Way.TELL if dice.narrate else Way.ROLL), dice, values)
+
+    def applying(
+        self, function: Any, dice: Dice, values: tuple[Any, ...]
+    ) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
+        if not self.is_at_table:
+            return function, (dice, *values), {}
+        return *self._seat.applied(
+            function, dice, values, self.must_be_walked or isinstance(dice, Roller)
+        ), {}
 
     def verified(self) -> "WordRule":
         """Itself, once all that can be found wrong before a roll has been looked for, in all that it calls."""
-        reached = [self]
-        for rule in reached:
-            reached += [
-                one
-                for one in rule.checked.callees.values()
-                if isinstance(one, WordRule) and one not in reached
-            ]
+        for rule in () if self._is_verified else self.reached:
             _ = rule.aim
+            if rule.stand_in:
+                rule.stand_in.check()
+        self._is_verified = True
         return self
 
     def placed(self, error: BaseException) -> LineError | None:
@@ -195,6 +356,15 @@ class Book:
         named = [*(others or {}).values(), *self.rules.values()]
         self.callable_rules: Mapping[str, Rule] = _Callable({call_name(rule.name): rule for rule in named})
         self.checking: list[WordRule] = []
+        self._worded = [rule for rule in named if isinstance(rule, WordRule)]
+
+    @cached_property
+    def counters(self) -> list[Counter]:
+        found: list[Counter] = []
+        for rule in reversed(self._worded):
+            with suppress(LineError):
+                found += rule.script.counters
+        return found
 
     def result_of(self, rule: Rule) -> sorts.Sort:
         if not isinstance(rule, WordRule):

@@ -4,13 +4,12 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from hearthrule.dice.arithmetic import OPERATORS, simplest
 from hearthrule.dice.syntax import MAX_DICE
 from hearthrule.engine.outcome.outcomes import field_value, fields_of, spoken
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
@@ -22,6 +21,16 @@ Hand = tuple[int, ...]
 
 _TOO_LARGE = 10**MAX_DIGITS
 _DICE_A_STEP = 20
+
+
+class Meter(Protocol):
+    """Counts a roll's steps and calls. It is the roller, or at the table the stage."""
+
+    calls: int
+
+    def spend(self, steps: int) -> None: ...
+
+    def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any], /) -> Any: ...
 
 
 def fit(number: Any) -> Any:
@@ -110,20 +119,20 @@ def endless() -> NoReturn:
     raise never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps")
 
 
-def weighed(dice: Roller, hand: Hand) -> Hand:
+def weighed(meter: Meter, hand: Hand) -> Hand:
     """Work on a large hand counts as many steps."""
-    dice.spend(len(hand) // _DICE_A_STEP)
+    meter.spend(len(hand) // _DICE_A_STEP)
     return hand
 
 
-def outcome_of(dice: Roller, rule: Rule, settings: dict[str, Any]) -> Any:
-    if dice.calls >= MAX_CALLS:
+def outcome_of(meter: Meter, rule: Rule, settings: dict[str, Any]) -> Any:
+    if meter.calls >= MAX_CALLS:
         raise InputError(f"Rules have called one another past the limit of {MAX_CALLS} deep.")
-    dice.calls += 1
+    meter.calls += 1
     try:
-        return dice.call(rule, (), settings)
+        return meter.call(rule, (), settings)
     finally:
-        dice.calls -= 1
+        meter.calls -= 1
 
 
 class Rows:

@@ -19,6 +19,7 @@ TAKEN_WORDS = ("yes", "no", "choose", "result", "rule", "given", "if", "otherwis
 _NAME = re.compile(rf"\s*({WORD.pattern})\s*=\s*")
 _NUMBER = re.compile(r"[-+]? ?(?:[0-9]+/[0-9]+|[0-9]*\.?[0-9]+)(?=\s*(?:$|#|from\b))")
 _YES_NO = re.compile(r"(?:yes|no|true|false)(?=\s*(?:$|#))")
+_SOMEONE = re.compile(r"an?\s+(character|foe|creature)\b")
 _FROM = re.compile(r"\s*from\b\s*")
 _BOUNDS = re.compile(r"([-+]?[0-9]{1,18})\s*(?:to|\.\.|-)\s*([-+]?[0-9]{1,18})")
 _DICE = re.compile(r"(?:\[[^\]]*\]|[^#])*")
@@ -33,6 +34,19 @@ class RolledDice(DiceText):
         if isinstance(expression(text).root, Sharing):
             raise Unfit("same(...) cannot go in a setting.")
         return text
+
+
+class Someone(Text):
+    """The name of a character or a foe."""
+
+    placeholder = "NAME"
+
+    def __init__(self, among: str) -> None:
+        """`among` is `party`, `foes` or `anyone`."""
+        self.among = among
+        self.wanted = {"party": "a character's name", "foes": "a foe's name"}.get(
+            among, "a character's or a foe's name"
+        )
 
 
 class ShortText(Text):
@@ -70,7 +84,10 @@ def read_given(scanner: Scanner, line: Line) -> Given:
             name.span[0],
             offer,
         )
-    start = scanner.at
+    start, about = scanner.at, scanner.text[scanner.at :].partition("#")[2].strip()
+    if found := scanner.take(_SOMEONE):
+        among = {"character": "party", "foe": "foes", "creature": "anyone"}[found[1]]
+        return Given(line, Parameter(name.key, Someone(among), about=about), found.span())
     kind, typed = _usual_value(scanner)
     span = start, scanner.at
     if scanner.take(_FROM):

@@ -20,6 +20,16 @@ OPENERS = (
     "result",
     "stop",
     "aim",
+    "when",
+    "instead",
+    "counter",
+    "hurt",
+    "heal",
+    "kill",
+    "give",
+    "cure",
+    "pass",
+    "meet",
 )
 
 _OPENING = r"(if|otherwise if|else if|while|repeat|for each|on)\b"

@@ -22,7 +22,12 @@ class Sort(NamedTuple):
 
     @property
     def is_text(self) -> bool:
-        return self.words == TEXT.words
+        """To a rule, a creature is its name."""
+        return self.words == TEXT.words or self.is_creature
+
+    @property
+    def is_creature(self) -> bool:
+        return self.words in (CHARACTER.words, FOE.words, CREATURE.words)
 
     @property
     def is_numeric(self) -> bool:
@@ -43,6 +48,16 @@ DICE = Sort("dice")
 ANY = Sort("a number or text")
 NOTHING = Sort("a rule with no result")
 RECORD = Sort("an outcome with fields")
+CHARACTER = Sort("a character")
+FOE = Sort("a foe")
+CREATURE = Sort("a creature")
+PARTY = Sort("the party")
+FOES = Sort("the foes")
+AMONG = {"party": CHARACTER, "foes": FOE, "anyone": CREATURE}
+
+
+def member_of(group: Sort) -> Sort:
+    return CHARACTER if group == PARTY else FOE
 
 
 def whole(sort: Sort) -> Sort:
@@ -63,6 +78,8 @@ def joined(one: Sort, other: Sort) -> Sort | None:
         return RECORD._replace(fields=fields)
     if not all(sort.is_numeric or sort.is_text for sort in (one, other)):
         return None
+    if one.is_creature and other.is_creature:
+        return CREATURE
     if one.is_text and other.is_text:
         return TEXT._replace(options=_both(one, other)) if one.options and other.options else TEXT
     if any(sort.is_text or sort.is_any for sort in (one, other)):
@@ -76,6 +93,8 @@ def _both(one: Sort, other: Sort) -> tuple[str, ...]:
 
 def of_setting(parameter: Parameter) -> Sort:
     kind = parameter.kind
+    if among := getattr(kind, "among", ""):
+        return AMONG[among]
     if isinstance(kind, kinds.Choice):
         return TEXT._replace(options=tuple(kind.options.values()))
     by_kind = (kinds.DiceText, DICE), (kinds.Text, TEXT), (kinds.Flag, FLAG), (kinds.Real, FRACTION)

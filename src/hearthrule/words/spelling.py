@@ -92,7 +92,7 @@ def draws(term: Term) -> bool:
     """Whether it uses dice, cards or a decision."""
     return any(
         isinstance(part, Pool | Group | Fresh | Called | Choose)
-        or (isinstance(part, Function) and part.name == "deal")
+        or (isinstance(part, Function) and part.name in ("deal", "table"))
         for part in within(term)
     )
 
@@ -176,8 +176,9 @@ class Speller:
         return not (draws(term) and self.can_spell(term))
 
     def _spell(self, term: Term, least: int) -> None:
-        """In brackets if it binds more loosely than `least`."""
-        if self._is_gap(term):
+        """In brackets if it binds more loosely than `least`. A sum is spelt out, so that the account has its names."""
+        is_sum = isinstance(term, Chain) and all(mark in "+-" for mark, _, _ in term.rest) and not draws(term)
+        if not is_sum and self._is_gap(term):
             return self._gap(term, "number")
         if isinstance(term, Pool | Group) and not (getattr(term, "mixed", False) or self.can_spell(term)):
             self._apart += filter(draws, parts_of(term))

@@ -19,6 +19,14 @@ MAX_SIZE = 100_000
 """Characters in all the rules of one text."""
 MAX_NAME = 100
 
+HANDED = {
+    "a character is hit": {"who": "party", "attacker": "foes", "damage": ""},
+    "a foe is hit": {"who": "foes", "attacker": "party", "damage": ""},
+    "a character drops": {"who": "party", "excess": ""},
+    "a spell is cast": {"who": "party", "spell": ""},
+}
+"""What each event gives a rule, with the side of any that is a creature."""
+
 Term: TypeAlias = Any
 """A node of the dice notation, or one of those below. Each may hold the other."""
 
@@ -54,9 +62,9 @@ class YesNo(NamedTuple):
 
 
 class Fresh(NamedTuple):
-    """`roll NAME`."""
+    """`roll NAME`, or `roll who.damage`."""
 
-    name: Name
+    name: Term
     span: Span
 
 
@@ -172,7 +180,46 @@ class Result(NamedTuple):
     fields: tuple[tuple[Name, Term], ...] = ()
 
 
-Statement: TypeAlias = Keep | Add | If | On | Repeat | While | ForEach | Stop | Say | Result
+class Change(NamedTuple):
+    """Sets a figure or a counter, or with a `sign`, adds to it or takes from it."""
+
+    line: Line
+    target: Field
+    sign: int
+    value: Term
+
+
+class Deed(NamedTuple):
+    """`hurt`, `give`, `meet` and the like, with the parts that it has."""
+
+    line: Line
+    verb: str
+    who: Term = None
+    text: Term = None
+    amount: Term = None
+    time: tuple[Term, int] | None = None
+    """A number of units, and the rounds in each."""
+    effects: tuple[tuple[Name, Term], ...] = ()
+
+
+Statement: TypeAlias = Keep | Add | If | On | Repeat | While | ForEach | Stop | Say | Result | Change | Deed
+
+
+class When(NamedTuple):
+    line: Line
+    event: str
+
+
+class Instead(NamedTuple):
+    line: Line
+    rule: str
+
+
+class Counter(NamedTuple):
+    line: Line
+    name: str
+    start: int
+    is_the_partys: bool
 
 
 class Given(NamedTuple):
@@ -198,6 +245,14 @@ class Script(NamedTuple):
     aim: AimFor | None
     body: Block
     lines: tuple[Line, ...]
+    when: When | None = None
+    instead: Instead | None = None
+    counters: tuple[Counter, ...] = ()
+
+    @property
+    def handed(self) -> tuple[str, ...]:
+        """The names that its event gives a value to."""
+        return tuple(HANDED.get(self.when.event, ())) if self.when else ()
 
 
 def parts_of(term: Term) -> Sequence[Term]:
@@ -235,6 +290,11 @@ def terms_of(statement: Statement) -> list[Term]:
             return [branch.test for branch in branches if branch.test is not None]
         case Result(_, value, fields):
             return [term for _, term in fields] or [value]
+        case Change(_, target, _, value):
+            return [target, value]
+        case Deed(_, _, who, text, amount, time, effects):
+            parts = who, text, amount, time[0] if time else None, *(value for _, value in effects)
+            return [part for part in parts if part is not None]
         case Keep(value=term) | Add(amount=term) | On(value=term) | Say(text=term):
             return [term]
         case Repeat(times=term) | While(test=term) | ForEach(items=term):

@@ -7,7 +7,7 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.words.running import outcome_of
+from hearthrule.words.running import Meter, outcome_of
 from hearthrule.words.spelling import Template
 
 MAX_TOLD = 2_000
@@ -31,9 +31,14 @@ def told_roll(dice: Roller, template: Template, label: str, *values: Any) -> int
                 for term in terms
             )
     if expression(dice.steps[-1].expression).is_test:
-        dice.amend(total=bool(total), verdict=spoken(bool(total)))
+        total = bool(total)
+        dice.amend(total=total, verdict=spoken(total))
     dice.amend(expression=text, terms=terms)
-    return total
+    return dice.ruled(label, total)
+
+
+def told_say(dice: Roller, text: str) -> None:
+    dice.tell(Step("say", verdict=text))
 
 
 def told_value(dice: Roller, name: str, value: Any) -> None:
@@ -42,7 +47,13 @@ def told_value(dice: Roller, name: str, value: Any) -> None:
 
 def told_change(dice: Roller, name: str, value: Any, was_rolled: bool) -> None:
     words = f"{name} is now {spoken(value)}"
-    if was_rolled and dice.narrate and not dice.steps[-1].verdict:
+    if (
+        was_rolled
+        and dice.narrate
+        and dice.steps
+        and dice.steps[-1].expression
+        and not dice.steps[-1].verdict
+    ):
         dice.amend(verdict=words)
     else:
         dice.tell(Step("note", verdict=words))
@@ -63,10 +74,10 @@ def told_end(dice: Roller, depth: int) -> None:
     dice.depth = depth
 
 
-def told_outcome(dice: Roller, rule: Rule, settings: dict[str, Any]) -> Any:
+def told_outcome(dice: Roller, meter: Meter, rule: Rule, settings: dict[str, Any]) -> Any:
     given = ", ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in settings.items())
     told_turn(dice, depth := dice.depth, rule.name, f"({given})" if given else "")
-    outcome = outcome_of(dice, rule, settings)
+    outcome = outcome_of(meter, rule, settings)
     dice.tell(Step("note", verdict=spoken(outcome)))
     dice.depth = depth
     return outcome

@@ -22,12 +22,15 @@ EXAMPLES = {
     "matches": "matches(hand)",
     "highest": "highest(hand, 2)",
     "lowest": "lowest(hand, 2)",
+    "modifier": "modifier(who.strength)",
+    "table": 'table("Weather")',
 }
 
 _DOT = re.compile(rf"\.({WORD.pattern})")
 _NEXT_WORD = re.compile(rf"\s+({WORD.pattern})")
 _BEFORE_DICE = re.compile(r"\s+(?=[0-9(]|[dw][0-9%({])")
 _SETTING = re.compile(rf"\s*({WORD.pattern})\s*([:=])")
+_HAS = re.compile(r"\s+has\b")
 _EMPTY = re.compile(r"\(\s*\)")
 _APOSTROPHE = re.compile(r"(?<=\w).(?=\w)")
 
@@ -83,7 +86,16 @@ class _Terms(Parser):
         start = scanner.at
         term: Term = read_text(scanner) if is_quote(scanner.next) else super().term()
         if found := scanner.take(_DOT):
-            term = Field(term, name_in(found, 1), (start, scanner.at))
+            if isinstance(term, Fresh):
+                term = Fresh(
+                    Field(term.name, name_in(found, 1), (term.name.span[0], scanner.at)), (start, scanner.at)
+                )
+            else:
+                term = Field(term, name_in(found, 1), (start, scanner.at))
+        if scanner.take(_HAS):
+            self.descend()
+            term = Function("has", (term, self.term()), (start, scanner.at))
+            self.depth -= 1
         return term
 
     def word(self, word: re.Match[str]) -> Term:
@@ -164,7 +176,7 @@ class _Terms(Parser):
         first = options[0]
         if len(options) == 1 and isinstance(first, Group) and not (first.mixed or first.modifiers):
             options = list(first.items)
-        if len(options) == 1:
+        if len(options) == 1 and not isinstance(first, Name):
             raise scanner.error('choose takes two or more options with commas: choose "stay", "go".', start)
         return Choose(tuple(options), (start, scanner.at))
 

@@ -15,14 +15,16 @@ from hearthrule.engine.rule.kinds import Flag
 from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
-from hearthrule.words.formulas import Formulas, Way
-from hearthrule.words.sorts import FLAG, FRACTION, HAND, NUMBER
+from hearthrule.words.formulas import Way
+from hearthrule.words.sorts import FLAG, FOES, FRACTION, HAND, NUMBER, PARTY
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
     Block,
     Called,
+    Change,
     Choose,
+    Deed,
     ForEach,
     Fresh,
     Function,
@@ -44,6 +46,7 @@ from hearthrule.words.syntax import (
     terms_of,
     within,
 )
+from hearthrule.words.table_formulas import TableFormulas
 
 LINES = ".lines"
 """Under this name a rule's scope has its lines, by which an error is placed."""
@@ -82,11 +85,11 @@ def uses_dice(block: Block) -> bool:
     return any(draws(term) for statement in statements_in(block) for term in terms_of(statement))
 
 
-class _Translator(Formulas):
+class _Translator(TableFormulas):
     def __init__(self, script: Script, checked: Checked, way: Way) -> None:
         super().__init__(checked, way, script.line)
         self._script = script
-        self._numbers = 0
+        self._numbers = self._loops = 0
         self._is_spinning = False
         """Whether this is inside a loop that rolls nothing, where only a count of turns can stop it."""
         self.bits: dict[int, int] = {}
@@ -101,10 +104,12 @@ class _Translator(Formulas):
             if isinstance(given.parameter.kind, Flag) and self.checked.names[name] == NUMBER:
                 number = ast.UnaryOp(ast.UAdd(), self.begin(script.line).name(WRITTEN + name), **self.make.at)
                 body.append(self.make.assign(WRITTEN + name, number))
-        body += self._block(script.body)
+        body += self._block(script.body) if script.body else []
         body.append(self._give(self.begin(script.lines[-1]).constant(NO_RESULT)))
         parameters = [WRITTEN + name for name in self.checked.settings]
-        made: ast.FunctionDef = _ended(make.define("rule", ["dice", *parameters], body))
+        made: ast.FunctionDef = _ended(
+            make.define("rule", ["dice", *parameters, *["stage"] * self.checked.use.sees_table], body)
+        )
         return made
 
     def _temporary(self, purpose: str) -> str:
@@ -119,7 +124,8 @@ class _Translator(Formulas):
         made: list[ast.stmt] = []
         if self.is_rolled:
             cost = sum(1 + len(statement.line.text) // _CHARACTERS_A_STEP for statement in block)
-            made.append(self.begin(loop or header or block[0].line).do(self.call("spend", cost)))
+            make = self.begin(loop or header or block[0].line)
+            made.append(make.do(make.call(make.member(self.meter, "spend"), make.constant(cost))))
         bit = 0
         for statement in block:
             if self.way is Way.TRACE:
@@ -168,8 +174,10 @@ class _Translator(Formulas):
             case Add(_, name, sign, amount):
                 return self._add(name, sign, amount)
             case Say(_, text):
+                if self.is_rolled and self.checked.use.sees_table:
+                    return [make.do(self.on_stage("say", self.as_text(text)))]
                 if self.is_rolled:
-                    return [make.do(self.call("note", self.call(running.joined, self.said(text))))]
+                    return [self._told(telling.told_say, self.as_text(text))]
                 return [make.do(self.said(text))] if any(map(self._bears_on_odds, within(text))) else []
             case Result(_, value, fields):
                 sort = self.checked.result
@@ -184,7 +192,11 @@ class _Translator(Formulas):
                 ]
                 return [self._give(made)]
             case Stop():
-                return [ast.Break(**make.at)]
+                return [ast.Break(**make.at) if self._loops else self._give(make.constant(NO_RESULT))]
+            case Change():
+                return self.change(statement)
+            case Deed():
+                return [self.deed(statement)]
             case If(_, branches):
                 return self._arms(
                     [
@@ -231,6 +243,8 @@ class _Translator(Formulas):
 
     def _give(self, value: ast.expr) -> ast.stmt:
         make = self.make
+        if self.checked.use.may_change_damage and self.is_rolled:
+            value = self.on_stage("landing", value, make.name(f"{WRITTEN}damage"))
         if self.way is not Way.TRACE:
             return make.give(value)
         return make.give(make.tuple([make.name(".seen"), value if self._script.aim else make.constant(None)]))
@@ -320,7 +334,9 @@ class _Translator(Formulas):
         if self._is_spinning and not was_spinning:
             before.append(self.make.assign(".spins", self.make.constant(0)))
         depth, turns = self._temporary("depth"), self._temporary("turns")
-        is_headed = self.way is Way.TELL and has_dice
+        is_side = isinstance(loop, ForEach) and self.sort(loop.items) in (PARTY, FOES)
+        is_headed = self.way is Way.TELL and has_dice and not is_side
+        is_owned = self.way is Way.TELL and has_dice and is_side
         if is_headed:
             before += [
                 self.make.assign(depth, self.make.member("dice", "depth")),
@@ -332,6 +348,8 @@ class _Translator(Formulas):
             made = ast.While(self.test(loop.test), [], [], **make.at)
         elif isinstance(loop, Repeat):
             made = make.each(make.stored(".each"), self.call(range, self.whole(loop.times)))
+        elif is_side:
+            made = make.each(make.stored(WRITTEN + loop.name.key), self.value(loop.items))
         else:
             hand = self.hand(loop.items)
             if self.is_rolled or not self._only_counts(loop):
@@ -351,9 +369,15 @@ class _Translator(Formulas):
                 make.add(turns, make.constant(1)),
                 self._told(telling.told_turn, make.name(depth), name, make.name(item)),
             ]
+        if is_owned:
+            made.body.append(make.do(self.on_stage("turn_of", make.name(WRITTEN + loop.name.key))))  # type: ignore[union-attr]
+        self._loops += 1
         made.body += self._block(loop.body, loop=line)
+        self._loops -= 1
         self._is_spinning = was_spinning
         after = [self._told(telling.told_end, self.make.name(depth))] if is_headed else []
+        if is_owned:
+            after.append(self.make.do(self.on_stage("turn_of", "")))
         return [*before, _ended(made), *after]
 
 

@@ -1,11 +1,15 @@
 """Everything that can be done in play. An action's signature gives its command and its form."""
 
+from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
-from hearthrule.engine.rule.kinds import slug
+from hearthrule.campaign.actions.own import RuleAction
+from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.saved_targets import saved_book
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.fight.records import key_of
 
 _MODULES = ("travel", "meeting", "fighting", "harm", "flight", "growth")
 
@@ -17,7 +21,15 @@ def actions() -> dict[str, Rule]:
     return {action.name: action for action in found}
 
 
-def find_action(name: str) -> Rule:
-    if slug(name) not in actions():
-        raise InputError(f"There is no action called {quote(name)}.{did_you_mean(name, actions())}")
-    return actions()[slug(name)]
+def find_action(name: str, ledger: Ledger, guests: Mapping[str, Rule]) -> Rule:
+    """One of ours, or else a rule that is saved, or one of the `guests`, which come from files."""
+    key = key_of(name)
+    if key in actions():
+        return actions()[key]
+    if key in guests:
+        return RuleAction(guests[key])
+    if key in (own := saved_book(ledger).rules):
+        return RuleAction(own[key].verified())
+    raise InputError(
+        f"There is no action called {quote(name)}.{did_you_mean(name, [*actions(), *guests, *own])}"
+    )

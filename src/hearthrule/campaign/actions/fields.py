@@ -8,7 +8,7 @@ from hearthrule.errors import InputError
 from hearthrule.fight.records import Creature
 
 People = Literal["party", "foes", "anyone", "targets", "casters", "afflicted"]
-Among = People | Literal["spells", "conditions", "skills", "monsters", "saved"]
+Among = People | Literal["spells", "conditions", "skills", "monsters", "saved", "counters"]
 
 
 class Pick(Text):

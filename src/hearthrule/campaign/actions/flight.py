@@ -3,7 +3,6 @@
 from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
-from hearthrule.campaign.figures import worn
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
@@ -11,6 +10,7 @@ from hearthrule.fight.figures import hit_dice_of, modifier
 from hearthrule.fight.flight import ESCAPES, end_flight, flight_roll, pace_of, runners
 from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import ROUNDS_IN, Character, Foe, key_of
+from hearthrule.fight.sheet import worn
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
@@ -161,7 +161,7 @@ def drop(
         for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
             setattr(one, field, getattr(one, field) - share)
         paid = f"The party drops {due:,} {field}. "
-    plate = any(worn(play, one.armour)[0].name == "plate" for one in party)
+    plate = any(worn(play.house, one.armour)[0].name == "plate" for one in party)
     return paid + _settle(
         play, play.by(running.quick_escape, "", "", ("escaped", ESCAPES), dropped=what, plate=plate).escaped
     )

@@ -4,11 +4,12 @@ from copy import copy
 from typing import Annotated
 
 from hearthrule.campaign.actions.fields import Member, refuse_dead
-from hearthrule.campaign.actions.meeting import close_encounter, earned_xp, is_over
-from hearthrule.campaign.figures import next_level_at, ready_to_rise, slots_after
+from hearthrule.campaign.figures import next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
+from hearthrule.fight.ending import close_encounter, earned_xp, is_over
+from hearthrule.fight.sheet import slots_after
 from hearthrule.rulebook.basic import hit_points
 from hearthrule.rulebook.characters import award_xp
 
@@ -78,7 +79,7 @@ def level_up(play: Play, who: Member) -> str:
         one.max_hp + gained,
         one.hp + gained,
     )
-    one.slots = slots_after(play, old, one)
+    one.slots = slots_after(play.house, old, one)
     return f"{one.name} reaches level {one.level}, and has {one.hp} of {one.max_hp} hit points."
 
 

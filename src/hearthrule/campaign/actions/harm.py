@@ -11,6 +11,7 @@ from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 from hearthrule.fight import harm as effects
+from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import save_level
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of, time_left
@@ -36,13 +37,11 @@ def heal(
             effects.revive(play, one)
     patients = _alive(play, who)
     total = _amount(play, amount, patients, "healing")
+    healed = [effects.heal(one, total) for one in patients]
     for one in patients:
-        one.hp = min(one.max_hp, one.hp + total)
-        if isinstance(one, Character):
-            one.wounds = 0 if one.hp else one.wounds
-        elif not one.hp:
+        if not (one.hp or isinstance(one, Character)):
             raise InputError(f"{one.name} needs at least 1 hit point to live.", parameter="amount")
-    return " ".join(f"{one.name} has {one.hp} of {one.max_hp} hit points." for one in patients)
+    return " ".join(healed)
 
 
 def save(
@@ -133,10 +132,11 @@ def cast(
     if not one.can_act:
         raise InputError(f"{one.name} cannot act.")
     name, level = known[key_of(spell)]
-    done = play.by(casting.cast, one.name, slots=one.slots, spell_level=level)
-    one.slots = done.slots
+    done: casting.Casting | None = play.by(casting.cast, one.name, slots=one.slots, spell_level=level)
+    one.slots = done.slots if done else one.slots
+    happen(play, "a spell is cast", one.name, name)
     spend_turn(play, one)
-    return f"{one.name} casts {name}. {done}"
+    return f"{one.name} casts {name}. {done if done and done.slot else ''}".rstrip()
 
 
 def afflict(

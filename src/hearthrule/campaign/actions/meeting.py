@@ -7,12 +7,12 @@ from hearthrule.campaign.actions.fields import Bonus, Pick
 from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
-from hearthrule.errors import InputError, concerning, listing, plural
+from hearthrule.errors import concerning
 from hearthrule.fight import meeting
+from hearthrule.fight.ending import clear_away, close_encounter, costs_due, end_fight
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import modifier
-from hearthrule.fight.records import Alertness, Character, Encounter, Foe, Side
-from hearthrule.fight.rounds import are_beaten, next_step
+from hearthrule.fight.records import Alertness, Character, Encounter, Kinds, Side
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import basic, surprises
 from hearthrule.rulebook.chases import Skill
@@ -33,18 +33,13 @@ def meet(
     news = close_encounter(play)
     with concerning("monsters"):
         met = meeting.meet(play, _kinds(play, monsters), state, tracker, bonus)
-    return " ".join([*news, f"{_headcount(play.foes)}.", str(met)])
+    return " ".join([*news, f"{meeting.headcount(play.foes)}.", str(met)])
 
 
 def join(play: Play, monsters: Monsters) -> str:
     """More foes arrive. They act from the next round."""
-    encounter, present = play.encounter, len(play.foes)
-    if encounter.escaped:
-        raise InputError("The party has got away. Meet the new foes instead.")
-    _muster(play, monsters)
-    arrivals = play.foes[present:]
-    encounter.acted += [one.name for one in arrivals]
-    return f"Reinforcements: {_headcount(arrivals)}. They act from the next round."
+    with concerning("monsters"):
+        return meeting.join(play, _kinds(play, monsters))
 
 
 def ambush(
@@ -80,14 +75,17 @@ def ambush(
         return " ".join(
             [
                 *news,
-                f"{_headcount(play.foes)}.",
+                f"{meeting.headcount(play.foes)}.",
                 f"The ambush is spotted at {encounter.distance} ft. Roll initiative.",
             ]
         )
     encounter.to_act = [hidden]
     free = "The foes get" if hidden == "foes" else "The party gets"
     return " ".join(
-        [*news, f"{_headcount(play.foes)}. The ambush is sprung at {distance} ft. {free} one free round."]
+        [
+            *news,
+            f"{meeting.headcount(play.foes)}. The ambush is sprung at {distance} ft. {free} one free round.",
+        ]
     )
 
 
@@ -99,41 +97,12 @@ def reaction(play: Play, bonus: Bonus = 0) -> str:
 def end(play: Play) -> str:
     """End the encounter as it stands. Any XP waits to be awarded."""
     if play.encounter.costs and not all(one.dead for one in play.party):
-        raise _costs_due(play.encounter)
-    return " ".join(["The encounter is over.", *_clear(play)])
-
-
-def close_encounter(play: Play) -> list[str]:
-    """Clear away an encounter that is over. One that is not must be ended on purpose."""
-    encounter = play.world.encounter
-    if encounter is None:
-        return []
-    if encounter.costs:
-        raise _costs_due(encounter)
-    if not is_over(play):
-        raise InputError("The encounter is still on. Finish it, flee, or end it first.")
-    return _clear(play)
-
-
-def is_over(play: Play) -> bool:
-    return next_step(play) in ("escaped", "won")
-
-
-def earned_xp(play: Play) -> int:
-    """What the beaten foes are worth, with those of fights that the party has moved on from."""
-    return play.world.unawarded + sum(one.xp for one in play.foes if are_beaten([one], play.world.clock))
-
-
-def _clear(play: Play) -> list[str]:
-    earned = play.world.unawarded = earned_xp(play)
-    for one in play.foes:
-        play.ledger.put("foe", one.name, None)
-    play.world.encounter = None
-    return [f"{earned:,} XP is waiting to be awarded."] * bool(earned)
-
-
-def _costs_due(encounter: Encounter) -> InputError:
-    return InputError(f"The players have yet to pick {plural(encounter.costs, 'cost')} of their escape.")
+        raise costs_due(play.encounter)
+    encounter = play.encounter
+    end_fight(play)
+    return " ".join(
+        ["The encounter is over.", *(clear_away(play) if play.world.encounter is encounter else ())]
+    )
 
 
 def _stealth(play: Play, one: Character) -> int:
@@ -145,21 +114,13 @@ def _stealth(play: Play, one: Character) -> int:
     return max(skills, default=modifier(play.house, one.dexterity))
 
 
-def _kinds(play: Play, text: str) -> meeting.Kinds:
+def _kinds(play: Play, text: str) -> Kinds:
     return list(find_kinds(play.ledger, text)) if play.living else []
 
 
 @concerning("monsters")
 def _muster(play: Play, text: str) -> Sequence[Monster]:
     return meeting.muster(play, _kinds(play, text))
-
-
-def _headcount(foes: Sequence[Foe]) -> str:
-    kinds = [one.kind for one in foes]
-    return listing(
-        f"{kinds.count(kind)} \u00d7 {kind}" if kinds.count(kind) > 1 else kind
-        for kind in dict.fromkeys(kinds)
-    )
 
 
 ACTIONS = (meet, ambush, join, reaction, end)

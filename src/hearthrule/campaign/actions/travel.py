@@ -3,17 +3,20 @@
 from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Member, Pick
-from hearthrule.campaign.actions.meeting import close_encounter
-from hearthrule.campaign.figures import full_slots
+from hearthrule.campaign.actions.own import perform
+from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import find_saved_target
+from hearthrule.campaign.saved_targets import find_saved_target, saved_book
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import About
-from hearthrule.errors import InputError, listing, plural
+from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.fight.ending import close_encounter
+from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import modifier
 from hearthrule.fight.harm import pass_time
-from hearthrule.fight.records import ROUNDS_IN, time_of
+from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
+from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
@@ -24,7 +27,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     news = close_encounter(play)
     world, lockout = play.world, setting(play.house, stay_alert, "lockout")
     party = play.living
-    for _ in range(turns):
+    for passed in range(1, turns + 1):  # noqa: B007 (a meeting may cut it short)
         for one in party:
             if not (one.watchful and one.can_act and world.clock >= one.next_watch):
                 one.alertness = "relaxed" if one.alertness == "alert" else one.alertness
@@ -35,9 +38,12 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             wait = turns_to_next_check(watch.turns_alert > 0, lockout)
             one.next_watch = world.clock + wait * ROUNDS_IN["turn"]
         news += pass_time(play, ROUNDS_IN["turn"])
+        happen(play, "a turn passes")
+        if world.encounter:
+            break
     alert = [one.name for one in party if one.alertness == "alert"]
     guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
-    return " ".join([f"{plural(turns, 'turn passes', 'turns pass')}.", guard, *news])
+    return " ".join([f"{plural(passed, 'turn passes', 'turns pass')}.", guard, *news])
 
 
 def watch(
@@ -64,8 +70,11 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
     hungry: dict[str, None] = {}
     for day in range(days):
         news += pass_time(play, ROUNDS_IN["day"] if day else 8 * ROUNDS_IN["hour"])
-        for one in [one for one in play.party if not one.dead] if day else play.living:
-            one.slots, one.next_watch = full_slots(play, one), 0
+        happen(play, "the party rests")
+        if play.world.encounter:
+            return " ".join([f"The party's rest is broken, at {time_of(play.world.clock)}.", *news])
+        for one in [one for one in play.party if not one.dead] if day or play.news else play.living:
+            one.slots, one.next_watch = full_slots(play.house, one), 0
             one.alertness = "distracted" if one.alertness == "distracted" else "relaxed"
             if not one.rations:
                 hungry[one.name] = None
@@ -114,8 +123,29 @@ def roll(
     params = {name.strip(): value for name, _, value in (pair.partition("=") for pair in given)}
     if len(params) < len(given) or "" in params.values():
         raise InputError("Give each parameter once, as name=value.", parameter="given")
+    if saved := play.ledger.get("rule", what):
+        return perform(play, saved_book(play.ledger).find(saved.name).verified(), params)
     found = find_saved_target(play.ledger, what)
     return f"{found.name}: {spoken(play.thrown(found, params).outcome)}"
+
+
+def counter(
+    play: Play,
+    name: Annotated[str, Pick("counters", "a counter that one of your rules keeps")],
+    to: Annotated[int, About("Its new value", -(10**9), 10**9)],
+    who: Annotated[Member | None, "Whose it is, unless it is the whole party's"] = None,
+) -> str:
+    """Set a counter that one of your own rules keeps."""
+    holder, key = play.character(who) if who else play.world, key_of(name).replace("-", "_")
+    if key not in (known := counters_of(play.house, holder)):
+        if (bool(who), key) in play.house.own.counters:
+            problem = f"{key} is the whole party's, so name nobody." if who else f"Say whose {key} it is."
+            raise InputError(problem, parameter="who")
+        raise InputError(
+            f"No rule keeps a counter called {quote(name)}.{did_you_mean(key, known)}", parameter="name"
+        )
+    holder.counters = holder.counters | {key: to}
+    return f"{getattr(holder, 'name', 'The party')}: {key.replace('_', ' ')} is now {to}."
 
 
 def note(play: Play, text: str) -> str:
@@ -125,4 +155,4 @@ def note(play: Play, text: str) -> str:
     return text.strip()
 
 
-ACTIONS = (travel, watch, rest, scene, roll, note)
+ACTIONS = (travel, watch, rest, scene, roll, counter, note)

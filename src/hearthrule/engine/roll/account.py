@@ -20,7 +20,7 @@ class Step(NamedTuple):
     """One line of an account: a roll, or words about what came of it."""
 
     kind: str
-    """`roll`, `check`, `contest`, `best`, `choice`, `note` or `heading`."""
+    """`roll`, `check`, `contest`, `best`, `choice`, `note`, `say` or `heading`."""
     label: str = ""
     verdict: str = ""
     expression: str = ""

@@ -201,6 +201,10 @@ class Roller(Dice):
         finally:
             self._margin, self.depth = around
 
+    def ruled(self, label: str, total: int) -> int:
+        """A named roll's total, which in a campaign the game master may have overruled."""
+        return total
+
     def finish(self) -> None:
         self.tray.finish()
         if self._decisions:

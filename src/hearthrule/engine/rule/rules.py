@@ -29,6 +29,8 @@ class Rule:
     """The random table that it is, if it is no more than one."""
     may_run_on = False
     """Whether a trial roll should come before its odds, to refuse at once what passes a roll's limits."""
+    must_be_walked = False
+    """Whether each path through it must be run whole, since it changes what it is handed."""
     own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
     """Given the values, the house and the limits, if it knows a better way to its odds than the engine does."""
 
@@ -37,7 +39,7 @@ class Rule:
             raise RuleError(
                 f"A rule is a function whose first parameter is its dice, not {shorten(repr(function))}."
             )
-        self.function = function
+        self.function: Any = function
         self.aim = aim
         self.about = inspect.getdoc(function) or ""
         self.name = function.__name__.strip("_").replace("_", "-")
@@ -174,6 +176,16 @@ def _callable(described: Rule) -> Callable[..., Any]:
         except AttributeError:
             raise _needs_dice(described) from None
         return call(described, arguments, keywords)
+
+    called.__dict__["rule"] = described
+    return called
+
+
+def as_function(described: Rule) -> Callable[..., Any]:
+    """For a rule that is not written in Python, what `@rule` would have made."""
+
+    def called(dice: Dice, /, **keywords: Any) -> Any:
+        return dice.call(described, (), keywords)
 
     called.__dict__["rule"] = described
     return called

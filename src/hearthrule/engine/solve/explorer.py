@@ -76,7 +76,7 @@ class Explorer(Draws):
         self.name, self.machine.obstacle, self.machine.phases.crowded = rule.name, None, None
         call = Call(*rule.applied(self, values))
         try:
-            found = self._outcomes(call, rule.aim, is_first=True)
+            found = RUN_IN_PLACE if rule.must_be_walked else self._outcomes(call, rule.aim, is_first=True)
             if found is RUN_IN_PLACE:
                 found = self._unproved(rule, call._replace(is_copied=not rule.is_vetted))
         finally:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from hearthrule.words.sources import sources_in
 
+AT_THE_TABLE = "Rules that act at the table"
+
 _SHELVES = {
     "Attacks and fights": "fights.rule",
     "Chases and running away": "chases.rule",
@@ -15,6 +17,7 @@ _SHELVES = {
     "Well-known house rules": "house.rule",
     "Other games' dice": "games.rule",
     "Choices and gambles": "choices.rule",
+    AT_THE_TABLE: "table.rule",
 }
 
 

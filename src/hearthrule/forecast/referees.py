@@ -1,79 +1,22 @@
-"""A field that belongs to no campaign, and the ways to roll for it."""
+"""The ways to roll for an arena."""
 
 from bisect import bisect
-from collections.abc import Callable, Mapping, Sequence
-from copy import copy
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 from hearthrule.dice.expression import expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Odds
-from hearthrule.engine.roll.account import totals_by_label
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import as_rule
-from hearthrule.engine.rule.verbs import Referee, Shown, T
+from hearthrule.engine.rule.verbs import Shown, T
 from hearthrule.engine.solve.walker import Walker
 from hearthrule.engine.solver import Solver
-from hearthrule.fight.meeting import Kinds, meet
-from hearthrule.fight.records import Alertness, Character, Encounter, Foe, World
-
-
-class Situation(NamedTuple):
-    """Where a forecast starts: a meeting with `kinds`, or with none, the encounter as it stands."""
-
-    house: House
-    party: Sequence[Character]
-    """The living."""
-    foes: Sequence[Foe]
-    world: World
-    kinds: Kinds = ()
-    watch: tuple[Alertness, bool, int] = ("relaxed", False, 0)
-    """At a meeting: the foes' state, whether they have a tracker, and the party's bonus to look."""
-
-
-class Arena:
-    """It holds copies, so nothing that happens in it is kept."""
-
-    __slots__ = ("by", "encounter", "foes", "house", "party", "referee", "total", "world")
-
-    encounter: Encounter
-    house: House
-    world: World
-
-    def __init__(self, source: "Situation | Arena", referee: Referee) -> None:
-        self.referee, self.by, self.total = referee, referee.by, referee.total
-        self.house, self.world = source.house, copy(source.world)
-        self.party: list[Character] = list(map(copy, source.party))
-        self.foes: list[Foe] = list(map(copy, source.foes))
-        if self.world.encounter:
-            self.begin(own := copy(self.world.encounter))
-            own.to_act, own.acted, own.late, own.owed = own.to_act[:], own.acted[:], own.late[:], own.owed[:]
-
-    @classmethod
-    def entered(cls, situation: Situation, referee: Referee) -> "Arena":
-        arena = cls(situation, referee)
-        if situation.kinds:
-            meet(arena, situation.kinds, *situation.watch)
-        return arena
-
-    def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:
-        """Odds do not say who rolled what, so here the dice are really thrown."""
-        roller = Roller(self.referee.tray, self.house)  # type: ignore[attr-defined]  # only one against one has none
-        return rule(roller, **params), totals_by_label(roller.steps)
-
-    def begin(self, encounter: Encounter) -> None:
-        self.encounter = self.world.encounter = encounter
-
-    def enlist(self, foe: Foe) -> None:
-        self.foes.append(foe)
-
-    def say(self, text: str) -> None:
-        pass
 
 
 class Sampler:
@@ -82,11 +25,17 @@ class Sampler:
     def __init__(self, house: House, seed: int) -> None:
         self._house = house
         self._random = Random(seed).random
+        self._roller = Roller(Tray(), house, narrate=False)
+        self._roller.tray.random = self._random
         self._tables: dict[Any, tuple[Sequence[Any], list[float]]] = {}
 
     @property
-    def tray(self) -> Tray:
-        return Tray(int(self._random() * 2**53))
+    def dice(self) -> Roller:
+        """Real ones, for what cannot be drawn from odds. Their counts start afresh each time."""
+        roller = self._roller
+        roller.draws = 0
+        roller.tray.faces.clear()
+        return roller
 
     def by(
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any

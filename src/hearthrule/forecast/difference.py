@@ -1,0 +1,69 @@
+"""What a change of rules does to a party's chances, against a few typical foes."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from hearthrule.budget import Limits
+from hearthrule.engine.rule.house import House
+from hearthrule.fight.arena import Situation
+from hearthrule.fight.events import IN_A_FIGHT
+from hearthrule.fight.records import Character
+from hearthrule.forecast.outlook import Outlook, endings, outlook
+from hearthrule.readers.monsters.stats import Monster
+from hearthrule.rulebook.monsters import HitDice
+
+TRIALS = 2_000
+
+_STAND_INS_IN_A_FIGHT = (
+    "attack", "surprise", "initiative", "morale", "fighter", "weapon", "poison", "grievous-injury", "energy-drain", "oil",
+)  # fmt: skip
+
+
+class Difference(NamedTuple):
+    foes: str
+    before: Outlook
+    after: Outlook
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the chance of a death has moved by more than two estimates would differ by luck, at 95%."""
+        spread = sum(
+            one.any_dead * (1 - one.any_dead) / one.trials for one in (self.before, self.after) if one.trials
+        )
+        return abs(self.after.any_dead - self.before.any_dead) > 1.96 * math.sqrt(spread)
+
+
+def rules_in_a_fight(house: House) -> list[Any]:
+    """Those of the group's own."""
+    own: list[Any] = [one for event in IN_A_FIGHT for one in house.own.events.get(event, ())]
+    own += [one for name, one in house.own.instead.items() if name in _STAND_INS_IN_A_FIGHT]
+    return [one.rule.verified() for one in own]
+
+
+def in_a_fight(house: House) -> tuple[object, ...]:
+    """Equal for two houses only if a fight to the end cannot tell them apart."""
+    texts = [[one.source.text for one in rule.reached] for rule in rules_in_a_fight(house)]
+    return texts, house.defaults, {name: vars(table) for name, table in house.tables.items()}
+
+
+def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Iterator[tuple[str, Monster]]:
+    """Of each kind, about as many Hit Dice as the party has levels."""
+    levels = sum(max(1, one.level) for one in party)
+    for monster in monsters:
+        yield str(min(30, max(1, round(levels / max(1, HitDice.from_input(monster.hit_dice).dice))))), monster
+
+
+def differences(
+    before: Situation, after: Situation, monsters: Sequence[Monster], limits: Limits
+) -> list[Difference]:
+    found = []
+    for number, monster in typical_foes(after.party, monsters):
+        outlooks = []
+        for one in (before, after):
+            meeting = one._replace(kinds=[(number, monster)])
+            outlooks.append(outlook(meeting, "fight", endings(meeting, None, 0, limits, TRIALS)["fight"]))
+        found.append(
+            Difference(f"{number} \u00d7 {monster.name}" if number != "1" else monster.name, *outlooks)
+        )
+    return found

@@ -1,0 +1,53 @@
+"""Reads the lines that tie a rule to the table: `when`, `instead of` and `counter`."""
+
+import re
+from typing import get_args
+
+from hearthrule.dice.scanner import WORD, Scanner
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.errors import nearest
+from hearthrule.fight.events import Event
+from hearthrule.words.settings import refuse_as_name
+from hearthrule.words.syntax import Counter, Instead, Line, When
+from hearthrule.words.terms import name_in
+
+EVENTS: tuple[Event, ...] = get_args(Event)
+
+_REST = re.compile(r"[^#]*")
+_OF = re.compile(r"\s+of\b")
+_COUNTER = re.compile(rf"\s+({WORD.pattern})\s*=\s*([-+]?[0-9]{{1,9}})\s+for\s+(each character|the party)\b")
+
+
+def _rest(scanner: Scanner) -> str:
+    found = scanner.take(_REST)
+    return " ".join(found[0].split()).rstrip(":. ") if found else ""
+
+
+def read_when(scanner: Scanner, line: Line) -> When:
+    start, words = scanner.at, _rest(scanner)
+    for event in EVENTS:
+        if words == event:
+            return When(line, event)
+    offers = [(f"when {close}", "")] if (close := nearest(words, EVENTS, 0.5)) else []
+    raise line.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
+
+
+def read_instead(scanner: Scanner, line: Line) -> Instead:
+    if not scanner.take(_OF) or not (name := _rest(scanner).strip("\"'\u201c\u201d")):
+        raise line.error("Name a shipped rule, as in instead of initiative.")
+    return Instead(line, slug(name))
+
+
+def read_counter(scanner: Scanner, line: Line) -> Counter:
+    if not (found := scanner.take(_COUNTER)):
+        words = scanner.text.partition("#")[0].strip()
+        offers = [
+            (f"{words} for {whom}", "")
+            for whom in ("the party", "each character")
+            if " for " not in words and "=" in words
+        ]
+        raise line.error(
+            "A counter is written counter torch = 6 for the party, or for each character.", None, *offers
+        )
+    refuse_as_name(scanner, name := name_in(found, 1))
+    return Counter(line, name.key, int(found[2]), found[3] == "the party")

@@ -1,0 +1,158 @@
+"""The sorts of what a rule reads and changes at the table, and a record of all that it uses there."""
+
+from dataclasses import dataclass, field
+
+from hearthrule.dice.syntax import Name
+from hearthrule.errors import LineError, did_you_mean, listing, nearest
+from hearthrule.fight.records import Character, Foe
+from hearthrule.words import sorts
+from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE, Figure
+from hearthrule.words.meanings import Meanings, Others
+from hearthrule.words.sorts import CHARACTER, FLAG, FOE, FOES, NUMBER, PARTY, TEXT, Sort
+from hearthrule.words.syntax import Change, Choose, Counter, Deed, Field, Function, Line, Term, Text
+
+_GROUPS = {"party": PARTY, "foes": FOES}
+
+
+@dataclass
+class Use:
+    sees_table: bool = False
+    changes: bool = False
+    """Whether it does more than look, so that no two paths through it can share anything."""
+    sees_foes: bool = False
+    may_change_damage: bool = False
+    figures: dict[tuple[str, str], int | None] = field(default_factory=dict)
+    """Each figure that is read, by the name that it is read of. A counter has its first value."""
+    counters: dict[int, Counter] = field(default_factory=dict)
+    """For each field that is a counter, by its identity."""
+    tables: list[str] = field(default_factory=list)
+    """Those that it names outright, and the same for monsters."""
+    monsters: list[str] = field(default_factory=list)
+
+
+class TableMeanings(Meanings):
+    def __init__(self, others: Others, line: Line) -> None:
+        super().__init__(others, line)
+        self.use = Use()
+
+    def creature(self, term: Term) -> Sort:
+        if (sort := self.value(term)) in (PARTY, FOES):
+            raise self.error(
+                term, f"That is a whole side. Take them in turn: for each one in {self.typed(term)}:"
+            )
+        if not sort.is_creature:
+            raise self.error(
+                term, f"{self.typed(term)} is {sort.words}, and a character or a foe is needed here."
+            )
+        return sort
+
+    def text(self, term: Term) -> None:
+        if not ((sort := self.plain(term)).is_text or sort.is_any):
+            raise self.error(term, f"{self.typed(term)} is {sort.words}, and text in quotes is needed here.")
+
+    def _sort(self, term: Term) -> Sort:
+        match term:
+            case Name(key) if key in _GROUPS and key not in self.names and key not in self.set_at:
+                self.use.sees_table = True
+                self.use.sees_foes |= key == "foes"
+                return _GROUPS[key]
+            case Name("who") if "who" not in self.names and "who" not in self.set_at:
+                offer = f"given who = a character\n{self.line.text}", ""
+                problem = "Nothing is called who. Add given who = a character at the top."
+                raise self.error(term, problem, *[] if self.line.text[0].isspace() else [offer])
+            case Field(owner) if (sort := self.value(owner)).is_creature or sort == PARTY:
+                return self._figure(term, sort).sort
+            case Function("size", [group]) | Choose([group]) if (sort := self.value(group)) in (PARTY, FOES):
+                return NUMBER if isinstance(term, Function) else sorts.member_of(sort)
+            case Function("has", [who, condition]):
+                self.creature(who)
+                self.text(condition)
+                return FLAG
+            case Function("modifier", [score]):
+                self.number(score)
+                self.use.sees_table = True
+                return NUMBER
+            case Function("table", [name]):
+                self.text(name)
+                self.use.sees_table = self.use.changes = True
+                self.use.tables += [name.literal] if isinstance(name, Text) and name.literal else []
+                return TEXT
+        return super()._sort(term)
+
+    def _figure(self, term: Field, owner: Sort) -> Figure:
+        key, is_party = term.name.key, owner == PARTY
+        sides = [Character] if owner == CHARACTER else [Foe] if owner == FOE else [Foe, Character]
+        known = SCENE if is_party else {name: one for side in sides for name, one in FIGURES[side].items()}
+        counters = {
+            one.name: one for one in self._others.counters if one.is_the_partys == is_party and owner != FOE
+        }
+        if key not in known and key not in counters:
+            raise self._no_figure(term, [*known, *counters], owner)
+        if isinstance(term.owner, Name):
+            self.use.figures[term.owner.key, key] = None if key in known else counters[key].start
+        if key in known:
+            return known[key]
+        self.use.counters[id(term)] = counters[key]
+        return Figure(NUMBER, lambda *_: None, COUNTER)
+
+    def _no_figure(self, term: Field, known: list[str], owner: Sort) -> LineError:
+        key, whom = term.name.key, "the party" if owner == PARTY else "each character"
+        close = nearest(key, known, 0.7) or next(
+            (name for name in known if len(key) == 3 and name.startswith(key)), None
+        )
+        offers = [self.line.replaced(term.name.span, close)] if close else []
+        declared = f"counter {key} = 0 for {whom}"
+        if owner != FOE and not self.line.text[0].isspace():
+            offers.append((f"{declared}\n{self.line.text}", "for a new counter"))
+        hint = (
+            f" Did you mean {close}?"
+            if close
+            else did_you_mean(key, known)
+            if owner == FOE
+            else f" A line such as {declared} would make it one."
+        )
+        return self.error(
+            term.name, f"{owner.words.capitalize()} has no figure or counter called {key}.{hint}", *offers
+        )
+
+    def change(self, change: Change) -> None:
+        target, self.use.changes = change.target, True
+        owner = self.value(target.owner)
+        if not (owner.is_creature or owner == PARTY):
+            raise self.error(
+                target, f"{self.typed(target.owner)} is {owner.words}, which has no figures to change."
+            )
+        figure, who, key = self._figure(target, owner), self.typed(target.owner), target.name.key
+        self.sorts[id(target)] = figure.sort
+        if key in ("hp", "dead"):
+            verb = "kill" if key == "dead" else "hurt" if change.sign < 0 else "heal"
+            amount = (
+                self.line.text.strip()
+                .partition(" ")[2]
+                .rpartition(" from " if change.sign < 0 else " to ")[0]
+            )
+            offer = f"kill {who}" if key == "dead" else f"{verb} {who} by {amount or 1}"
+            raise self.error(target, "Hit points change only through hurt, heal and kill.", (offer, ""))
+        if not figure.kind:
+            raise self.error(target.name, f"{key} follows from other figures, so a rule cannot set it.")
+        if change.sign and figure.sort != NUMBER:
+            raise self.error(target.name, f"{key} is {figure.sort.words}, so nothing can be added to it.")
+        self.text(change.value) if figure.sort.is_text else self.number(change.value)
+
+    def deed(self, deed: Deed) -> None:
+        self.use.sees_table = self.use.changes = True
+        if deed.who is not None:
+            self.creature(deed.who)
+        if deed.text is not None:
+            self.text(deed.text)
+        if deed.verb == "meet" and isinstance(deed.text, Text) and deed.text.literal:
+            self.use.monsters.append(deed.text.literal)
+        names = [name.key for name, _ in deed.effects]
+        for name, _ in deed.effects:
+            if name.key not in (*HINDRANCES, "helpless") or names.count(name.key) > 1:
+                raise self.error(
+                    name, f"A condition can have, once each: {listing([*HINDRANCES, 'helpless'])}."
+                )
+        for term in (deed.amount, deed.time[0] if deed.time else None, *(value for _, value in deed.effects)):
+            if term is not None:
+                self.number(term)
