@@ -167,6 +167,7 @@ def some_action(random, campaign, monsters):
         **dict.fromkeys(("meet", "ambush", "join"), ({"monsters": monsters}, {"monsters": "2 moor wolves"})),
         **dict.fromkeys(("initiative", "morale", "flee", "chase", "travel", "reaction"), ({}, bonus)),
         **dict.fromkeys(("outrun", "evade", "rest", "end"), ({}, {})),
+        "counter": ({"name": "luck", "to": 2, "who": one}, {"who": other}),
         "drop": ({"what": "nothing"}, {}),
         "drain": ({"who": one}, {"who": other}),
         "pay": ({"costs": random.choice(["slow", "slow,lost"])}, {}),

@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from campaigns import conditions, snapshot, who, world
+from campaigns import conditions, snapshot, who
 
 from hearthrule import Campaign, InputError
 from hearthrule.campaign import store
@@ -103,14 +103,16 @@ def test_a_migration_is_whole_or_not_at_all(demo, monkeypatch):
     sql(demo.path, "SELECT * FROM extra")
 
 
+def records(campaign):
+    with campaign.look() as play:
+        return {kind: play.ledger.all(kind) for kind in snapshot(campaign)}
+
+
 def test_a_file_and_an_export_of_format_1_open_whole(tmp_path):
     shutil.copy(DATA / "format-1.hearthrule", tmp_path / "file")
     with Campaign(tmp_path / "file") as opened, Campaign(tmp_path / "export") as restored:
         restored.restore((DATA / "format-1.json").read_bytes())
-        assert (world(opened), snapshot(opened) | {"world": 0}) == (
-            world(restored),
-            snapshot(restored) | {"world": 0},
-        )
+        assert records(opened) == records(restored)
         assert all(snapshot(opened).values())
         for campaign in (opened, restored):
             assert (

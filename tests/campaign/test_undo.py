@@ -29,6 +29,8 @@ VALUES = {
     "bonus": [-3, 5],
     "gold": [9_000],
     "turns": [7],
+    "name": ["luck", "doom"],
+    "to": [0, 4],
 }
 
 

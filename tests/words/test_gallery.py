@@ -11,9 +11,10 @@ import pytest
 from icepool import d, d6, d10, d20
 
 from hearthrule import Campaign, odds, read_rule, replay, roll
-from hearthrule.words.gallery import gallery
+from hearthrule.words.gallery import AT_THE_TABLE, gallery
 
-ENTRIES = {entry.name: entry for shelf in gallery().values() for entry in shelf}
+# The rules that act are tested at a table, in test_table_rules.
+ENTRIES = {entry.name: entry for name, shelf in gallery().items() if name != AT_THE_TABLE for entry in shelf}
 ANSWERS = {}
 
 
@@ -342,8 +343,9 @@ def test_a_gallery_rule_is_described_fits_a_phone_and_rolls(name):
 
 
 def test_the_whole_gallery_can_be_saved_as_it_stands(tmp_path):
-    assert len(ENTRIES) == sum(map(len, gallery().values()))
+    entries = [entry for shelf in gallery().values() for entry in shelf]
+    assert len({entry.name for entry in entries}) == len(entries)
     with Campaign(tmp_path / "ours.hearthrule") as campaign:
-        for name, entry in ENTRIES.items():
+        for entry in entries:
             campaign.save_rules(entry.text)
-            assert campaign.rule(name).source.text == entry.text
+            assert campaign.rule(entry.name).source.text == entry.text

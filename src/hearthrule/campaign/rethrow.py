@@ -48,6 +48,14 @@ def _to_another_die(kept: Sequence[Cast], hand: Hand, left: Sequence[Cast]) -> l
         for old in left:
             is_theirs = not old.owner or (old.owner == new.owner and old.die not in ("", new.die))
             if old.entered and is_theirs:
+                if not old.owner:
+                    # They go together, since one number alone would be read as the total of several dice.
+                    wanted = sum(other.owner == new.owner for other, _ in hand.rolled)
+                    going = [id(cast) for cast in left if not cast.owner][:wanted]
+                    return [
+                        replace(cast, owner=new.owner, role=new.role) if id(cast) in going else cast
+                        for cast in kept
+                    ]
                 place = [id(cast) for cast in kept].index(id(old))
                 moved = Cast(
                     new.owner, new.die if old.die and old.face in die.faces else "", old.face, True, new.role

@@ -15,7 +15,7 @@ from hearthrule.campaign.saved_targets import saved_rules
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import overwrite_option
 from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
-from hearthrule.cli.terminal import say
+from hearthrule.cli.terminal import say, width
 from hearthrule.errors import InputError, inside, plural
 from hearthrule.housefile import parse_house
 from hearthrule.readers.files import as_text, read_bytes
@@ -77,10 +77,30 @@ def rules(campaign: Campaign, file: str | None, replace: bool, remove: str | Non
     if remove:
         return campaign.change("remove", partial(upkeep.remove, kind="rule", name=remove))
     if file:
-        return campaign.save_rules(as_text(read_bytes(file)), replace=replace, origin=Path(file).name)
+        say(
+            str(
+                entry := campaign.save_rules(
+                    as_text(read_bytes(file)), replace=replace, origin=Path(file).name
+                )
+            )
+        )
+        _say_change_in_chances(campaign, entry)
+        return None
     with campaign.look() as play:
         say("\n".join(one.text for one in saved_rules(play.ledger)).rstrip() or "No rule is saved.")
     return None
+
+
+def _say_change_in_chances(campaign: Campaign, entry: Entry) -> None:
+    from hearthrule.views.forecast_text import differences_text
+
+    with campaign.look() as play:
+        if all(one.dead for one in play.party):
+            return
+    try:
+        say(f"\n{differences_text(campaign.change_in_chances(entry), width())}")
+    except InputError as error:
+        say(f"\nNo forecast: {error}")
 
 
 @command.command()

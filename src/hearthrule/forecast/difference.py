@@ -31,7 +31,7 @@ class Difference(NamedTuple):
         spread = sum(
             one.any_dead * (1 - one.any_dead) / one.trials for one in (self.before, self.after) if one.trials
         )
-        return abs(self.after.any_dead - self.before.any_dead) > 1.96 * math.sqrt(spread)
+        return math.fabs(self.after.any_dead - self.before.any_dead) > 1.96 * math.sqrt(spread)
 
 
 def rules_in_a_fight(house: House) -> list[Any]:
@@ -51,7 +51,10 @@ def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Ite
     """Of each kind, about as many Hit Dice as the party has levels."""
     levels = sum(max(1, one.level) for one in party)
     for monster in monsters:
-        yield str(min(30, max(1, round(levels / max(1, HitDice.from_input(monster.hit_dice).dice))))), monster
+        yield (
+            str(min(30, max(1, round(levels / max(1.0, float(HitDice.from_input(monster.hit_dice).dice)))))),
+            monster,
+        )
 
 
 def differences(

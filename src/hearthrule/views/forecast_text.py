@@ -1,8 +1,10 @@
 """A forecast as tables of text."""
 
 import textwrap
+from collections.abc import Sequence
 
 from hearthrule.engine.outcome.figures import decimal, percent, points
+from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.outlook import MEASURES, Chance, Outlook
 from hearthrule.forecast.verdict import Forecast
 from hearthrule.views.plain import aligned
@@ -62,3 +64,40 @@ def _chance(chance: Chance, outlook: Outlook) -> str:
     if not outlook.trials:
         return percent(chance)
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
+
+
+NO_DIFFERENCE = "This plays no part in a fight to the end, so the party's chances in one are as they were."
+
+
+def differences_grid(found: Sequence[Difference]) -> list[list[str]]:
+    def moved(one: Difference, name: str) -> str:
+        return " \u2192 ".join(_chance(getattr(side, name), side) for side in (one.before, one.after))
+
+    rows = [[one.foes, moved(one, "any_dead"), moved(one, "wipe"), moved(one, "win")] for one in found]
+    return [["Against", "Any dead", "Wipe", "Win"], *rows]
+
+
+def differences_verdict(found: Sequence[Difference]) -> str:
+    ways = {one.after.any_dead > one.before.any_dead for one in found if one.is_clear}
+    if len(ways) != 1:
+        return (
+            "It is safer against some foes and deadlier against others."
+            if ways
+            else "The chance of a death moves too little to be sure of."
+        )
+    return f"This makes a fight {'deadlier' if ways.pop() else 'safer'} for the party."
+
+
+def differences_small_print(found: Sequence[Difference]) -> str:
+    trials = [side.trials for one in found for side in (one.before, one.after) if side.trials]
+    kind = f"Estimated from {min(trials):,} fights or more for each figure." if trials else "Exact odds."
+    return f"Before and after, at full hit points, fighting to the end. {kind} Each choice takes its first option."
+
+
+def differences_text(found: Sequence[Difference], width: int = 80) -> str:
+    if not found:
+        return textwrap.fill(NO_DIFFERENCE, width)
+    table = "\n".join(aligned(list(zip(*differences_grid(found), strict=True)), left=(0,)))
+    return "\n\n".join(
+        [differences_verdict(found), table, textwrap.fill(differences_small_print(found), width)]
+    )

@@ -15,7 +15,9 @@ def title(target: Rule | Expression, params: Mapping[str, Any], house: House) ->
     if isinstance(target, Expression):
         reading = in_words(target.given(params))
     else:
-        reading = "; ".join(assumptions(target, params, house, usual_too=False))
+        # Who a rule is tried on is never the usual value of anything.
+        people = {one.name: one.default for one in getattr(target, "people", ())}
+        reading = "; ".join(assumptions(target, {**people, **params}, house, usual_too=False))
     named = ": ".join(filter(None, (target.name, reading)))
     return f"{named}. {notes_on(target)}" if notes_on(target) else named
 

@@ -32,3 +32,18 @@ def forecast() -> Page:
         return render_template("forecast_part.html", **context), 200
     with site().campaign.look():
         return page("forecast.html", None, **context)
+
+
+@routes.get("/forecast/change/<int:number>")
+def change(number: int) -> Page:
+    """A piece of a page: what that entry's change of rules does to the party's chances."""
+    found, error = [], ""
+    with site().campaign.look() as play:
+        if not any(not one.dead for one in play.party):
+            return "", 200
+    try:
+        question = Question("change", [], {"number": min(number, 2**62)})
+        found = site().workers.ask(question, f"forecast for {request.remote_addr}")
+    except InputError as refusal:
+        error = str(refusal)
+    return render_template("forecast_change.html", found=found, error=error, text=forecast_text), 200

@@ -15,6 +15,7 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.verdict import Forecast, forecast
 from hearthrule.lab.comparing import Comparison, Variant, compare, name_in
 from hearthrule.lab.picks import seen_measures, written_outcomes
@@ -42,7 +43,7 @@ _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
 
 class Question(NamedTuple):
     mode: str
-    """`odds`, `roll`, `sweep`, `solve`, `compare`, `measures`, `study`, `card` or `forecast`."""
+    """`odds`, `roll`, `sweep`, `solve`, `compare`, `measures`, `study`, `card`, `forecast` or `change`."""
     targets: Sequence[str]
     params: dict[str, Any]
     over: Mapping[str, Any] = {}
@@ -74,8 +75,11 @@ class Panel(NamedTuple):
 
 def answer(
     question: Question, campaign: Campaign, library: Library, limits: Limits
-) -> list[Panel] | bytes | Forecast | dict[str, bool]:
+) -> list[Panel] | bytes | Forecast | list[Difference] | dict[str, bool]:
     mode, params = question.mode, question.params
+    if mode == "change":
+        entry = campaign.store.entry(params["number"])
+        return campaign.change_in_chances(entry, limits._replace(seconds=0.5)) if entry else []
     if mode == "forecast":
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
         situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])

@@ -117,6 +117,15 @@ class WordRule(Rule):
     def parameters(self) -> Any:
         return tuple(self._seat.parameters if self.is_at_table else self.taken)
 
+    @property
+    def people(self) -> list[Parameter]:
+        """Those of its parameters that name a character or a foe."""
+        return [
+            one
+            for one, taken in zip(self.parameters, self.taken, strict=False)
+            if isinstance(taken.kind, Someone)
+        ]
+
     @cached_property
     def _seat(self) -> Seat:
         when, instead = self.script.when, self.script.instead
