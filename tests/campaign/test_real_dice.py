@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from campaigns import next_step, who
 from generated_fights import campaign_of, generated
+from generated_table_rules import first_option, table_rules
 
 from hearthrule import Campaign, InputError, odds
 from hearthrule.campaign.actions import actions
@@ -178,10 +179,12 @@ def some_action(random, campaign, monsters):
     return name, *options.get(name, ({}, {}))
 
 
-def an_evening(seed, path):
+def an_evening(seed, path, has_rules=False):
     random = Random(seed)
     campaign, monsters = generated(random, path)
     with campaign:
+        if has_rules:
+            campaign.save_rules(table_rules(random))
         campaign.play("meet", monsters=monsters, seed=seed)
         for _ in range(30):
             with campaign.look() as play:
@@ -216,13 +219,14 @@ def test_the_odds_shown_first_are_those_of_what_is_rolled(seed, tmp_path, monkey
     assert checked
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(32))
 def test_no_correction_changes_a_typed_face(seed, tmp_path):
     def typed(entry):
         return Counter(cast.face for cast in (*entry.dice, *entry.spare) if cast.entered)
 
     checked = 0
-    for random, campaign, action, params, correction in an_evening(seed, tmp_path / "campaign"):
+    for random, campaign, action, params, correction in an_evening(seed, tmp_path / "campaign", seed >= 20):
+        params, correction = (some | {"decide": first_option} for some in (params, correction))
         try:
             entry = campaign.play(
                 action, ask=lambda request, pick=random.choice: pick(request.die.faces), **params

@@ -4,6 +4,7 @@ from pathlib import Path
 from random import Random
 
 from campaigns import snapshot
+from generated_table_rules import first_option, table_rules
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -64,7 +65,18 @@ class Evening(RuleBasedStateMachine):
 
     @rule(action=st.sampled_from(sorted(actions())), seed=SEEDS)
     def any_action(self, action, seed):
-        self.attempt(partial(self.campaign.play, action, seed=seed, **self.params(action, Random(seed))))
+        params = self.params(action, Random(seed))
+        self.attempt(partial(self.campaign.play, action, seed=seed, decide=first_option, **params))
+
+    @rule(seed=SEEDS)
+    def save_rules_that_act(self, seed):
+        self.attempt(partial(self.campaign.save_rules, table_rules(Random(seed)), replace=True))
+
+    @rule(seed=SEEDS)
+    def play_a_rule(self, seed):
+        choose = Random(seed).choice
+        played = partial(self.campaign.play, "venture", who="Hild", seed=seed)
+        self.attempt(partial(played, decide=lambda _, options: choose(options)))
 
     @rule(seed=SEEDS, times=st.integers(1, 6))
     def follow_the_advice(self, seed, times):
@@ -80,19 +92,29 @@ class Evening(RuleBasedStateMachine):
                 }
                 place = self.place
                 self.attempt(
-                    partial(self.campaign.play, action, seed=random.randrange(999), **params, **needed)
+                    partial(
+                        self.campaign.play,
+                        action,
+                        seed=random.randrange(999),
+                        decide=first_option,
+                        **params,
+                        **needed,
+                    )
                 )
                 assert needed or self.place > place, f"{action} was advised, and refused"
 
     @rule(bonus=st.integers(-20, 20))
     def correct(self, bonus):
-        self.attempt(partial(self.campaign.correct, bonus=bonus))
+        self.attempt(partial(self.campaign.correct, bonus=bonus, decide=first_option))
 
     @rule(total=st.integers(0, 30))
     def overrule(self, total):
         last = self.campaign.store.to_undo()
         for result in [one for one in (last.results if last else ()) if not one.rule][:1]:
-            self.attempt(partial(self.campaign.overrule, result.name, "So be it.", total=total))
+            ruling = {name: total > 9 if type(was) is bool else total for name, was in result.outcome.items()}
+            self.attempt(
+                partial(self.campaign.overrule, result.name, "So be it.", decide=first_option, **ruling)
+            )
 
     @rule(level=st.integers(1, 9), name=st.sampled_from(["Wren", "Éowa"]))
     def edit(self, level, name):

@@ -103,7 +103,7 @@ def test_plans_that_share_their_fights_match_plans_played_apart(demo):
 def test_exact_odds_follow_poison_drain_and_tied_rounds_as_trials_do(monster, tmp_path):
     house = {"initiative": {"ties": "both"}, "flee": {"bonus": -2}}
     with campaign_of(tmp_path / "lone", "Ann,fighter 1,7,14,2d4", house) as campaign:
-        found, situation = campaign.forecast(monster), campaign.situation(monster)
+        found, situation = campaign.forecast(monster, limits=Limits(600)), campaign.situation(monster)
     trials, endings = sampled(situation, 4_000, 1, Budget(Limits(60)))
     for plan in found.plans:
         wins = sum(count for (ending, _), count in endings[plan.plan].items() if ending.result == "win")

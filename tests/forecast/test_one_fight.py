@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from campaigns import next_step
 from generated_fights import campaign_of, generated
+from generated_table_rules import first_option, table_rules
 
 from hearthrule import odds
 from hearthrule.dice.tray import EnteredTray
@@ -30,23 +31,25 @@ def tapped_through(campaign, plan, seed):
         is_time = action == "initiative" or (plan == "run-now" and not is_surprised)
         if not has_run and is_time and can_run and fallen >= needed:
             action, has_run = "flee", True
-        faces += campaign.play(action, seed=seed + len(faces)).faces
+        faces += campaign.play(action, seed=seed + len(faces), decide=first_option).faces
     return faces
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(140))
 def test_they_end_alike_on_the_same_faces(seed, tmp_path):
     random = Random(seed)
     campaign, monsters = generated(random, tmp_path / "campaign")
     plan = random.choice(PLANS)
     with campaign:
+        if seed >= 80:
+            campaign.save_rules(table_rules(random))
         situation = campaign.situation(monsters)
         faces = campaign.play("meet", monsters=monsters, seed=seed).faces
         if seed % 2:
             with campaign.look() as play:
                 victim = random.choice([*play.party, *play.foes]).name
             campaign.play("afflict", who=victim, condition="held", lasts=2, helpless=seed % 4 == 1, attack=-2)
-            campaign.play("oil", at=victim, faces=[1], seed=seed)
+            campaign.play("oil", at=victim, faces=[1], seed=seed, decide=first_option)
             if next_step(campaign) not in FIGHTING:
                 campaign.undo()
             situation, faces = campaign.situation(), []
@@ -59,6 +62,7 @@ def test_they_end_alike_on_the_same_faces(seed, tmp_path):
             party = [one for one in play.party if one.name in {each.name for each in arena.party}]
             assert (arena.party, arena.foes) == (party, play.foes)
             assert (arena.world.clock, arena.encounter.round) == (play.world.clock, play.encounter.round)
+            assert arena.world.counters == play.world.counters
             assert (result == "escape") == play.encounter.escaped
 
 
