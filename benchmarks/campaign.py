@@ -1,4 +1,4 @@
-"""Play on a campaign with 100,000 journal entries, in the library and by command."""
+"""Play on a campaign with 100,000 journal entries and 30 saved rules, in the library and by command."""
 
 import itertools
 import json

@@ -8,6 +8,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.long_campaign import thirty_rules
 from benchmarks.report import Report, figure
 from hearthrule import Campaign
 from hearthrule.campaign import upkeep
@@ -72,6 +73,15 @@ def run() -> Report:
             report.row(
                 [name, figure(ours), figure(bare), f"{figure(ours / bare)}×", "within 15×"], ours <= 15 * bare
             )
+        without = _milliseconds(plain := partial(demo.forecast, "6 hedge robbers"))
+        demo.save_rules(thirty_rules())
+        ours = _milliseconds(plain)
+        name = "the first, with 30 saved rules, five of them in the fight"
+        report.row(
+            [name, figure(ours), "", f"{figure(ours / without)}× that with none", "within 2×"],
+            ours <= 2 * without,
+        )
+        demo.undo()
         for name in ("Oswin", "Wren", "Tamsin"):
             demo.change("remove", partial(upkeep.remove, kind="character", name=name))
         report.row(

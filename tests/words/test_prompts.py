@@ -92,3 +92,14 @@ def test_any_text_gets_an_answer():
         text = chance.choice(["", "rule A\n"]) + "".join(chance.choices(pieces, k=chance.randint(0, 14)))
         at = chance.randint(0, len(text))
         assert all(text[:at].endswith(prompt.erase) for prompt in prompts(text[:at], text[at:], SAVED))
+
+
+def test_a_rule_that_acts_can_be_tapped_out():
+    text = tapped("rule A\n", "when", "a character is hit", ["\n"], "take", ["1 "], "from", "who", ".rations", ["\n"])
+    text = tapped(text, "give", "who", ['"sore" '], "for", "2", "rounds", "with", "attack:", "-1")
+    assert text.split("\n")[1:] == [
+        "when a character is hit ",
+        "take 1 from who.rations",
+        'give who "sore" for 2 rounds with attack: -1 ',
+    ]
+    assert read_rule(text).is_at_table

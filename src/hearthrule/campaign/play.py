@@ -42,6 +42,8 @@ RULED_TOTAL = Parameter("total", Whole(0, 10**6))
 class Play:
     """A campaign's records as the field of a fight. Its dice may be real, and its results overruled."""
 
+    is_heard = True
+
     def __init__(
         self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]], decide: Ask | None = None
     ):

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable
 from copy import copy, deepcopy
 from functools import lru_cache
+from typing import TypeVar
 
 from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.ledger import Ledger
@@ -25,6 +26,8 @@ from hearthrule.targets import is_dice, named_target
 from hearthrule.words.own import own_of
 from hearthrule.words.rules import Book, WordRule
 from hearthrule.words.sources import sources_in
+
+R = TypeVar("R", bound=Rule)
 
 
 def saved_rows(entries: Iterable[tuple[Span, str]]) -> list[tuple[int | None, int | None, str]]:
@@ -85,7 +88,7 @@ class SavedIn(Saved):
         return str(dice.call(self.table(table), (), {}))
 
 
-def seated(ledger: Ledger, rule: Rule) -> Rule:
+def seated(ledger: Ledger, rule: R) -> R:
     """If it needs the table, it is tried on copies of this one, as it stands now."""
     if not (isinstance(rule, WordRule) and rule.verified().is_at_table):
         return rule

@@ -30,8 +30,21 @@ class Situation(NamedTuple):
 class Arena:
     """It holds copies, so nothing that happens in it is kept."""
 
-    __slots__ = ("by", "encounter", "foes", "house", "party", "referee", "saved", "stage", "total", "world")
+    __slots__ = (
+        "by",
+        "encounter",
+        "foes",
+        "house",
+        "party",
+        "referee",
+        "saved",
+        "stage",
+        "standing_in",
+        "total",
+        "world",
+    )
 
+    is_heard = False
     encounter: Encounter
     house: House
     saved: Saved
@@ -40,13 +53,16 @@ class Arena:
     def __init__(self, source: "Situation | Arena", referee: Referee) -> None:
         self.referee, self.total, self.saved = referee, referee.total, source.saved
         self.house, self.world = source.house, copy(source.world)
-        self.by = self._by_own_rules if self.house.own.instead else referee.by
+        own = self.house.own
+        self.standing_in = own.instead_at_table if hasattr(referee, "draws_from_odds") else own.instead
+        """Those that are run here. A referee that draws from odds knows the odds of the rest."""
+        self.by = self._by_own_rules if self.standing_in else referee.by
         self.stage: Any = None
         self.party: list[Character] = list(map(copy, source.party))
         self.foes: list[Foe] = list(map(copy, source.foes))
         if self.world.encounter:
-            self.begin(own := copy(self.world.encounter))
-            own.to_act, own.acted, own.late, own.owed = own.to_act[:], own.acted[:], own.late[:], own.owed[:]
+            self.begin(new := copy(self.world.encounter))
+            new.to_act, new.acted, new.late, new.owed = new.to_act[:], new.acted[:], new.late[:], new.owed[:]
 
     @classmethod
     def entered(cls, situation: Situation, referee: Referee) -> "Arena":
@@ -58,10 +74,10 @@ class Arena:
     def _by_own_rules(
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
-        stand_in = self.house.own.instead.get(rule.rule.name)  # type: ignore[attr-defined]
+        stand_in = self.standing_in.get(rule.rule.name)  # type: ignore[attr-defined]
         if not stand_in:
             return self.referee.by(rule, who, role, shown, **params)
-        outcome: T = stand_in.play(self, who, role, params, self.referee)
+        outcome: T = stand_in.play(self, who, role, params)
         return outcome
 
     def each_by(self, rule: Callable[..., T], shown: Shown, /, **params: Any) -> tuple[T, Mapping[str, int]]:

@@ -31,6 +31,10 @@ class Field(Referee, Protocol):
     """What the group's own rules act through, once one has run here."""
 
     @property
+    def is_heard(self) -> bool:
+        """Whether what is said here is kept."""
+
+    @property
     def saved(self) -> Saved: ...
 
     @property

@@ -32,9 +32,7 @@ class Solved(NamedTuple):
 def is_one_against_one(situation: Situation) -> bool:
     """A rule of the group's own that sees the table could tell apart what the graph takes as one."""
     own = situation.house.own
-    if any(event in own.events for event in IN_A_FIGHT) or any(
-        one.rule.is_at_table for one in own.instead.values()
-    ):
+    if any(event in own.events for event in IN_A_FIGHT) or own.instead_at_table:
         return False
     numbers = [number.lstrip("0") or "1" for number, _ in situation.kinds]
     standing = ["1" for foe in situation.foes if foe.is_standing]

@@ -1,33 +1,76 @@
 """The ways to roll for an arena."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
 from random import Random
 from typing import Any
 
-from hearthrule.dice.expression import expression
+from hearthrule.budget import Limits, OverBudget
+from hearthrule.dice.expression import expression, prepared
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import as_rule
-from hearthrule.engine.rule.verbs import Shown, T
+from hearthrule.engine.rule.verbs import Names, Plus, Shown, T
+from hearthrule.engine.solve.exact import Exact
 from hearthrule.engine.solve.walker import Walker
 from hearthrule.engine.solver import Solver
+from hearthrule.errors import InputError
+
+Drawing = tuple[Sequence[Any], list[float]]
+"""Outcomes, and the share of chance at which each gives way to the next."""
+
+_OFTEN = 50
+_QUICK = Limits(seconds=0.2)
+
+
+class _Dice(Roller):
+    """What is rolled often, and is quick to solve, is drawn from its odds too."""
+
+    def __init__(self, house: House, random: Callable[[], float]) -> None:
+        super().__init__(Tray(), house, narrate=False)
+        self.tray.random = self._random = random
+        self._uses: Counter[str] = Counter()
+        self._tables: dict[str, Drawing] = {}
+
+    def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
+        if not (plus or names):
+            if table := self._tables.get(expression):
+                return table[0][bisect(table[1], self._random())]  # type: ignore[no-any-return]
+            self._uses[expression] += 1
+            if self._uses[expression] == _OFTEN:
+                with suppress(OverBudget, InputError):
+                    self._tables[expression] = _drawing(Exact(_QUICK).odds(prepared(expression), {}).map(int))
+        return super().roll(expression, label, plus, names)
+
+    def check(
+        self, expression: str, target: int, label: str = "", plus: Plus = None, names: Names = None
+    ) -> bool:
+        return self.roll(expression, label, plus, names) >= target
+
+
+def _drawing(odds: Odds) -> Drawing:
+    outcomes, weights = zip(*odds.tally.distinct(), strict=True)
+    *edges, whole = accumulate(weights)
+    return outcomes, [edge / whole for edge in edges]
 
 
 class Sampler:
     """Draws each rule's outcome from its odds, with one random number however many dice it has."""
 
+    draws_from_odds = True
+
     def __init__(self, house: House, seed: int) -> None:
         self._house = house
         self._random = Random(seed).random
-        self._roller = Roller(Tray(), house, narrate=False)
-        self._roller.tray.random = self._random
-        self._tables: dict[Any, tuple[Sequence[Any], list[float]]] = {}
+        self._roller = _Dice(house, self._random)
+        self._tables: dict[Any, Drawing] = {}
 
     @property
     def dice(self) -> Roller:
@@ -51,10 +94,8 @@ class Sampler:
         total: int = totals[bisect(edges, self._random())]
         return total if total > least else least
 
-    def _add(self, key: Any, odds: Odds) -> tuple[Sequence[Any], list[float]]:
-        outcomes, weights = zip(*odds.tally.distinct(), strict=True)
-        *edges, whole = accumulate(weights)
-        self._tables[key] = outcomes, [edge / whole for edge in edges]
+    def _add(self, key: Any, odds: Odds) -> Drawing:
+        self._tables[key] = _drawing(odds)
         return self._tables[key]
 
 
@@ -64,6 +105,8 @@ class InexactError(Exception):
 
 class Forking:
     """Takes every outcome of each roll in turn, as a walker asks."""
+
+    draws_from_odds = True
 
     def __init__(self, house: House, walker: Walker) -> None:
         self._house = house
@@ -82,7 +125,11 @@ class Forking:
 
 @lru_cache(maxsize=4096)
 def _of_rule(house: House, rule: Callable[..., Any], *params: tuple[str, Any]) -> Odds:
-    return Solver(house=house).odds(as_rule(rule), dict(params))
+    solver, given = Solver(house=house), dict(params)
+    if stand_in := house.own.instead.get(as_rule(rule).name):
+        found = solver.odds(stand_in.rule.verified(), stand_in.settings(house, given))
+        return found.map(stand_in.converter(given))
+    return solver.odds(as_rule(rule), given)
 
 
 @lru_cache(maxsize=1024)

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.own_rules import save_rules
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import refuse_taken, saved_book
+from hearthrule.campaign.saved_targets import refuse_taken, saved_book, seated
 from hearthrule.campaign.state import SavedRule
 from hearthrule.engine.rule.house import BY_THE_BOOK
+from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, LineError, listing
 from hearthrule.fight.records import key_of
@@ -52,7 +53,9 @@ class Draft(NamedTuple):
 
     def read(self, ledger: Ledger) -> tuple[Book, WordRule]:
         book = read_rules(self.text, "", self.others(ledger))
-        return book, next((rule for rule in book.rules.values() if rule.name == self.shown), book.find())
+        return book, seated(
+            ledger, next((rule for rule in book.rules.values() if rule.name == self.shown), book.find())
+        )
 
     def fault(self, error: InputError) -> Fault:
         if not isinstance(error, LineError):
@@ -104,8 +107,11 @@ class Settings:
     def __init__(self, rule: WordRule, typed: Typed) -> None:
         self.form = form_for(rule.parameters, {}, BY_THE_BOOK, prefix="p.")
         for one in self.form:
-            if one.widget == "text" and not isinstance(one.setting.default, str):
+            if one.widget == "text" and not isinstance(one.setting.default, str | None):
                 one.value = as_written(one.setting.kind, one.setting.default)
+        self._written = {
+            given.parameter.name for given in rule.script.givens if given.parameter.default is not REQUIRED
+        }
         self.usual = {f"usual.{one.name}": one.value for one in self.form}
         self.shape = repr([(one.name, one.widget, one.value, one.options, one.about) for one in self.form])
         Form(one for one in self.form if typed.get(f"usual.{one.name}") == one.value).fill(typed)
@@ -116,7 +122,11 @@ class Settings:
     @property
     def tried(self) -> dict[str, str]:
         """Those that differ from the text's."""
-        return {one.setting.name: one.value for one in self.form if self._is_tried(one)}
+        return {
+            one.setting.name: one.value
+            for one in self.form
+            if one.setting.name in self._written and self._is_tried(one)
+        }
 
     @staticmethod
     def _is_tried(one: Field) -> bool:

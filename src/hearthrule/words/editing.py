@@ -80,9 +80,11 @@ def standing_alone(text: str, book: Book) -> str:
     """The text of this book, and after it each rule in words from elsewhere that it needs."""
     reached = list(book.rules.values())
     for rule in reached:
-        reached += [
-            one for one in rule.checked.callees.values() if isinstance(one, WordRule) and one not in reached
+        counters = rule.checked.use.counters.values()
+        keepers = [
+            one for one in book.worded if any(counter.line in one.source.lines for counter in counters)
         ]
+        reached += [one for one in dict.fromkeys((*rule.reached, *keepers)) if one not in reached]
     names = {rule.name for rule in book.rules.values()}
     borrowed = [rule.source.text for rule in reached if rule.name not in names]
     return "\n".join([text.rstrip() + "\n", *borrowed])

@@ -38,8 +38,6 @@ def _first_blow(foe: Foe) -> Any:
 
 _STATES = ("alert", "relaxed", "distracted", "asleep")
 _SHARED = {
-    "name": _stored("name", TEXT),
-    "place": _stored("place"),
     "hp": _stored("hp"),
     **_on_the_sheet(NUMBER, "max_hp", "ac", "speed", "perception"),
     "burning": _stored("burning", kind=Whole(0, 1_000)),
@@ -47,6 +45,8 @@ _SHARED = {
     "can_act": _stored("can_act", FLAG),
     "is_foe": Figure(FLAG, lambda _, one: type(one) is Foe),
     "conditions": Figure(TEXT, lambda _, one: listing(each.name for each in one.conditions)),
+    "name": _stored("name", TEXT),
+    "place": _stored("place"),
     "hit_dice": Figure(NUMBER, lambda _, one: save_level(one)),
 }
 

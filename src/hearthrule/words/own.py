@@ -16,6 +16,7 @@ from hearthrule.words.stage import stage_of
 def own_of(rules: Iterable[WordRule]) -> Own:
     """A rule that cannot be read does nothing until it is mended. Of two that stand in for one, the later does."""
     events, instead, counters = defaultdict[str, list[_Waiting]](list), {}, dict[tuple[bool, str], int]()
+    at_table: dict[str, object] = {}
     for rule in rules:
         with suppress(LineError):
             script = rule.script
@@ -25,7 +26,8 @@ def own_of(rules: Iterable[WordRule]) -> Own:
                 events[script.when.event].append(_Waiting(rule))
             if rule.stand_in and script.instead:
                 instead[script.instead.rule] = rule.stand_in
-    return Own(dict(events), instead, counters)
+                at_table |= {script.instead.rule: rule.stand_in} if rule.is_at_table else {}
+    return Own(dict(events), instead, at_table, counters)
 
 
 class _Waiting:

@@ -10,10 +10,17 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.fight.records import ROUNDS_IN, Character, Foe
+from hearthrule.words.declarations import EVENTS
+from hearthrule.words.figures import FIGURES, HINDRANCES, SCENE
+from hearthrule.words.meanings import settings_of
 from hearthrule.words.rules import Book, call_name
 from hearthrule.words.sources import sources_in
+from hearthrule.words.standins import STAND_INS, handed_to
+from hearthrule.words.syntax import HANDED
 from hearthrule.words.terms import DOUBLE_QUOTES, EXAMPLES
 
 _MOST = 80
@@ -24,6 +31,12 @@ _HEADING = re.compile(r"\s*rule\b(?!\s*=)", re.IGNORECASE)
 _KEPT = re.compile(
     rf"(?:^|:)\s*(?:given\s+)?({_NAME})\s*=(?!=)\s*([^#]*)|\bfor each\s+({_NAME})", re.IGNORECASE
 )
+_PERSON = re.compile(
+    rf"\bgiven\s+({_NAME})\s*=\s*an?\s+(character|foe|creature)\b|\bfor each\s+({_NAME})\s+in\s+(party|foes)\b",
+    re.IGNORECASE,
+)
+_COUNTER = re.compile(rf"\s*counter\s+({_NAME})\s*=.*\bfor\s+(the|each)\b", re.IGNORECASE)
+_SIDES = {"character": "party", "foe": "foes", "creature": "anyone", "party": "party", "foes": "foes"}
 _DICE = ("d20", "d6", "2d6", "d4", "d8", "d10", "d12", "d100")
 _TESTS = (">=", "<=", "=", ">", "<", "!=")
 _SUMS = ("+", "-", "*", "/")
@@ -70,7 +83,47 @@ class Spot:
     def names(self) -> dict[str, str]:
         """Each with what it was last set to. The latest is first."""
         kept = (found for text in self.above for found in _KEPT.finditer(text))
-        return dict(reversed({found[1] or found[3]: found[2] or "" for found in kept}.items()))
+        named = {**dict.fromkeys(self.handed, ""), **{found[1] or found[3]: found[2] or "" for found in kept}}
+        return dict(reversed(named.items()))
+
+    @cached_property
+    def handed(self) -> Mapping[str, str]:
+        """What play gives the rule, with the side of any that is a creature."""
+        for words in (" ".join(text.lower().partition("#")[0].split()).rstrip(":") for text in self.above):
+            if words.startswith("when "):
+                return HANDED.get(words.removeprefix("when "), {})
+            if words.startswith("instead of ") and (
+                part := STAND_INS.get(slug(words.removeprefix("instead of ")))
+            ):
+                return handed_to(slug(words.removeprefix("instead of ")), part)
+        return {}
+
+    @cached_property
+    def people(self) -> dict[str, str]:
+        """The names that hold a creature, each with its side."""
+        found = (one for text in self.above for one in _PERSON.finditer(text))
+        people = {one[1] or one[3]: _SIDES[(one[2] or one[4]).lower()] for one in found}
+        return {name: side for name, side in self.handed.items() if side} | people
+
+    @cached_property
+    def counters(self) -> list[tuple[str, bool]]:
+        """Each with whether it is the party's."""
+        own = filter(None, map(_COUNTER.match, self.above))
+        saved = ((one.name, one.is_the_partys) for one in self.book.counters)
+        return list(dict.fromkeys([*((one[1], one[2].lower() == "the") for one in own), *saved]))
+
+    @property
+    def is_at_table(self) -> bool:
+        return bool(self.people or self.counters)
+
+    def figures(self, name: str) -> list[str]:
+        if name != "party" and name not in self.people:
+            return []
+        side = self.people.get(name)
+        counters = [
+            one for one, is_the_partys in self.counters if is_the_partys == (not side) and side != "foes"
+        ]
+        return [*counters, *(FIGURES[Foe if side == "foes" else Character] if side else SCENE)]
 
     @cached_property
     def dice_settings(self) -> set[str]:
@@ -124,6 +177,14 @@ def _lacks_an_aim(spot: Spot) -> bool:
     return _is_at_the_top(spot) and not any(text.lower().startswith("aim ") for text in spot.above)
 
 
+def _is_untied(spot: Spot) -> bool:
+    return (
+        _is_at_the_top(spot)
+        and not spot.handed
+        and not re.search(r"^\s*(when|instead)\b", "\n".join(spot.above), re.I | re.M)
+    )
+
+
 SHAPES = (
     Shape("if TEST :"),
     Shape("otherwise :", _may_be_otherwise),
@@ -131,6 +192,7 @@ SHAPES = (
     Shape("result OUTCOME"),
     Shape("given NEW = USUAL", _is_at_the_top),
     Shape("given NEW = USUAL from BOUNDS", _is_at_the_top),
+    Shape("WHO . FIGURE = VALUE", lambda spot: spot.is_at_table),
     Shape("NEW = VALUE"),
     Shape("add VALUE to NAME"),
     Shape("take VALUE from NAME"),
@@ -143,6 +205,17 @@ SHAPES = (
     Shape("aim for most MEASURE", _lacks_an_aim),
     Shape("aim for least MEASURE", _lacks_an_aim),
     Shape("aim for MEASURE", _lacks_an_aim),
+    Shape("hurt WHO by VALUE", lambda spot: spot.people),
+    Shape("heal WHO by VALUE", lambda spot: spot.people),
+    Shape("kill WHO", lambda spot: spot.people),
+    Shape("give WHO TEXT for TIME with EFFECTS", lambda spot: spot.people),
+    Shape("give WHO TEXT with EFFECTS", lambda spot: spot.people),
+    Shape("cure WHO of TEXT", lambda spot: spot.people),
+    Shape("when EVENT", _is_untied),
+    Shape("instead of SHIPPED", _is_untied),
+    Shape("counter NEW = USUAL for HOLDER", _is_at_the_top),
+    Shape("pass TIME"),
+    Shape("meet TEXT"),
     Shape("rule TITLE", _is_at_the_top),
 )
 _ROW = Shape("RANGE :")
@@ -154,7 +227,7 @@ def _values(spot: Spot, typed: Sequence[str]) -> Iterator[Offer]:
     opened = _open_brackets(typed)
     called = spot.rule(typed[opened[-1] - 1]) if opened and opened[-1] else None
     if called and typed[-1] in ("(", ","):
-        yield from (f"{item.name}:" for item in called.parameters if item.name not in typed[opened[-1] :])
+        yield from (f"{item.name}:" for item in settings_of(called) if item.name not in typed[opened[-1] :])
     elif typed and typed[-1] == "roll":
         yield from sorted(spot.dice_settings)
     elif typed and typed[-1] == ".":
@@ -164,17 +237,19 @@ def _values(spot: Spot, typed: Sequence[str]) -> Iterator[Offer]:
             yield _QUOTE
         yield from (f"roll {name}" if name in spot.dice_settings else name for name in spot.names)
         yield from spot.texts if typed and typed[-1] in ("=", "!=") else ()
+        yield from ("party", "foes") if spot.is_at_table or spot.line.lower().split()[-1:] == ["in"] else ()
         yield from (*_DICE, _QUOTE, "yes", "no", "(", "not", "choose", "count(")
         yield from (f"{name}(" for name in (*EXAMPLES, "if", "abs"))
         yield from (f"{name}(" for name in spot.book.callable_rules)
     else:
         yield from (Word(f".{name}", is_tight=True) for name in _fields(spot, typed))
+        yield from ["has"] if typed[-1] in spot.people else ()
         yield from (")", ",") if opened else (",",) if "choose" in typed else ()
         yield from (*_SUMS[:2], *_TESTS, *_JOINS, *_SUMS[2:])
 
 
 def _tests(spot: Spot, typed: Sequence[str]) -> Iterator[Offer]:
-    if _is_whole(typed) and not {*typed} & {*_TESTS}:
+    if _is_whole(typed) and not {*typed} & {*_TESTS} and not spot.figures(typed[-1]):
         yield from _TESTS
     yield from _values(spot, typed)
 
@@ -206,6 +281,35 @@ def _bounds(_: Spot, typed: Sequence[str]) -> Iterable[Offer]:
     return [] if "to" in typed else ["to"] if typed and typed[-1].isdigit() else ["0 to", "1 to", _QUOTE]
 
 
+def _changeable(spot: Spot, typed: Sequence[str]) -> Iterable[Offer]:
+    if not typed:
+        return [*spot.values, *["party"] * bool(spot.counters)]
+    names = spot.figures(typed[0]) if typed[1:] in ([], ["."]) else []
+    return [Word(name if typed[1:] else f".{name}", is_tight=True) for name in names]
+
+
+def _among(phrases: Iterable[str]) -> Callable[[Spot, Sequence[str]], Iterable[Offer]]:
+    """For a gap that takes one of these, whole."""
+
+    def rest(_: Spot, typed: Sequence[str]) -> Iterable[Offer]:
+        begun = "".join(f"{word} " for word in typed)
+        return [phrase.removeprefix(begun) for phrase in phrases if phrase.startswith(begun)]
+
+    return rest
+
+
+def _times(spot: Spot, typed: Sequence[str]) -> Iterable[Offer]:
+    if typed and typed[-1].removesuffix("s") in ROUNDS_IN:
+        return []
+    return [f"{unit}s" for unit in ROUNDS_IN] if _is_whole(typed) else ["1", "2", *_values(spot, typed)]
+
+
+def _effects(spot: Spot, typed: Sequence[str]) -> Iterable[Offer]:
+    if not typed or typed[-1] == ",":
+        return [*(f"{name}:" for name in HINDRANCES), "helpless: yes"]
+    return [","] if _is_whole(typed) else ["-1", "-2", "1", *_values(spot, typed)]
+
+
 GAPS: Mapping[str, Callable[[Spot, Sequence[str]], Iterable[Offer]]] = {
     "VALUE": _values,
     "TEST": _tests,
@@ -213,14 +317,29 @@ GAPS: Mapping[str, Callable[[Spot, Sequence[str]], Iterable[Offer]]] = {
     "MEASURE": _measures,
     "RANGE": _ranges,
     "BOUNDS": _bounds,
-    "NAME": lambda spot, typed: [] if typed else spot.values,
-    "NEW": lambda spot, _: [f"{name} =" for name in spot.values[:3] if spot.line.strip()[-1:] in ("", ":")],
-    "USUAL": lambda _, typed: [] if typed else ["0", "1", "yes", "no", *_DICE, _QUOTE],
+    "NAME": _changeable,
+    "WHO": lambda spot, _: [*spot.people, *["party"] * (spot.line.strip()[-1:] in ("", ":"))],
+    "FIGURE": lambda spot, _: [
+        Word(name, True) for name in spot.figures(spot.line.strip(". ").split()[-1].lower())
+    ],
+    "EVENT": _among(EVENTS),
+    "SHIPPED": _among(STAND_INS),
+    "HOLDER": _among(("the party", "each character")),
+    "TIME": _times,
+    "EFFECTS": _effects,
+    "NEW": lambda spot, _: [
+        f"{name} ="
+        for name in spot.values[:3]
+        if name not in spot.people and spot.line.strip()[-1:] in ("", ":")
+    ],
+    "USUAL": lambda _, typed: (
+        [] if typed else ["0", "1", "yes", "no", *_DICE, _QUOTE, "a character", "a foe"]
+    ),
     "TEXT": lambda _, typed: [] if typed else [_QUOTE],
     "TITLE": lambda *_: [],
 }
 """What to offer in each kind of gap, given the words that are in it so far."""
-_ONE_WORD = ("NAME", "NEW")
+_ONE_WORD = ("NEW", "WHO", "FIGURE")
 
 
 def prompts(before: str, after: str, others: Mapping[str, Rule]) -> list[Prompt]:
@@ -355,6 +474,8 @@ def _fields(spot: Spot, tokens: Sequence[str]) -> Iterable[str]:
     """Those of the call that the tokens end with, or of the name that holds one."""
     if not tokens:
         return ()
+    if figures := spot.figures(tokens[-1]):
+        return figures
     if tokens[-1] == ")":
         opened = _open_brackets(tokens[:-1])
         name = tokens[opened[-1] - 1] if opened and opened[-1] else ""

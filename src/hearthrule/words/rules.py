@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from traceback import walk_tb
-from typing import Any
+from typing import Any, Self
 
 from msgspec import defstruct
 
@@ -33,7 +33,7 @@ from hearthrule.words.seating import Seat
 from hearthrule.words.settings import Someone, as_written
 from hearthrule.words.sources import Source, sources_in
 from hearthrule.words.stage import Stage
-from hearthrule.words.standins import StandIn, part_for
+from hearthrule.words.standins import StandIn, handed_to, part_for
 from hearthrule.words.syntax import (
     HANDED,
     MAX_SIZE,
@@ -91,11 +91,8 @@ class WordRule(Rule):
                 for part in within(term)
                 if isinstance(part, Name)
             }
-            who = {sorts.CHARACTER: "party", sorts.CREATURE: "anyone"}.get(
-                part_for(script.instead).who or sorts.ANY
-            )
-            handed = {"who": who} if who and "who" in named else {}
-            handed |= {"excess": ""} if script.instead.rule == "grievous-injury" and "excess" in named else {}
+            offered = handed_to(script.instead.rule, part_for(script.instead))
+            handed = {name: side for name, side in offered.items() if name in named}
         taken = {given.parameter.name: given.parameter for given in script.givens}
         for line, parameter, _ in script.givens:
             is_someone = isinstance(parameter.kind, Someone)
@@ -134,7 +131,7 @@ class WordRule(Rule):
         ) == "grievous-injury"
         return Seat(self.taken, self.settled, self._situation, is_down)
 
-    def seated(self, situation: Situation) -> "WordRule":
+    def seated(self, situation: Situation) -> Self:
         """As a target that is tried on this party."""
         if not self.is_at_table:
             return self
@@ -365,12 +362,12 @@ class Book:
         named = [*(others or {}).values(), *self.rules.values()]
         self.callable_rules: Mapping[str, Rule] = _Callable({call_name(rule.name): rule for rule in named})
         self.checking: list[WordRule] = []
-        self._worded = [rule for rule in named if isinstance(rule, WordRule)]
+        self.worded = [rule for rule in named if isinstance(rule, WordRule)]
 
     @cached_property
     def counters(self) -> list[Counter]:
         found: list[Counter] = []
-        for rule in reversed(self._worded):
+        for rule in reversed(self.worded):
             with suppress(LineError):
                 found += rule.script.counters
         return found

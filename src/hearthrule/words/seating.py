@@ -51,6 +51,7 @@ _USUAL = {"damage": 4, "excess": 0, "spell": ""}
 class _Told(Arena):
     """Keeps what happens, which is the outcome of a rule that gives no result."""
 
+    is_heard = True
     news: list[str]
 
     def say(self, text: str) -> None:

@@ -236,6 +236,8 @@ class Stage:
         return holder
 
     def _tell_change(self, name: str, figure: str, value: Any) -> None:
+        if not self.field.is_heard:
+            return
         self.field.keep_up(self.dice)
         self.field.report_change(f"{name or 'The party'}: {figure.replace('_', ' ')} is now {spoken(value)}.")
 

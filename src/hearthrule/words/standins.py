@@ -9,7 +9,7 @@ from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import DiceText, Flag, Many, Parsed, slug
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import as_function
-from hearthrule.engine.rule.verbs import Dice, Referee
+from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, did_you_mean, listing, nearest
 from hearthrule.fight.field import Field
 from hearthrule.readers.records import read_record, record_parameters
@@ -78,6 +78,12 @@ def part_for(instead: Instead) -> Part:
     raise instead.line.error(problem + did_you_mean(instead.rule, STAND_INS), None, *offers)
 
 
+def handed_to(name: str, part: Part) -> dict[str, str]:
+    """What it may use besides that rule's parameters, with the side of whoever rolls."""
+    who = {"who": "party" if part.who == CHARACTER else "anyone"} if part.who else {}
+    return who | ({"excess": ""} if name == "grievous-injury" else {})
+
+
 class StandIn:
     def __init__(self, rule: "WordRule") -> None:
         assert rule.script.instead
@@ -88,7 +94,6 @@ class StandIn:
         self._record = self._shipped.function.__annotations__["return"]
         self.theirs = {item.name: item for item in self._shipped.parameters}
         self._carried = [name for name in self._part.usual if name in self.theirs]
-        self._settings: dict[Any, dict[str, Any]] = {}
         self._outcomes: dict[Any, Any] = {}
 
     def check(self) -> None:
@@ -161,24 +166,10 @@ class StandIn:
             line = self.rule.script.givens[self.rule.place_of(own.name)].line
             raise line.error(f"Play hands this setting a value that it cannot take. {error}") from None
 
-    def play(
-        self, field: Field, who: str, role: str, params: dict[str, Any], referee: Referee | None = None
-    ) -> Any:
-        """The shipped rule's kind of outcome. A `referee` may draw it from its odds, if it needs nothing of the table."""
-        rule = self.rule
-        if referee and self._is_plain:
-            key = field.house, *params.values()
-            if key not in self._settings:
-                self._settings[key] = self.settings(field.house, params)
-            return self.outcome(referee.by(self._function, who, role, None, **self._settings[key]), params)
-        settings = self.settings(field.house, params) | self.people(who, params)
-        return self.outcome(
-            stage_of(field).run(rule.verified(), rule.handed(settings, field.house), who, role), params
-        )
-
-    @cached_property
-    def _is_plain(self) -> bool:
-        return not self.rule.verified().is_at_table
+    def play(self, field: Field, who: str, role: str, params: dict[str, Any]) -> Any:
+        """The shipped rule's kind of outcome."""
+        rule, settings = self.rule.verified(), self.settings(field.house, params) | self.people(who, params)
+        return self.outcome(stage_of(field).run(rule, rule.handed(settings, field.house), who, role), params)
 
     def people(self, who: str, params: Mapping[str, Any]) -> dict[str, Any]:
         known = {"who": who, "excess": params.get("excess", 0)}

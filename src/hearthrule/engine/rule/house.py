@@ -12,6 +12,8 @@ class Own(NamedTuple):
     """For each event, what is to be run: given the field, who, the other party and an amount, it gives the amount."""
     instead: Mapping[str, Any] = {}
     """What stands in for a shipped rule, by that rule's name."""
+    instead_at_table: Mapping[str, Any] = {}
+    """Those of them that see more than their parameters."""
     counters: Mapping[tuple[bool, str], int] = {}
     """The first value of each, by whether it is the whole party's, and its name."""
 
