@@ -95,7 +95,9 @@ def test_any_text_gets_an_answer():
 
 
 def test_a_rule_that_acts_can_be_tapped_out():
-    text = tapped("rule A\n", "when", "a character is hit", ["\n"], "take", ["1 "], "from", "who", ".rations", ["\n"])
+    text = tapped(
+        "rule A\n", "when", "a character is hit", ["\n"], "take", ["1 "], "from", "who", ".rations", ["\n"]
+    )
     text = tapped(text, "give", "who", ['"sore" '], "for", "2", "rounds", "with", "attack:", "-1")
     assert text.split("\n")[1:] == [
         "when a character is hit ",
