@@ -71,10 +71,12 @@ NO_DIFFERENCE = "This plays no part in a fight to the end, so the party's chance
 
 def differences_grid(found: Sequence[Difference]) -> list[list[str]]:
     def moved(one: Difference, name: str) -> str:
-        return " \u2192 ".join(_chance(getattr(side, name), side) for side in (one.before, one.after))
+        return "\u00a0\u2192\u00a0".join(
+            _chance(getattr(side, name), side) for side in (one.before, one.after)
+        )
 
-    rows = [[one.foes, moved(one, "any_dead"), moved(one, "wipe"), moved(one, "win")] for one in found]
-    return [["Against", "Any dead", "Wipe", "Win"], *rows]
+    rows = [[one.foes, moved(one, "any_dead"), moved(one, "wipe")] for one in found]
+    return [["Against", "Any dead", "Wipe"], *rows]
 
 
 def differences_verdict(found: Sequence[Difference]) -> str:

@@ -23,7 +23,18 @@ from hearthrule.views.grid import heading
 
 Typed = MultiDict[str, str]
 
-_WORDY = ("note", "notes", "text", "monsters", "what", "measure", "other_measure", "other", "rules")
+_WORDY = (
+    "decision",
+    "note",
+    "notes",
+    "text",
+    "monsters",
+    "what",
+    "measure",
+    "other_measure",
+    "other",
+    "rules",
+)
 
 
 @dataclass
@@ -59,7 +70,7 @@ class Field:
     def is_wide(self) -> bool:
         """Whether it takes words, and so a line of its own."""
         takes_a_list = bool(self.parameter and self.parameter.kind.is_list)
-        return takes_a_list or self.widget == "area" or self.name in _WORDY
+        return takes_a_list or self.widget == "area" or self.name.partition(" ")[0] in _WORDY
 
     def holds(self, value: str) -> bool:
         """As all that was typed, or as one item of it."""

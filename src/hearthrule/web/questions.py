@@ -79,7 +79,7 @@ def answer(
     mode, params = question.mode, question.params
     if mode == "change":
         entry = campaign.store.entry(params["number"])
-        return campaign.change_in_chances(entry, limits._replace(seconds=0.5)) if entry else []
+        return campaign.change_in_chances(entry, limits._replace(seconds=1.5)) if entry else []
     if mode == "forecast":
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
         situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])
