@@ -104,6 +104,7 @@ def test_the_line_being_typed_stays_above_the_tray(phone):
 def test_slow_odds_give_way_to_the_next_edit(phone):
     with phone.page.expect_request("**/odds"):
         phone.text.fill("rule Slow\nx = 1\nrepeat 30 times: x = (x * d100 + d100) % 1000003\nresult x")
+    expect(phone.page.locator("#editor")).to_have_attribute("data-state", "busy")
     phone.text.fill(DOOR)
     phone.sees("open 33.33%", "#glance")
     expect(phone.page.locator("#fault")).to_be_empty()

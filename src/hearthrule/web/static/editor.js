@@ -52,6 +52,7 @@ async function refresh() {
     readText = text;
     const isSaved = "saved" in byId("saving").dataset;
     if (drafts().some((one) => one.id === id && one.text === text && one.isSaved !== isSaved)) store(isSaved);
+    form.dataset.state = "busy";
     const odds = isRead && (await ask("odds", { before: glances.before }));
     form.dataset.state = odds ? "fresh" : "old";
     if (!odds) return markReach({}, []);
@@ -66,7 +67,7 @@ async function refresh() {
 function refreshIn(delay) {
   round.abort();
   round = new AbortController();
-  form.dataset.state = "busy";
+  form.dataset.state = "typing";
   clearTimeout(waiting);
   waiting = setTimeout(refresh, delay);
 }
@@ -150,6 +151,7 @@ form.addEventListener("input", ({ target, isTrusted }) => {
   byId("shared").hidden = true;
   for (const part of ["refusal", "share-status"]) byId(part).replaceChildren();
   if (target === area) {
+    byId("done")?.remove();
     draw();
     store();
     reveal();
