@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
-from pages import send, soup, visiting
+from pages import send, soup, untouched, visiting
 
 from hearthrule import Campaign, odds
 from hearthrule.budget import Limits
@@ -255,3 +255,14 @@ def test_a_text_half_typed_gets_an_answer(client):
             start = chance.randrange(len(entry.text))
             text = entry.text[:start] + entry.text[start + chance.choice([1, 5, 999]) :]
             assert client.post("/make/reading", data={"text": text}).status_code == 200
+
+
+@pytest.mark.parametrize("name", ["Torches", "Splintered shields", "One more room"])
+def test_every_field_can_be_changed(client, name):
+    text = soup(client.get(f"/make/edit?copy={name}")).select_one("#text").text
+    typed = untouched(ask(client, "reading", text).select_one("#settings")).to_dict()
+    typed |= {key: str(int(value) + 1) for key, value in typed.items() if key[:2] == "p." and value.isdigit()}
+    for button in ask(client, "reading", text, **typed).select("#tried button"):
+        assert button["data-text"] != text and read_rule(button["data-text"])
+    assert ask(client, "odds", text, **typed).select(".panel")
+    assert ask(client, "reach", text, **typed).select_one("p")["data-lines"] != "{}"
