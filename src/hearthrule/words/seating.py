@@ -24,7 +24,9 @@ _PLAIN |= {
     "name": "someone",
     "hp": 6,
     "max_hp": 6,
-    "ac": 10,
+    "ac": 11,
+    "shield": 1,
+    "rations": 3,
     "speed": 30,
     "perception": 0,
     "xp": 0,
@@ -45,7 +47,7 @@ _A_FOE = Foe(
     xp=10,
 )
 _NOBODY = Situation(BY_THE_BOOK, (), (), World())
-_USUAL = {"damage": 4, "excess": 0, "spell": ""}
+_USUAL = {"damage": 6, "excess": 0}
 
 
 class _Told(Arena):
@@ -79,12 +81,20 @@ class Seat:
             situation = situation._replace(foes=[_A_FOE], world=world)
         self._situation = situation
         self._size = len(taken)
+        texts = [
+            *(one.default for one in taken),
+            *(text for sort in checked.sorts.values() for text in sort.options),
+        ]
+        self._spell = next((text for text in texts if type(text) is str), "")
+        """The first text in a rule that waits for a spell is most likely that spell's name."""
         self._typed: list[tuple[int | None, str, bool]] = []
         """For each further setting: the place of whose it is, or `None` for the party's; its name; if it is a counter."""
         self.parameters = [*map(self._named, taken)]
         self.parameters += self._figures()
 
     def _named(self, parameter: Parameter) -> Parameter:
+        if parameter.name == "spell" and parameter.default is REQUIRED:
+            return parameter._replace(default=self._spell)
         if not isinstance(parameter.kind, Someone):
             return (
                 parameter._replace(default=_USUAL[parameter.name])
