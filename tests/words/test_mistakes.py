@@ -107,6 +107,8 @@ def test_a_fault_is_found_before_anything_is_rolled(body, line, words):
         ("h = pool(d6); repeat 40 times: h = pool(h, h); result h", 3, "10,000 dice"),
         ('x = 0; say "Each gets {6 / x}."; result 1', 3, "division by zero"),
         ('n = -1; say "It lasts {(n)d6} days."; result 1', 3, "(-1)d6"),
+        ("aim for result; x = 0; while (choose 1, 2) > 0: add d6 to x; result x", 4, "50,000 steps"),
+        ("repeat 100 times: x = deal(1, d10000); result x", 2, "50,000 steps"),
         ("result it()", 2, "50 deep"),
     ],
 )

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
+from operator import itemgetter
+from random import Random
 from time import monotonic
 from typing import Any
 
@@ -13,7 +15,7 @@ from hearthrule.dice.tray import Tray
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Odds, Play
 from hearthrule.engine.outcome.tally import Tally
-from hearthrule.engine.roll.roller import Roller
+from hearthrule.engine.roll.roller import Decisions, Roller
 from hearthrule.engine.rule.guard import Fault, Guard
 from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.rule.verbs import T
@@ -57,7 +59,20 @@ class Solver(Exact):
         self._unrolled = rule, values
         if rule.may_run_on and not rule.aim:
             self._rolling(rule, partial(self._trial, partial(_sample, rule, values), Tray(0)))
+        elif rule.may_run_on:
+            self._rolling(rule, partial(self._play_out, rule, values))
         return super().rule_odds(rule, values)
+
+    def _play_out(self, rule: Rule, values: tuple[Any, ...]) -> None:
+        """Poor play may go on for ever, so a rule with an aim is at fault only if each of three plays does."""
+        sample, plays = partial(_sample, rule, values), (Random(0).choice, itemgetter(0), itemgetter(-1))
+        for play in plays:
+            try:
+                self._trial(sample, Tray(0), partial(_decided, play))
+                return
+            except Fault:
+                if play is plays[-1]:
+                    raise
 
     def _doubt(self) -> None:
         """A few real rolls find out a rule that never ends, long before the budget would."""
@@ -82,9 +97,9 @@ class Solver(Exact):
         finally:
             guard.stop()
 
-    def _trial(self, sample: Callable[[Roller], Any], tray: Tray) -> Any:
+    def _trial(self, sample: Callable[[Roller], Any], tray: Tray, decisions: Decisions = ()) -> Any:
         tray.faces.clear()
-        self._roller = Roller(tray, self.house, narrate=False)
+        self._roller = Roller(tray, self.house, decisions, narrate=False)
         return sample(self._roller)
 
     def _estimate(self, sample: Callable[[Roller], Any], advice: str) -> Odds:
@@ -116,6 +131,10 @@ class Solver(Exact):
                 shown = now
         found = Branches([outcome for outcome, _ in counts], list(counts.values()), trials)
         return Odds(Tally.of(found, advice), play=Play(" ".join(list(remarks)[:5])) if remarks else None)
+
+
+def _decided(play: Callable[[list[str]], str], question: str, options: list[str]) -> str:
+    return play(options)
 
 
 def _no_estimate(advice: str) -> RuleError:

@@ -183,9 +183,8 @@ class Formulas:
             case Text(parts):
                 if term.literal is not None:
                     return make.constant(term.literal)
-                return self.call(
-                    running.joined, *(one if type(one) is str else self.said(one) for one in parts)
-                )
+                words = (one if type(one) is str else self.said(one) for one in parts)
+                return self._weighed(self.call(running.joined, *words))
             case Labelled(inner) | Same(_, inner) | Sharing(_, inner):
                 return self.value(inner, label)
             case Chain():
@@ -247,6 +246,9 @@ class Formulas:
             found = self.call(running.gathered, *parts)
         else:
             found = self.call(tuple, self.call(sorted, self._dice_of(inner, label)))
+        return self._weighed(found)
+
+    def _weighed(self, found: ast.expr) -> ast.expr:
         return self.call(running.weighed, self.make.name(self.meter), found) if self.is_rolled else found
 
     def _is_hand(self, term: Term) -> bool:
@@ -374,9 +376,21 @@ class Formulas:
             else list(self._signed(term, 1))
         )
         are_whole = all(self.sort(part) in (NUMBER, FLAG, HAND) for _, part in signed)
-        if self.way is Way.TELL or not are_whole or (is_test and not mark):
-            total = self._roll([(1, term)], label)
-            return self.call(bool, total) if is_test else total
+        can_part = are_whole and bool(mark or not is_test)
+        if can_part and self.way is not Way.TELL:
+            return self._parted(term, signed, mark, label)
+        total = self._roll([(1, term)], label)
+        total = self.call(bool, total) if is_test else total
+        if not (can_part and len(signed) > 1 and self.speller.can_spell(term)):
+            return total
+        # Once the account has stopped, a total that keeps changing must not be read as notation each time.
+        self.way = Way.ROLL
+        untold = self._parted(term, signed, mark, label)
+        self.way = Way.TELL
+        return make.either(make.member("dice", "narrate"), total, untold)
+
+    def _parted(self, term: Term, signed: Signed, mark: str, label: str) -> ast.expr:
+        make = self.make
         dice = [(sign, part) for sign, part in signed if draws(part)]
         others = [(sign, part) for sign, part in signed if not draws(part)]
         if not mark and all(isinstance(part, Constant) for _, part in others):

@@ -59,6 +59,8 @@ _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
 _RANGES = re.compile(r"[^:#]*(?=:)")
 _TAB = 4
+_MOST_READ_AGAIN = 30_000
+"""Characters. Each fix is tried on the whole rule."""
 
 
 def parse(source: Source) -> Script:
@@ -69,7 +71,8 @@ def parse(source: Source) -> Script:
     except LineError as error:
         place = error.line - source.lines[0].number
         line = source.lines[place]
-        for fix in likely_fixes(line) if error.is_of_spelling and not error.offers else ():
+        tries = _MOST_READ_AGAIN // len(source.text) if error.is_of_spelling and not error.offers else 0
+        for fix in likely_fixes(line)[:tries] if tries else ():
             mended = line._replace(text=line.text[: -len(line.text.lstrip())] + fix.offers[0][0])
             try:
                 _Reader(

@@ -4,6 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, NoReturn, Protocol
 
 from hearthrule.dice.arithmetic import OPERATORS, simplest
@@ -21,6 +22,8 @@ Hand = tuple[int, ...]
 
 _TOO_LARGE = 10**MAX_DIGITS
 _DICE_A_STEP = 20
+_LETTERS_A_STEP = 100
+_slug = lru_cache(maxsize=1024)(slug)
 
 
 class Meter(Protocol):
@@ -64,7 +67,7 @@ def rounded_down(value: Any) -> Any:
 def are_same(one: Any, other: Any) -> bool:
     """Letter case and hyphens do not tell texts apart."""
     return bool(one == other) or (
-        str in (type(one), type(other)) and slug(spoken(one)) == slug(spoken(other))
+        str in (type(one), type(other)) and _slug(spoken(one)) == _slug(spoken(other))
     )
 
 
@@ -119,9 +122,9 @@ def endless() -> NoReturn:
     raise never_ends(f"it was still going at the limit of {MAX_DRAWS:,} steps")
 
 
-def weighed(meter: Meter, hand: Hand) -> Hand:
-    """Work on a large hand counts as many steps."""
-    meter.spend(len(hand) // _DICE_A_STEP)
+def weighed(meter: Meter, hand: Hand | str) -> Hand | str:
+    """Work on a large hand, or a long text, counts as many steps."""
+    meter.spend(len(hand) // (_LETTERS_A_STEP if type(hand) is str else _DICE_A_STEP))
     return hand
 
 
@@ -148,7 +151,7 @@ class Rows:
     def __call__(self, value: Any) -> int:
         place = self._otherwise
         if type(value) not in (int, bool, Tail):
-            place = self._texts.get(slug(spoken(value)), place)
+            place = self._texts.get(_slug(spoken(value)), place)
         elif (after := bisect_right(self._lows, value)) and value <= self._spans[after - 1][0].high:
             place = self._spans[after - 1][1]
         if place is None:

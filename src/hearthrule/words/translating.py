@@ -55,7 +55,8 @@ NO_RESULT = "done"
 _MOST_NESTED = 5
 """A longer run of branches is laid out flat, since the engine and Python both read trees by recursion."""
 _FEWEST_APART = 3
-_CHARACTERS_A_STEP = 80
+_PARTS_A_STEP = 20
+_PARTS_A_DIVISION = 8
 
 Arm = tuple[Line, Callable[[], ast.expr] | None, Block]
 
@@ -119,11 +120,13 @@ class _Translator(TableFormulas):
     def _told(self, function: Any, *arguments: Any) -> ast.stmt:
         return self.make.do(self.call(function, self.make.name("dice"), *arguments))
 
-    def _block(self, block: Block, header: Line | None = None, loop: Line | None = None) -> list[ast.stmt]:
+    def _block(
+        self, block: Block, header: Line | None = None, loop: Line | None = None, extra: int = 0
+    ) -> list[ast.stmt]:
         """A `header` is reached when its block is. A `loop` takes the blame if there are too many steps."""
         made: list[ast.stmt] = []
         if self.is_rolled:
-            cost = sum(1 + len(statement.line.text) // _CHARACTERS_A_STEP for statement in block)
+            cost = sum(1 + _extra_steps(terms_of(statement)) for statement in block) + extra
             make = self.begin(loop or header or block[0].line)
             made.append(make.do(make.call(make.member(self.meter, "spend"), make.constant(cost))))
         bit = 0
@@ -372,13 +375,22 @@ class _Translator(TableFormulas):
         if is_owned:
             made.body.append(make.do(self.on_stage("turn_of", make.name(WRITTEN + loop.name.key))))  # type: ignore[union-attr]
         self._loops += 1
-        made.body += self._block(loop.body, loop=line)
+        asked = _extra_steps([loop.test]) if isinstance(loop, While) else 0
+        made.body += self._block(loop.body, loop=line, extra=asked)
         self._loops -= 1
         self._is_spinning = was_spinning
         after = [self._told(telling.told_end, self.make.name(depth))] if is_headed else []
         if is_owned:
             after.append(self.make.do(self.on_stage("turn_of", "")))
         return [*before, _ended(made), *after]
+
+
+def _extra_steps(terms: Sequence[Term]) -> int:
+    """Long expressions, and dice that must be read afresh, count for more, so that no roll is slow."""
+    parts = [part for term in terms for part in within(term)]
+    marks = [mark for part in parts if isinstance(part, Chain) for mark, _, _ in part.rest]
+    shaped = sum(isinstance(part, Pool) and not literal_numbers(part) for part in parts)
+    return shaped + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
 
 
 def _is_plain(term: Term) -> bool:

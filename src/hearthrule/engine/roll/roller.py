@@ -101,8 +101,8 @@ class Roller(Dice):
         self, count: int, deck: Deck, copies: int = 1, label: str = "", without: Iterable[int] = ()
     ) -> tuple[int, ...]:
         """Each card is a throw of a die with a face for each card that is left."""
-        self.spend()
         cards, hand = list(cards_left(count, deck, copies, without).elements()), []
+        self.spend(1 + count // 2 + len(cards) // 20 + count * len(cards) // 4_000)
         self.tray.label = label
         for _ in range(count):
             [card] = self.tray.throw(Die("deck", tuple(cards)), 1, "")

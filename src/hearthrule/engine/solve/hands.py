@@ -45,6 +45,7 @@ def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
     size, faces = sum(kind.size for kind in kinds), faces_of(kinds)
     if asked.sets and len(kinds) > 1:
         asked = Asked(ranks=frozenset(range(size)))
+    budget.afford(len(faces) * size * 2e-7, len(faces) * size * 16)
     answers = _Answers(asked, faces, size)
     piles = _piles(kinds, faces if answers.is_rising else faces[::-1], answers)
     states: dict[Any, Partial] = {(tuple(kind.size for kind in kinds), 0): ({0: 1}, {0: ()})}
