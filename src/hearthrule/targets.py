@@ -80,6 +80,8 @@ def is_dice(text: str) -> bool:
 
 
 def _from_file(text: str) -> "Rule":
+    if text.strip().lower().endswith(".txt") and (rule := _saved_as_text(text.strip())):
+        return rule
     if not (found := _RULE_FILE.fullmatch(text.strip())):
         from hearthrule.engine.roll.table_rule import table_rule
         from hearthrule.readers.tables.choice import load_table
@@ -94,3 +96,12 @@ def _from_file(text: str) -> "Rule":
     book = load_rules(found[1])
     with inside(found[1]):
         return book.find(found[2] or "")
+
+
+def _saved_as_text(file: str) -> "Rule | None":
+    """A phone's notes are saved as `.txt`, which may also be a table."""
+    from hearthrule.readers.files import as_text, read_bytes
+    from hearthrule.words.rules import load_rules
+    from hearthrule.words.sources import is_rule_text
+
+    return load_rules(file).find() if is_rule_text(as_text(read_bytes(file))) else None

@@ -8,6 +8,7 @@ from hearthrule.errors import NotationError
 _FOLD = str.maketrans(
     dict.fromkeys("‐‑‒–—―−﹣－", "-")
     | {"\u00d7": "*", "\u00b7": "*", "\u00f7": "/", "\uff0b": "+", "\u200b": " ", "\ufeff": " "}
+    | {chr(ord(mark) + 0xFEE0): mark for mark in "(),:<=>"}
     | {chr(code): chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 )
 NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?|\.[0-9]+")

@@ -337,7 +337,7 @@ class _Reader:
             if not self._is_at_end() and (is_quote(scanner.next) or scanner.next.isdigit()):
                 offer = line.replaced((scanner.at, scanner.at), "result ")
                 raise line.error("Say what to do with this, such as making it the result.", scanner.at, offer)
-            scanner.at = scanner.text.rindex(":", 0, scanner.at)
+            scanner.at = scanner.folded.rindex(":", 0, scanner.at)
         return Row(line, tuple(keys), self._block(margin))
 
 

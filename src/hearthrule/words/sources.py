@@ -8,13 +8,17 @@ from unicodedata import normalize
 from hearthrule.dice.scanner import Scanner
 from hearthrule.dice.syntax import MAX_LENGTH
 from hearthrule.errors import InputError, NotationError, nearest
-from hearthrule.words.syntax import MAX_LINES, MAX_NAME, MAX_RULES, Line
+from hearthrule.words.syntax import MAX_LINES, MAX_NAME, MAX_RULES, MAX_SIZE, Line
 from hearthrule.words.terms import DOUBLE_QUOTES, read_text
 
 _HEADING = re.compile(r"\s*rule\b(?!\s*=)\s*:?\s*", re.IGNORECASE)
 # A word processor's own line breaks, and marks that show as nothing.
 _BREAKS = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _UNSEEN = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
+_NO_BREAK = re.compile("[\u00a0\u202f]")
+_IN_GUILLEMETS = re.compile(f"(?<=\u00ab){_NO_BREAK.pattern}|{_NO_BREAK.pattern}(?=\u00bb)")
+_FENCE = re.compile(r"^```\w*$")
+_OWN_LINE = re.compile(r"\s*(?:given \w+ *=|(?:result|say) +\S)", re.IGNORECASE)
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 
 
@@ -42,7 +46,18 @@ def is_blank(line: Line) -> bool:
     return line.text.lstrip()[:1] in ("", "#")
 
 
+def is_rule_text(text: str) -> bool:
+    """For a file whose name does not say. A random table's title may begin with the word rule too."""
+    lines = [line for line in _lines(text[:MAX_SIZE], "") if not is_blank(line)]
+    rests = (part for line in lines[1:] for part in line.text.split(":"))
+    return bool(lines and _HEADING.match(lines[0].text)) and any(map(_OWN_LINE.match, rests))
+
+
 def sources_in(text: str, origin: str = "") -> list[Source]:
+    if text.lstrip().startswith(("{\\rtf", "PK\x03\x04", "%PDF")) or "\0\0" in text[:20] or "\0" in text[:2]:
+        raise InputError(
+            f"{origin or 'That'} is a word processor's own kind of file, or the like. Save it as plain text."
+        )
     lines = _lines(text, origin)
     starts = [place for place, line in enumerate(lines) if _HEADING.match(line.text)]
     first = next((line for line in lines if not is_blank(line)), Line(1, "", origin))
@@ -60,10 +75,11 @@ def sources_in(text: str, origin: str = "") -> list[Source]:
 
 
 def _lines(text: str, origin: str) -> list[Line]:
-    if text.lstrip().startswith(("{\\rtf", "PK\x03\x04")):
-        raise InputError(f"{origin or 'That'} is a word processor's own kind of file. Save it as plain text.")
-    plain = lines_of(_UNSEEN.sub("", normalize("NFC", text)))
-    return [Line(number, words.rstrip(), origin) for number, words in enumerate(plain, 1)]
+    plain = _NO_BREAK.sub(" ", _IN_GUILLEMETS.sub("", _UNSEEN.sub("", normalize("NFC", text))))
+    return [
+        Line(number, _FENCE.sub("", words.rstrip()), origin)
+        for number, words in enumerate(lines_of(plain), 1)
+    ]
 
 
 def lines_of(text: str) -> list[str]:
@@ -101,7 +117,7 @@ def _source(heading: Line, lines: list[Line]) -> Source:
         name = name.strip().removesuffix(":")
     name = " ".join(name.split())
     if not name.strip("-_ ") or len(name) > MAX_NAME:
-        problem = f"A rule needs a name, of at most {MAX_NAME} characters."
+        problem = f"A rule needs a name, within the limit of {MAX_NAME} characters."
         raise heading.error(problem, opening.end(), ("rule My rule", ""))
     return Source(name, heading, remark.strip(), tuple(lines))
 
