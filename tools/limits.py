@@ -1,4 +1,7 @@
-"""Tries each limit from just under and just over, and short inputs that are costly, under caps on time and memory."""
+"""Tries each limit from just under and just over, and short inputs that are costly, under caps on time and memory.
+
+`python -m tools.limits rule:` runs only the cases whose names begin so.
+"""
 
 import os
 import subprocess
@@ -8,6 +11,8 @@ import time
 from pathlib import Path
 
 import psutil
+
+from tools.rule_limits import rule_cases
 
 _REFUSAL_SECONDS = 1.0
 # Exact odds have 10 s and 1,000 MB. An estimate then takes a fifth more, and the answer is yet to be shown.
@@ -55,6 +60,9 @@ def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
         )
 
     cases = []
+    for number, (title, text, refused) in enumerate(rule_cases()):
+        name = file(f"{number}.rule", text)
+        cases += [(f"rule: {title}, {command}", [command, name], refused) for command in ("roll", "odds")]
     for over in (0, 1):
         sides = {
             "1,000 characters": ["odds", "1+" * 499 + "d6" + " " * over],
@@ -113,6 +121,8 @@ def main() -> int:
         for campaign in ("demo0", "demo1"):
             _run(["campaign", "demo", "--campaign", campaign], folder)
         for title, command, refused in _cases(folder):
+            if not title.startswith(tuple(sys.argv[1:]) or ""):
+                continue
             status, seconds, peak, errors = _run(command, folder)
             if refused:
                 passed = status == 2 and "limit" in errors and seconds < _REFUSAL_SECONDS
@@ -120,7 +130,7 @@ def main() -> int:
                 passed = status == 0 and seconds < _SECONDS and peak < _MEGABYTES
             failures += not passed
             print(
-                f"{title:42} {seconds:5.1f} s {peak:6.0f} MB",
+                f"{title:56} {seconds:5.1f} s {peak:6.0f} MB",
                 "" if passed else f"FAILED ({status}) {errors[-200:]}",
                 flush=True,
             )
