@@ -8,7 +8,17 @@ from pathlib import Path
 
 import hearthrule
 
-SECTIONS = ("plain_odds", "exact_odds", "rolling", "rule_odds", "workbench", "campaign", "forecast", "page")
+SECTIONS = (
+    "plain_odds",
+    "word_odds",
+    "exact_odds",
+    "rolling",
+    "rule_odds",
+    "workbench",
+    "campaign",
+    "forecast",
+    "page",
+)
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 
 
