@@ -106,6 +106,8 @@ CASES = [
         {False: Fraction(1, 10**30), True: 1 - Fraction(1, 10**30)},
     ),
     ("die = 0; n = 0; for each die in pool(1, 2): add die to n; result die", {1: 1}),
+    ("given sides = 0; result d1 + if(sides > 0, d(sides), 0)", {1: 1}),
+    ("given n = -1; result n >= d1 and (n)d6 > 3", {False: 1}),
     ('say "{d6}"', {"done": 1}),
 ]
 

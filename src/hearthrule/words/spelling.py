@@ -130,6 +130,8 @@ class Speller:
         """Whether a gap in it might fail, if it were worked out on a branch that is not taken."""
         if isinstance(term, Fresh):
             return False
+        if isinstance(term, Pool) and not literal_numbers(term):
+            return True
         if draws(term):
             return any(map(self._may_fail, parts_of(term)))
         return any(
