@@ -132,3 +132,8 @@ def test_the_cards_title_is_never_cut():
 def test_a_rule_in_words_names_the_saved_settings_of_what_it_calls():
     made = read_rule("rule Hunt\nresult chase(prey_speed: 20)")
     assert "chase's per 5ft 3 (saved)" in caption(made, {}, find_house({"chase": {"per_5ft": 3}}))
+
+
+def test_a_search_skips_values_at_which_a_rule_of_your_own_fails():
+    made = read_rule("rule Pool\ngiven size = 2\nresult (size)d6")
+    assert solve(made, over={"size": ""}, goal=14)[0]["size"] == 4

@@ -4,7 +4,7 @@ import re
 from urllib.parse import urlencode
 
 import pytest
-from pages import at_once, soup
+from pages import at_once, soup, visiting
 
 from hearthrule.rulebook import shipped_rules
 
@@ -16,6 +16,13 @@ SMALL = {
     "staged-chase": {"p.stages": 1},
 }
 """Settings that keep the slowest rules quick."""
+UNDECLARED = """
+from hearthrule import rule
+
+@rule
+def omen(dice, luck=0):
+    return "good" if dice.roll("d6") + luck > 4 else "bad"
+"""
 
 
 @pytest.fixture
@@ -55,3 +62,17 @@ def test_every_rule_answers_in_every_mode_whatever_is_varied(client, rule):
             )
     for measure in choices(soup(answered(client, rule=rule, mode="sweep")), "measure"):
         answered(client, rule=rule, mode="sweep", y="", measure=measure)
+
+
+def test_a_rule_that_does_not_declare_its_outcomes_has_measures_to_pick(demo, tmp_path):
+    (tmp_path / "mine.py").write_text(UNDECLARED)
+    with visiting(demo.store.path, rule_files=[str(tmp_path / "mine.py")]) as client:
+        page = soup(answered(client, rule="omen", mode="solve"))
+    assert [one.text for one in page.select("[name=measure] option")] == [
+        "Chance that result is bad",
+        "Chance that result is good",
+    ]
+
+
+def test_the_forecast_goes_on_a_card(client):
+    assert "With monsters bridge ogre" in " ".join(soup(client.get("/card?rules=forecast")).stripped_strings)

@@ -1,6 +1,5 @@
 """Play follows every setting that the workbench offers for the table, and no circumstance."""
 
-import json
 from functools import partial
 from urllib.parse import urlencode
 
@@ -8,7 +7,7 @@ import pytest
 from campaigns import snapshot
 from pages import alerts, at_once, send, soup, untouched
 
-from hearthrule import InputError, odds
+from hearthrule import Campaign, InputError, odds
 from hearthrule.campaign.house_rules import set_house, use_at_table
 from hearthrule.campaign.party import edit_character
 from hearthrule.engine.rule.house import BY_THE_BOOK
@@ -207,13 +206,17 @@ def test_saved_circumstances_serve_the_workbench_and_never_reach_play(demo, clie
     assert f"{float(odds('chase', predator_skill=10).of('winner')['predator']):.2%}" in shown
 
 
-def test_a_campaign_that_holds_circumstances_keeps_them_whole(demo, client):
+def test_a_campaign_that_holds_circumstances_keeps_them_whole(demo, client, run, tmp_path):
     house(**CIRCUMSTANCES)(demo)
     save(client, "chase", per_5ft=3)
     with demo.look() as play:
         kept = play.ledger.get("house")
     assert kept == CIRCUMSTANCES | {"chase": CIRCUMSTANCES["chase"] | {"per_5ft": 3}}
-    assert json.dumps(kept["morale"]).replace(" ", "").encode() in b"".join(demo.export()).replace(b" ", b"")
+    (tmp_path / "ours.json").write_bytes(b"".join(demo.export()))
+    run("campaign import ours.json")
+    with Campaign(tmp_path / "usual.hearthrule") as opened, opened.look() as play:
+        assert play.ledger.get("house") == kept
+        assert play.saved_house.defaults["morale"] == {"score": 2}
 
 
 def test_a_house_file_is_told_what_play_leaves_out(run, tmp_path):

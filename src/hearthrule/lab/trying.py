@@ -12,7 +12,7 @@ from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Choice, DiceText, Flag, Real, Text, Whole, plain_signs
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, RuleError
+from hearthrule.errors import InputError
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.rulebook.table_figures import is_figure
 
@@ -109,8 +109,6 @@ def workable(
     def works(values: tuple[Any, ...]) -> bool:
         try:
             roll(target, seed=0, house=house, **{**params, **dict(zip(lists, values, strict=True))})
-        except RuleError:
-            raise
         except InputError:
             return False
         return True

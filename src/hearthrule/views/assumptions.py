@@ -26,7 +26,7 @@ def assumptions(
     varied: Collection[str] = (),
     usual_too: bool = True,
 ) -> list[str]:
-    """A clause for each, but for those that are `varied`, and those that are usual and amount to nothing."""
+    """A clause for each, but for those that are `varied`, and a shipped rule's usual none or no."""
     given, skipped = {slug(name): value for name, value in params.items()}, set(map(slug, varied))
     if isinstance(target, Expression):
         return [_clause(name, value) for name, value in params.items() if slug(name) not in skipped]
@@ -36,9 +36,10 @@ def assumptions(
         value = item.read(given[slug(item.name)]) if is_given else saved
         if slug(item.name) in skipped or value is REQUIRED:
             continue
+        is_worth_naming = not target.is_shipped or spoken(value) not in ("none", "no", "")
         if value != item.default:
             clauses.append(_clause(item.name, value) + (" (saved)" if value == saved else ""))
-        elif value != saved or (spoken(value) not in ("none", "no", "") if usual_too else is_given):
+        elif value != saved or (is_worth_naming if usual_too else is_given):
             clauses.append(_clause(item.name, value))
     return [*clauses, *saved_elsewhere(target, house), *own_tables(target, house, varied)]
 

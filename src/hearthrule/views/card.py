@@ -31,6 +31,7 @@ from hearthrule.views.titles import caption
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
 _MARGIN, _GUTTER, _TOP = 34, 20, 74
+_MOST_ROWS = 20
 _SIZES = (11, 10, 9, 8.5, 8, 7.5, 7)
 _MOST_PLAY_ROWS = 10
 _INK, _ACCENT, _TINT = "#1d1d1d", "#8a3b12", "#f1ebe2"
@@ -133,7 +134,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         found = Solver(limits, house).odds(rule, {})
         play = play_tables(found.choices, _MOST_PLAY_ROWS)
         shown = odds_exhibits(
-            found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house)
+            found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house), most=_MOST_ROWS
         )
     else:
         shown = []

@@ -29,7 +29,12 @@ _MOST_COLUMNS = 21
 
 
 def odds_exhibits(
-    odds: Odds, title: str, caption: str = "", field: str = "", written: Sequence[Any] = ()
+    odds: Odds,
+    title: str,
+    caption: str = "",
+    field: str = "",
+    written: Sequence[Any] = (),
+    most: int = _MOST_BARS,
 ) -> list[Exhibit]:
     """One for each field that can vary."""
     parts = by_field(odds, field)
@@ -37,15 +42,22 @@ def odds_exhibits(
     caption = f"{caption} {trust(odds)}".strip()
     return [
         _odds_exhibit(
-            part, name, title if len(parts) == 1 else f"{title}: {heading(name).lower()}", caption, written
+            part,
+            name,
+            title if len(parts) == 1 else f"{title}: {heading(name).lower()}",
+            caption,
+            written,
+            most,
         )._replace(data=lambda: odds_data(odds))
         for name, part in varying.items()
     ]
 
 
-def _odds_exhibit(odds: Odds, name: str, title: str, caption: str, written: Sequence[Any]) -> Exhibit:
+def _odds_exhibit(
+    odds: Odds, name: str, title: str, caption: str, written: Sequence[Any], most: int
+) -> Exhibit:
     scale = is_scale(odds) and len(odds) > 1
-    kind, rows = odds.kind, bins(odds, _MOST_BARS, written)
+    kind, rows = odds.kind, bins(odds, most, written)
     at_least = [1 - below for below in accumulate((row.chance for row in rows), initial=Fraction(0))]
 
     def figure(chance: Fraction) -> Figure:

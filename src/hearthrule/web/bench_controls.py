@@ -64,7 +64,12 @@ class Controls(Form):
             if is_alone and not (self.vary or self[0].error):
                 self.error = "Type some dice or a rule to compare with, or pick a setting to vary."
         elif not usual:
-            self.error = "There is nothing to change here. Put a name in the dice, as in d20+bonus."
+            hint = (
+                "Put a name in the dice, as in d20+bonus."
+                if isinstance(target, Expression)
+                else "It has no settings."
+            )
+            self.error = f"There is nothing to change here. {hint}"
         elif mode == "solve":
             tunable = [name for name in (*numbers, *usual) if name in house_rules]
             self._axis("tune", "Change", (tunable or usual)[0])
