@@ -151,7 +151,7 @@ def test_a_compounded_die_may_penetrate():
         ("d20", {"bonus": 1}, "has no name bonus"),
         ("d20+bonus", {"bonus": "lots"}, "must be a number"),
         ("d20+bonus", {"bonus": float("nan")}, "must be a number"),
-        ("d20 >= target", {}, "cannot be called target"),
+        ("d20 >= seed", {}, "uses the name seed"),
         ("(n)d6", {"n": 10_001}, "limit of 10,000 dice"),
         ("(n)d6+(n)d6", {"n": 6_000}, "limit of 10,000 dice"),
         ("(n)d6", {"n": -1}, "below 0"),

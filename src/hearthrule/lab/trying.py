@@ -13,6 +13,7 @@ from hearthrule.engine.rule.kinds import Choice, DiceText, Flag, Real, Text, Who
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
+from hearthrule.lab.axes import read_axes
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.rulebook.table_figures import is_figure
 
@@ -102,9 +103,10 @@ def workable(
     lists = {
         name: values for name, values in over.items() if isinstance(values, list) and not is_figure(name)
     }
-    typed = {name for name in over if name not in lists and not is_figure(name)}
-    if not lists or typed:
+    if not lists:
         return dict(over)
+    if typed := {name: values for name, values in over.items() if name not in lists and not is_figure(name)}:
+        params = {**params, **{axis.name: axis.values[0] for axis in read_axes(target, typed, params, house)}}
 
     def works(values: tuple[Any, ...]) -> bool:
         try:

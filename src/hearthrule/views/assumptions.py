@@ -36,7 +36,7 @@ def assumptions(
         value = item.read(given[slug(item.name)]) if is_given else saved
         if slug(item.name) in skipped or value is REQUIRED:
             continue
-        is_worth_naming = not target.is_shipped or spoken(value) not in ("none", "no", "")
+        is_worth_naming = spoken(value) not in (("none", "no", "") if target.is_shipped else ("",))
         if value != item.default:
             clauses.append(_clause(item.name, value) + (" (saved)" if value == saved else ""))
         elif value != saved or (is_worth_naming if usual_too else is_given):
