@@ -126,8 +126,8 @@ class Controls(Form):
 
     def _axis(self, key: str, label: str, first: str, blank: str | None = None) -> None:
         into, few = (self.vary, True) if key == "vary" else (self.over, False)
-        # An address that names no second axis is a bookmark of this mode, and not a sweep's form.
-        source = "x" if key == "tune" and key not in self._typed and "y" not in self._typed else key
+        # Make it also answers to `x`, unless that comes with the `y` of a sweep's form.
+        source = "x" if key == "tune" and set(self._typed) & {"tune", "x", "y"} == {"x"} else key
         names = [name for name, one in self._settings.items() if not few or len(self._values(one, few)) > 1]
         names = [
             name for name in names if not any(self._clash(name, other) for other in self.over | self.vary)
