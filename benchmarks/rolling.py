@@ -28,6 +28,9 @@ def run() -> Report:
     )
     runs = [partial(subprocess.run, command, capture_output=True, check=True) for command in commands]
     _compare(report, "`roll 1d20+5`, whole process", _best(runs, 1), 1e3, "ms", 2)
+    file = str(Path(__file__).with_name("plain_rules.rule")) + ":plain attack"
+    [seconds] = _best([partial(subprocess.run, [*commands[0][:2], file], capture_output=True, check=True)], 1)
+    report.row(["`roll FILE.rule`, whole process", f"{figure(seconds * 1e3)} ms", *[""] * 5], None)
     for text in ("1d20+5", "4d6kh3", "8d6", "2d20kh1+1d4+7"):
         _compare(
             report,

@@ -95,7 +95,8 @@ def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
 
 
 def _run(command: list[str], folder: Path) -> tuple[int, float, float, str]:
-    start, peak = time.monotonic(), 0.0
+    """The time is the processor's, so that a busy machine fails nothing."""
+    start, seconds, peak = time.monotonic(), 0.0, 0.0
     environment = os.environ | {"HEARTHRULE_CAMPAIGN": "usual"}
     with (folder / "errors").open("w+") as errors:
         process = psutil.Popen(
@@ -107,11 +108,12 @@ def _run(command: list[str], folder: Path) -> tuple[int, float, float, str]:
         )
         while process.poll() is None:
             peak = max(peak, process.memory_info().rss / 1e6)
+            seconds = sum(process.cpu_times()[:2])
             if peak > 2 * _MEGABYTES or time.monotonic() - start > 3 * _SECONDS:
                 process.kill()
             time.sleep(0.01)
         errors.seek(0)
-        return process.returncode, time.monotonic() - start, peak, errors.read()
+        return process.returncode, seconds, peak, errors.read()
 
 
 def main() -> int:
