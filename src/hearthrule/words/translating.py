@@ -386,11 +386,12 @@ class _Translator(TableFormulas):
 
 
 def _extra_steps(terms: Sequence[Term]) -> int:
-    """Long expressions, and dice that must be read afresh, count for more, so that no roll is slow."""
+    """Long expressions, options, and dice that must be read afresh count for more, so that no roll is slow."""
     parts = [part for term in terms for part in within(term)]
     marks = [mark for part in parts if isinstance(part, Chain) for mark, _, _ in part.rest]
     shaped = sum(isinstance(part, Pool) and not literal_numbers(part) for part in parts)
-    return shaped + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
+    options = sum(len(part.options) for part in parts if isinstance(part, Choose))
+    return 2 * shaped + options + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
 
 
 def _is_plain(term: Term) -> bool:
