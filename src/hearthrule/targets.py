@@ -83,10 +83,10 @@ def _from_file(text: str) -> "Rule":
     if text.strip().lower().endswith(".txt") and (rule := _saved_as_text(text.strip())):
         return rule
     if not (found := _RULE_FILE.fullmatch(text.strip())):
-        from hearthrule.engine.roll.table_rule import table_rule
-        from hearthrule.readers.tables.choice import load_table
+        from hearthrule.engine.tables.table_rule import table_rule
+        from hearthrule.readers.tables.choice import load_linked
 
-        return table_rule(load_table(text.strip()))
+        return table_rule(*load_linked(text.strip()))
     if found[1].lower().endswith(".py"):
         from hearthrule.rulefile import load_rule
 

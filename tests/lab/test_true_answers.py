@@ -6,9 +6,9 @@ from fractions import Fraction
 import pytest
 
 from hearthrule import InputError, Variant, compare, odds, read_rule, rule, solve, sweep
-from hearthrule.engine.roll.table_rule import table_rule
 from hearthrule.engine.rule.rules import as_rule
 from hearthrule.engine.rule.table import Span, Table
+from hearthrule.engine.tables.table_rule import table_rule
 from hearthrule.rulebook import find_rule
 from hearthrule.targets import find_house
 from hearthrule.views.card import card_svg

@@ -8,8 +8,8 @@ from table_texts import read_tables
 from workbooks import ods, xlsx
 
 from hearthrule import InputError, odds
-from hearthrule.engine.roll.table_rule import table_rule
 from hearthrule.engine.rule.coverage import flaws
+from hearthrule.engine.tables.table_rule import table_rule
 
 SKY = [("1-2", "Sun"), ("3-5", "Rain, then fog"), ("6", "Snow")]
 
@@ -126,7 +126,7 @@ def test_obsidian_and_foundry_markup_becomes_words():
     (table,) = read(
         "|dice: 1d%|x|\n|-|-|\n|1-50|`dice: [[A#^rare]]`|\n|51-00|2d6*10 gp, `dice: 1d4*5` gems|\n^main"
     )
-    assert table.rows == ("(roll on rare)", "2d6*10 gp, 1d4*5 gems")
+    assert table.rows == ("(roll on A#rare)", "2d6*10 gp, 1d4*5 gems")
     assert "main" in table.aliases
     text = "[[/r 1d4 + 1]] eggs: [[/save constitution dc=15]] or be &amp;Reference[poisoned]"
     (table,) = read(foundry({"range": [1, 6], "text": text}))

@@ -129,9 +129,9 @@ def test_a_bad_half_does_not_leave_a_smaller_table():
 @pytest.mark.parametrize(
     ("text", "result"),
     [
-        (text_of("link-only-cell.md"), "(roll on land)"),
+        (text_of("link-only-cell.md"), "(roll on Wilds#land)"),
         ("|d2|x|\n|-|-|\n|1-2|`dice: [here](Deep%20Woods.md)`|", "(roll on Deep Woods)"),
-        ("|d2|x|\n|-|-|\n|1-2|[](Wilds.md#Night)|", "(see Night)"),
+        ("|d2|x|\n|-|-|\n|1-2|[](Wilds.md#Night)|", "(see Wilds#Night)"),
     ],
 )
 def test_a_link_alone_is_a_result(text, result):

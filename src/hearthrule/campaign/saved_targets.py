@@ -11,11 +11,13 @@ from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.state import SavedRule, SavedTable
 from hearthrule.dice.expression import Expression
-from hearthrule.engine.roll.table_rule import table_rule
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.engine.rule.verbs import Dice
+from hearthrule.engine.tables.links import TableSet
+from hearthrule.engine.tables.rows import may_ask
+from hearthrule.engine.tables.table_rule import table_rule
 from hearthrule.errors import InputError, Remedy, did_you_mean, nearest, quote
 from hearthrule.fight.arena import Situation
 from hearthrule.fight.field import Saved
@@ -39,7 +41,27 @@ def as_table(saved: SavedTable) -> Table[str]:
         (Span(-math.inf if low is None else low, math.inf if high is None else high), text)
         for low, high, text in saved.rows
     ]
-    return Table(saved.name, entries, saved.dice, together=saved.together, notes=saved.notes)
+    return Table(
+        saved.name,
+        entries,
+        saved.dice,
+        together=saved.together,
+        notes=saved.notes,
+        aliases=saved.aliases or (),
+        may_lack_links=saved.aliases is None,
+    )
+
+
+def saved_tables(ledger: Ledger) -> TableSet:
+    return TableSet(map(as_table, ledger.all("table")))
+
+
+def _saved_table(ledger: Ledger, name: str) -> Rule | None:
+    if not (saved := ledger.get("table", name)):
+        return None
+    may_link = any(may_ask(row) for *_, row in saved.rows)
+    among = saved_tables(ledger) if may_link else TableSet([as_table(saved)])
+    return table_rule(next(one.table for one in among if one.name == saved.name), among)
 
 
 def saved_rules(ledger: Ledger) -> list[SavedRule]:
@@ -78,14 +100,15 @@ class SavedIn(Saved):
 
     def table(self, name: str) -> Rule:
         if name not in self._tables:
-            if not (saved := self._ledger.get("table", name)):
+            if not (rule := _saved_table(self._ledger, name)):
                 hint = did_you_mean(name, (one.name for one in self._ledger.all("table")))
                 raise InputError(f"No table called {quote(name)} is saved.{hint}")
-            self._tables[name] = table_rule(as_table(saved))
+            self._tables[name] = rule
         return self._tables[name]
 
     def row(self, table: str, dice: Dice) -> str:
-        return str(dice.call(self.table(table), (), {}))
+        """Rolled to the end, on any dice: its links are followed, and its chances and numbers rolled."""
+        return str(dice.call(self.table(table).with_verdict, (), {})[1])
 
 
 def seated(ledger: Ledger, rule: R) -> R:
@@ -100,15 +123,15 @@ def seated(ledger: Ledger, rule: R) -> R:
 
 
 def own_rules(ledger: Ledger) -> dict[str, Rule]:
-    saved = [*(table_rule(as_table(one)) for one in ledger.all("table")), *saved_book(ledger).rules.values()]
+    among = saved_tables(ledger)
+    saved = [*(table_rule(one.table, among) for one in among), *saved_book(ledger).rules.values()]
     return {key_of(rule.name): rule for rule in saved}
 
 
 def saved_target(ledger: Ledger, name: str) -> Rule | None:
     if rule := ledger.get("rule", name):
         return seated(ledger, saved_book(ledger).find(rule.name))
-    saved = ledger.get("table", name)
-    return table_rule(as_table(saved)) if saved else None
+    return _saved_table(ledger, name)
 
 
 def find_saved_target(ledger: Ledger, text: str) -> Rule | Expression:

@@ -15,6 +15,8 @@ class SavedTable(Struct, kw_only=True, forbid_unknown_fields=True):
     """The lowest and highest totals, `None` for an open end, and the result."""
     together: bool = False
     notes: tuple[str, ...] = ()
+    aliases: tuple[str, ...] | None = None
+    """Other names that links may use. `None` was saved before links were followed, and may lack their tables."""
 
 
 class SavedRule(Struct, kw_only=True, forbid_unknown_fields=True):

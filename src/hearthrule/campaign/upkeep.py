@@ -1,13 +1,14 @@
 """Changes to the records between play: the bestiary, tables, rules and settings."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
 from hearthrule.campaign.own_rules import remove_rule
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import refuse_taken, saved_rows
+from hearthrule.campaign.saved_targets import refuse_taken, saved_rows, saved_tables
 from hearthrule.campaign.state import SavedTable
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.table import Table
@@ -28,8 +29,9 @@ def remove(play: Play, kind: str, name: str) -> str:
             if is_starter
             else f"There is no {kind} called {name}."
         )
+    was = _link_faults(play) if kind == "table" else {}
     play.ledger.put(kind, found.name, None)
-    return f"Removed {found.name}."
+    return f"Removed {found.name}.{_broken(play, was) if kind == 'table' else ''}"
 
 
 def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
@@ -97,39 +99,83 @@ def add_tables(play: Play, tables: Sequence[Table[str] | UnreadTable], replacing
         raise InputError("\n".join(["No table could be read.", *unread]))
     if len({key_of(table.name) for table in read}) < len(read):
         raise InputError("Two of the tables have the same name. Give each its own.")
+    was = _link_faults(play)
     for table in read:
         refuse_taken(play.ledger, "table", table.name, replacing or has_table(play, table))
         if play.ledger.get("table", table.name) and not has_table(play, table):
             play.say(f"Replaced {table.name}.")
         play.account += [f"{table.name}: {note}" for note in table.notes]
         _keep_table(play, table)
+    _tell_left_alone(play, read)
     play.account += unread
     names = listing(f"{one.name} ({one.dice or 'no dice'}, {plural(len(one.rows), 'row')})" for one in read)
-    summary = f"Saved {plural(len(read), 'table')}: {shorten(names, 300)}."
+    summary = f"Saved {plural(len(read), 'table')}: {shorten(names, 300)}.{_broken(play, was)}"
     return f"{summary} {len(unread):,} could not be read." if unread else summary
 
 
 def edit_table(play: Play, name: str, table: Table[str]) -> str:
     """`name` is the one that it had, if any."""
-    if name == table.name and has_table(play, table):
+    old = play.ledger.get("table", name)
+    if name == table.name and has_table(play, table) and table.aliases == (old.aliases or ()):
         return f"{table.name} is unchanged."
     refuse_taken(play.ledger, "table", table.name, key_of(name) == key_of(table.name))
+    was = _link_faults(play)
+    if old and key_of(name) != key_of(table.name):
+        # Links to it go on working.
+        table.aliases += (old.name,)
     play.ledger.put("table", name, None)
     _keep_table(play, table)
-    return f"Saved {table.name}."
+    _tell_left_alone(play, [table])
+    return f"Saved {table.name}.{_broken(play, was)}"
 
 
 def has_table(play: Play, table: Table[str]) -> bool:
     """Whether just this table is saved already."""
-    return bool(play.ledger.get("table", table.name) == _as_saved(table))
+    old = play.ledger.get("table", table.name)
+    return bool(old and old == replace(_as_saved(table), aliases=old.aliases))
 
 
 def _as_saved(table: Table[str]) -> SavedTable:
-    rows = saved_rows(table.entries)
-    return SavedTable(name=table.name, dice=table.dice, rows=rows, together=table.together, notes=table.notes)
+    rows, aliases = saved_rows(table.entries), dict.fromkeys(table.aliases)
+    return SavedTable(
+        name=table.name,
+        dice=table.dice,
+        rows=rows,
+        together=table.together,
+        notes=table.notes,
+        aliases=tuple(aliases),
+    )
 
 
 def _keep_table(play: Play, table: Table[str]) -> None:
     play.ledger.put("table", table.name, _as_saved(table))
     if problems := list(map(str, flaws(table))) + ([] if table.dice else ["it names no dice"]):
         play.say(f"{table.name} cannot be rolled until it is mended: {'; '.join(problems[:5])}.")
+
+
+def _link_faults(play: Play) -> dict[str, str]:
+    """By table, the first thing that stops its links being followed. Its own flaws are told elsewhere."""
+    faults = {}
+    for one in saved_tables(play.ledger):
+        with suppress(InputError):
+            if one.asking and one.rows and (fault := next(one.faults(), "")):
+                faults[one.name] = fault
+    return faults
+
+
+def _broken(play: Play, was: dict[str, str]) -> str:
+    """Sentences on the tables whose links a change has left unable to be followed."""
+    fresh = {name: fault for name, fault in _link_faults(play).items() if name not in was}
+    if not fresh:
+        return ""
+    first, *rest = dict.fromkeys(fresh.values())
+    play.account += rest
+    return f" {shorten(listing(fresh), 200)} cannot be rolled yet. {first}"
+
+
+def _tell_left_alone(play: Play, tables: Sequence[Table[str]]) -> None:
+    names = {table.name for table in tables}
+    for one in saved_tables(play.ledger):
+        with suppress(InputError):
+            if one.name in names and one.rows and not any(one.faults()):
+                play.account += one.all_left_alone()

@@ -6,9 +6,9 @@ import math
 import re
 from typing import Any
 
-from hearthrule.engine.roll.table_rule import refuse_no_dice
 from hearthrule.engine.rule.coverage import gaps_and_overlaps, table_totals
 from hearthrule.engine.rule.table import TOGETHER, Span, Table
+from hearthrule.engine.tables.links import refuse_no_dice
 from hearthrule.errors import InputError
 from hearthrule.views.plain import printable
 

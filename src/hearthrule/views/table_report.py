@@ -5,9 +5,9 @@ from fractions import Fraction
 from typing import Literal
 
 from hearthrule.engine.outcome.figures import percent
-from hearthrule.engine.roll.table_rule import refuse_no_dice
 from hearthrule.engine.rule.coverage import flaws, gaps_and_overlaps, out_of_reach, table_totals
 from hearthrule.engine.rule.table import Table
+from hearthrule.engine.tables.links import TableSet, refuse_no_dice
 from hearthrule.errors import InputError, listing, plural, shorten
 from hearthrule.views.plain import aligned
 
@@ -16,20 +16,23 @@ def table_title(table: Table[str]) -> str:
     return f"{table.name} ({table.dice or 'no dice'}, {plural(len(table.rows), 'row')})"
 
 
-def problems(table: Table[str]) -> list[str]:
-    """Each thing that stops the table being rolled."""
+def problems(table: Table[str], among: TableSet | None = None) -> list[str]:
+    """Each thing that stops the table being rolled. Its links are checked if its fellows are given."""
     try:
         refuse_no_dice(table)
-        return [f"{'Overlap' if flaw.rows else 'Gap'}: {flaw}." for flaw in flaws(table)]
+        found = [f"{'Overlap' if flaw.rows else 'Gap'}: {flaw}." for flaw in flaws(table)]
+        return found or (list(among[table].faults()) if among else [])
     except InputError as error:
         return [str(error)]
 
 
-def remarks(table: Table[str]) -> list[str]:
+def remarks(table: Table[str], among: TableSet | None = None) -> list[str]:
     """What does not stop the table being rolled, but its owner should know."""
     found = [f"Note: {note}" for note in table.notes]
     if not _has_chances(table):
         return found
+    if among and not problems(table, among):
+        found += [f"Note: {sentence}" for sentence in among[table].all_left_alone()]
     if table.together:
         overlaps = [flaw for flaw in gaps_and_overlaps(table) if flaw.rows]
         found += [f"Overlap: {flaw}, and gives all their results at once." for flaw in overlaps]

@@ -10,7 +10,7 @@ from flask import Blueprint, abort, request
 
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.journal import Entry
-from hearthrule.campaign.saved_targets import as_table, refuse_taken
+from hearthrule.campaign.saved_targets import as_table, refuse_taken, saved_tables
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError
 from hearthrule.readers.files import as_text
@@ -39,8 +39,9 @@ def tables() -> Page:
         except InputError as error:
             form[0].error = form.explained(error)
     with site().campaign.look() as play:
+        among = saved_tables(play.ledger)
         return page(
-            "tables.html", form, tables=list(map(as_table, play.ledger.all("table"))), problems=problems
+            "tables.html", form, tables=[one.table for one in among], problems=partial(problems, among=among)
         )
 
 

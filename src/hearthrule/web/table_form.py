@@ -21,6 +21,7 @@ class TableForm(Form):
                 Field(
                     prefix + "together", "Overlapping rows all apply", "flag", "yes" if old.together else "no"
                 ),
+                Field(prefix + "aliases", "Other names that links may use", "area", "\n".join(old.aliases)),
             ]
         )
         self._shown_first = [one.value for one in self]
@@ -33,7 +34,7 @@ class TableForm(Form):
 
     def read(self, typed: Typed) -> None:
         """Take what was typed. What will not do gets its error."""
-        name, dice, rows, notes, together = self.fill(typed)
+        name, dice, rows, notes, together, aliases = self.fill(typed)
         kept = {
             one.name for one, first in zip(self, self._shown_first, strict=True) if is_untouched(one, first)
         }
@@ -55,4 +56,5 @@ class TableForm(Form):
             rolled,
             together=together.value == "yes",
             notes=old.notes if notes.name in kept else filter(None, map(str.strip, notes.value.split("\n"))),
+            aliases=filter(None, map(str.strip, aliases.value.split("\n"))),
         )

@@ -6,9 +6,9 @@ from contextlib import suppress
 from textwrap import wrap
 
 from hearthrule.dice.expression import expression
-from hearthrule.engine.roll.result_dice import dice_in
 from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
 from hearthrule.engine.rule.parameters import RESERVED, Parameter
+from hearthrule.engine.tables.result_dice import dice_in
 from hearthrule.errors import InputError
 from hearthrule.words.settings import TAKEN_WORDS, quoted
 

@@ -10,7 +10,7 @@ from hearthrule.engine.roll.account import Step
 class Roll:
     """The outcome of one roll, the faces that replay it, and its account."""
 
-    __slots__ = ("_steps", "decisions", "faces", "outcome")
+    __slots__ = ("_steps", "_verdict", "decisions", "faces", "outcome")
 
     def __init__(
         self,
@@ -18,7 +18,9 @@ class Roll:
         faces: list[int],
         steps: Sequence[Step] | Callable[[list[int]], Sequence[Step]],
         decisions: Sequence[str] = (),
+        verdict: str = "",
     ) -> None:
+        self._verdict = verdict
         self.outcome = outcome
         self.faces = faces
         self.decisions = decisions
@@ -32,7 +34,8 @@ class Roll:
 
     @property
     def verdict(self) -> str:
-        return spoken(self.outcome)
+        """The outcome in words. A table's has its links followed and its dice rolled."""
+        return self._verdict or spoken(self.outcome)
 
     def __repr__(self) -> str:
         return f"Roll(outcome={self.outcome!r}, faces={self.faces!r})"

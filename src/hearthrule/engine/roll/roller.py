@@ -250,15 +250,18 @@ class _RolledTotals(Totals):
 def roll_rule(
     rule: Rule, values: tuple[Any, ...], tray: Tray, house: House, decisions: Decisions = ()
 ) -> Roll:
-    roller = Roller(tray, house, decisions)
+    roller, verdict = Roller(tray, house, decisions), ""
     try:
-        outcome = roller.run(rule, values) if rule.is_vetted else _run_guarded(rule, values, roller)
+        if rule.with_verdict:
+            outcome, verdict = roller.run(rule.with_verdict, values)
+        else:
+            outcome = roller.run(rule, values) if rule.is_vetted else _run_guarded(rule, values, roller)
     except Fault as fault:
         blame(rule, fault.error)
     except (Exception, SystemExit) as error:
         blame(rule, error)
     roller.finish()
-    return Roll(outcome, tray.faces, tuple(roller.steps), tuple(roller.decided))
+    return Roll(outcome, tray.faces, tuple(roller.steps), tuple(roller.decided), verdict)
 
 
 def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:

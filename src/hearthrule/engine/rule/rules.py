@@ -27,6 +27,8 @@ class Rule:
     """Its results in the order that they were written, if they are the rows of a table."""
     table: "Table[str] | None" = None
     """The random table that it is, if it is no more than one."""
+    with_verdict: "Rule | None" = None
+    """For a table: the same roll, which gives its outcome and also its finished text."""
     may_run_on = False
     """Whether a trial roll should come before its odds, to refuse at once what passes a roll's limits."""
     must_be_walked = False

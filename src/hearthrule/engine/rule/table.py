@@ -42,6 +42,7 @@ class Table(Generic[Row]):
         together: bool = False,
         notes: Iterable[str] = (),
         aliases: Iterable[str] = (),
+        may_lack_links: bool = False,
     ) -> None:
         self.name = name
         self.dice = dice
@@ -50,7 +51,9 @@ class Table(Generic[Row]):
         self.notes = tuple(notes)
         """A sentence for each thing that the table's reader had to assume or leave out."""
         self.aliases = tuple(aliases)
-        """Other names that its file gives it."""
+        """Other names that its file gives it, which links may use."""
+        self.may_lack_links = may_lack_links
+        """Whether a link to a missing table is only noted."""
         self.entries = tuple(sorted(entries, key=lambda entry: entry[0]))
         self.rows = tuple(row for _, row in self.entries)
         edges = {edge for span, _ in self.entries for edge in (span.low, span.high + 1)}

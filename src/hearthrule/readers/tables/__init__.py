@@ -9,6 +9,7 @@ from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.sheets import is_workbook, read_sheets
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, UnreadTable, finished
 from hearthrule.readers.tables.foundry import foundry_drafts
+from hearthrule.readers.tables.linking import pin_links
 from hearthrule.readers.tables.lists import is_list, list_drafts
 from hearthrule.readers.tables.markdown import is_markdown, markdown_drafts
 from hearthrule.readers.tables.spreadsheet import sheet_drafts
@@ -20,24 +21,27 @@ _FRONT_MATTER = re.compile(r"\s*+---\n(?:[\w -]++:.*+\n(?:[ \t-].*+(?<!^---)\n|\
 
 def find_tables(data: bytes, filename: str, untitled: str = "") -> list[Table[str] | UnreadTable]:
     """Every random table in the file, read or not. `dice` is empty where nothing settles them."""
-    drafts = _drafts(within_limit(data, filename), filename)
+    stem = "" if untitled else PurePath(filename).stem
+    drafts = _drafts(within_limit(data, filename), filename, stem)
     if not drafts:
         raise InputError(
             f"{filename} holds no random table. A table has its dice at the top, such as d6, "
             "and then on each row a number or a range, such as 1-2, and a result."
         )
     with inside(filename):
-        return finished(drafts, untitled or PurePath(filename).stem or "Table")
+        found = finished(drafts, untitled or stem or "Table")
+    pin_links([one for one in found if isinstance(one, Table)], stem)
+    return found
 
 
-def _drafts(data: bytes, filename: str) -> list[Draft]:
+def _drafts(data: bytes, filename: str, stem: str) -> list[Draft]:
     if not is_workbook(data):
         text, ending = _unwrapped(as_text(data)), PurePath(filename).suffix.lower()
         with inside(filename):
             if ending == ".json" or _JSON.match(text):
                 return foundry_drafts(text)
             if is_markdown(text):
-                return markdown_drafts(text)
+                return markdown_drafts(text, stem)
             if is_list(text):
                 return list_drafts(text)
         data = text.encode(errors="replace")

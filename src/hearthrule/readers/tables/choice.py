@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.table import Table
+from hearthrule.engine.tables.links import TableSet
 from hearthrule.errors import InputError, nearest, quote
 from hearthrule.readers.files import read_bytes
 from hearthrule.readers.tables import find_tables
@@ -17,21 +18,27 @@ _WITH_NAME = re.compile(r"(.+?\.[A-Za-z]{2,8})#(.*)")
 
 def load_all(target: str) -> list[Table[str] | UnreadTable]:
     """The table that the target names, or all of its file's if it names none."""
+    return load_among(target)[0]
+
+
+def load_among(target: str) -> tuple[list[Table[str] | UnreadTable], TableSet]:
+    """The same, with all that their links can lead to."""
     path, name = _parts(target)
     found = find_tables(read_bytes(path), path)
-    return [_pick(found, name, path)] if name else found
+    among = TableSet((one for one in found if isinstance(one, Table)), is_file=True)
+    return [_pick(found, name, path)] if name else found, among
 
 
 def load_tables(target: str) -> list[Table[str]]:
     return readable(load_all(target), _parts(target)[0])
 
 
-def load_table(target: str) -> Table[str]:
-    found, path = load_all(target), _parts(target)[0]
+def load_linked(target: str) -> tuple[Table[str], TableSet]:
+    (found, among), path = load_among(target), _parts(target)[0]
     tables = readable(found, path)
     if len(tables) > 1:
         _pick(found, "", path)
-    return tables[0]
+    return tables[0], among
 
 
 def readable(found: Sequence[Table[str] | UnreadTable], filename: str) -> list[Table[str]]:

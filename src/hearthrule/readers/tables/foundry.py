@@ -7,17 +7,19 @@ from typing import Any
 
 from hearthrule.engine.rule.kinds import Unfit, Whole
 from hearthrule.engine.rule.table import Span
+from hearthrule.engine.tables.result_dice import dice_in
 from hearthrule.errors import InputError, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.sheet_limits import check_rows
 from hearthrule.readers.tables.dice import plain_dice
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, check_row_count
+from hearthrule.readers.tables.linking import link_to
 
 _LABEL = r"(?:\{([^{}]{0,500})\})?"
 _INLINE_ROLL = re.compile(
     rf"\[\[(?:/(\w{{1,20}}) )?([^\[\]]{{0,500}}(?:\[[^\[\]]{{0,50}}\][^\[\]]{{0,50}})?)\]\]{_LABEL}"
 )
-_LINK = re.compile(rf"(?:@|&amp;|&)[A-Za-z]{{1,20}}\[([^\[\]]{{0,500}})\]{_LABEL}")
+_LINK = re.compile(rf"(?:@|&amp;|&)([A-Za-z]{{1,20}})\[([^\[\]]{{0,500}})\]{_LABEL}")
 _TAG = re.compile(r"</?([a-zA-Z][a-zA-Z0-9]*+)(?:\s[^<>]*+)?/?>")
 _WITHIN_A_LINE = frozenset({"a", "b", "code", "em", "i", "s", "span", "strong", "sub", "sup", "u"})
 _BLANK = "(no text)"
@@ -90,6 +92,9 @@ def _span(result: dict[str, Any]) -> Span:
 def _text(result: dict[str, Any]) -> str:
     name = _words(result, "name")
     text = _plain(_words(result, "description") or _words(result, "text"))
+    kinds = (_words(result, key) for key in ("documentUuid", "documentCollection", "collection"))
+    if any(map(_is_table, kinds)) and result.get("type") not in (0, "text") and (name or text):
+        return link_to(name or text) + (f": {text}" if name and text not in ("", name) else "")
     if name and text and not text.startswith(name):
         return f"{name}: {text}"
     return text or name or _words(result, "documentUuid") or _BLANK
@@ -110,14 +115,24 @@ def _our_flags(record: dict[str, Any]) -> dict[str, Any]:
 
 def _plain(marked: str) -> str:
     """The words that Foundry would show for its HTML, links and inline rolls."""
-    text = _LINK.sub(lambda link: link[2] or link[1], _INLINE_ROLL.sub(_inline_roll, marked))
+    text = _LINK.sub(_link, _INLINE_ROLL.sub(_inline_roll, marked))
     text = _TAG.sub(lambda tag: "" if tag[1].lower() in _WITHIN_A_LINE else " ", text)
     return html.unescape(re.sub("&#[0-9]{10,}", "\ufffd", text)).strip()
 
 
+def _link(found: re.Match[str]) -> str:
+    words = found[3] or found[2]
+    return link_to(words) if _is_table(found[1]) or _is_table(found[2]) else words
+
+
+def _is_table(address: str) -> bool:
+    return "RollTable" in address.split(".")
+
+
 def _inline_roll(found: re.Match[str]) -> str:
     if found[3]:
-        return found[3]
+        dice = [] if dice_in(found[3]) else dice_in(found[2])
+        return f"{found[3]} ({', '.join(dice)})" if dice else found[3]
     words = found[2].partition("#")[0]
     if dc := re.search(r"\bdc=([0-9]+)", words):
         words = f"DC {dc[1]} {words.replace(dc[0], '')}"

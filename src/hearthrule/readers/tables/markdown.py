@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING
-from urllib.parse import unquote
 
+from hearthrule.engine.rule.kinds import slug
 from hearthrule.errors import InputError
 from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
@@ -18,6 +18,7 @@ from hearthrule.readers.tables.dice import dice_in, only_dice
 from hearthrule.readers.tables.drafts import MAX_ROWS, Draft
 from hearthrule.readers.tables.grid import Rows, each_grid, says_together
 from hearthrule.readers.tables.lists import is_numbered, line_drafts
+from hearthrule.readers.tables.note_links import NoteLinks
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -30,12 +31,6 @@ _HIDDEN = re.compile(r"^ *+(?:<!--(?s:.*?)(?:-->|\Z)|%%(?s:.*?)(?:%%|\Z))", re.M
 _HEADING = re.compile(r"#{1,6} +(.*)|\[![\w-]+\][-+]? +(.*)")
 _CAPTION = re.compile(r"(\*\*|__)[^*]{1,200}\1:?|\*?Table ?[-:] .{1,200}")
 _BLOCK_ID = re.compile(r"\^([\w-]+)")
-_WIKI_LINK = re.compile(r"(?<!\\)!?\[\[([^\[\]|]{0,300}?)(?:\\?\|([^\[\]|]{0,300}))?\]\]")
-_ROLLER_LINK = re.compile(
-    r"`dice[-+a-z]{0,4}: *(?:\[\[([^\[\]`]{1,300})\]\]|\[[^\[\]`]{0,300}\]\(([^`]{1,300}?)\))"
-    r"(?:#?\^([\w-]+))?[^`]{0,100}`"
-)
-_BARE_LINK = re.compile(r"(?<!\\)!?\[\]\(([^()]{1,300})\)")
 _ROLLER_DICE = re.compile(r"(?<!\\)`dice[-+a-z]{0,4}: *([^`|]{1,100})[^`]{0,100}`")
 _TAG = re.compile(
     r"(?<!\\)</?(?:(br|p|div|li|ul|ol)|b|i|u|em|strong|span|a|small|font)(?:\s[^<>]{0,300})?/?>",
@@ -60,16 +55,34 @@ class _Found:
     def title(self) -> str:
         return re.sub(r"^Table ?[-:] +", "", _plain(self.caption)).rstrip(":") or _plain(self.heading)
 
+    @property
+    def anchors(self) -> list[str]:
+        """What a link to it may end in."""
+        return [name for name in (self.block_id, _plain(self.heading)) if name]
+
+    @property
+    def may_be_rolled(self) -> bool:
+        """A stat block has a heading too, and a link to that is only words."""
+        firsts = (line.lstrip("| *") for _, line in self.rows[:4])
+        return sum(first[:1].isdecimal() for first in firsts) > (not self.is_barred)
+
 
 def is_markdown(text: str) -> bool:
     return "|" in text and bool(_BARRED.search(text) or _RULE.search(text))
 
 
-def markdown_drafts(text: str) -> list[Draft]:
+def markdown_drafts(text: str, stem: str) -> list[Draft]:
     tables = _tables(text)
-    grids = iter(each_grid([("", _rows(table)) for table in tables if table.is_barred], "line"))
+    anchors = frozenset(slug(name) for table in tables if table.may_be_rolled for name in table.anchors)
+
+    def links(table: _Found) -> NoteLinks:
+        return NoteLinks(stem, anchors, table.anchors)
+
+    grids = iter(each_grid([("", _rows(table, links(table))) for table in tables if table.is_barred], "line"))
     found = [
-        (table, draft) for table in tables for draft in (next(grids) if table.is_barred else _listed(table))
+        (table, draft)
+        for table in tables
+        for draft in (next(grids) if table.is_barred else _listed(table, links(table)))
     ]
     for table, draft in found:
         draft.names += [_plain(table.heading), table.block_id]
@@ -87,13 +100,13 @@ def markdown_drafts(text: str) -> list[Draft]:
     return drafts or [draft for _, draft in found]
 
 
-def _rows(table: _Found) -> Rows:
+def _rows(table: _Found, links: NoteLinks) -> Rows:
     """The name comes first, as a title row, where it is also searched for dice."""
     title = table.rows[0][0] - 1, [table.title]
-    return [title, *((number, _cells(line, number)) for number, line in table.rows)]
+    return [title, *((number, _cells(line, number, links)) for number, line in table.rows)]
 
 
-def _listed(passage: _Found) -> list[Draft]:
+def _listed(passage: _Found, links: NoteLinks) -> list[Draft]:
     """Of the prose above a list, only a last line that names dice belongs to it."""
     starts = (
         at
@@ -106,7 +119,9 @@ def _listed(passage: _Found) -> list[Draft]:
     start -= bool(start and dice_in(passage.rows[start - 1][1])[0])
     check_rows(len(passage.rows) - start, "It", MAX_ROWS)
     lines = [
-        (number, text) for number, line in passage.rows[start:] if (text := "|".join(_cells(line, number)))
+        (number, text)
+        for number, line in passage.rows[start:]
+        if (text := "|".join(_cells(line, number, links)))
     ]
     drafts = (
         line_drafts([(lines[0][0] - 1, f"# {passage.title}"), *lines] if passage.title else lines)
@@ -180,18 +195,12 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             yield number, line
 
 
-def _cells(line: str, number: int) -> list[str]:
-    line = _ROLLER_LINK.sub(lambda link: f"(roll on {link[3] or _target(link[1] or link[2])})", line)
-    line = _BARE_LINK.sub(lambda link: f"(see {_target(link[1])})", line)
-    line = _WIKI_LINK.sub(lambda link: link[2] or link[1], _ROLLER_DICE.sub(r"\1", line))
+def _cells(line: str, number: int, links: NoteLinks) -> list[str]:
+    line = _ROLLER_DICE.sub(r"\1", links.as_words(line))
     cells = re.split(r"(?<!\\)\|", line.removeprefix("|"))
     if max(map(len, cells)) > _LONGEST_CELL:
         raise InputError(f"At line {number}, a cell is past the limit of {_LONGEST_CELL:,} characters.")
     return [_plain(cell.replace("\\|", "|")) for cell in cells]
-
-
-def _target(address: str) -> str:
-    return unquote(re.split("[#^]", address)[-1]).removesuffix(".md")
 
 
 def _plain(marked: str) -> str:
