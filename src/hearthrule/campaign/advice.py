@@ -2,9 +2,10 @@
 
 from typing import Any, NamedTuple
 
+from hearthrule.campaign.bestiary import UNKNOWN_NUMBER
 from hearthrule.campaign.figures import ready_to_rise
 from hearthrule.campaign.play import Play
-from hearthrule.errors import plural
+from hearthrule.errors import listing, plural
 from hearthrule.fight.ending import earned_xp
 from hearthrule.fight.rounds import next_step
 
@@ -13,10 +14,30 @@ class Suggestion(NamedTuple):
     action: str
     words: str
     params: dict[str, Any] = {}  # noqa: RUF012 (never changed)
+    is_open: bool = False
+    """Whether something in `params` has yet to be settled."""
 
 
 def suggestions(play: Play) -> list[Suggestion]:
     """The likeliest comes first."""
+    return [*sightings(play), *_usual_steps(play)]
+
+
+def sightings(play: Play) -> list[Suggestion]:
+    """The monsters that a table has just named, until they are met or time passes."""
+    (clock, foes), encounter = play.world.sighted or (None, ""), play.world.encounter
+    if clock != play.world.clock or all(one.dead for one in play.party) or (encounter and encounter.costs):
+        return []
+    named = listing(one.replace(" ", " \u00d7 ", 1) for one in foes.split(" + "))
+    action, words = (
+        ("meet", f"Meet {named}")
+        if not encounter or next_step(play) in ("won", "escaped")
+        else ("join", f"Bring in {named}")
+    )
+    return [Suggestion(action, words, {"monsters": foes}, UNKNOWN_NUMBER in foes)]
+
+
+def _usual_steps(play: Play) -> list[Suggestion]:
     party, encounter = [one for one in play.party if not one.dead], play.world.encounter
     if not party:
         return [Suggestion("end", "End the encounter")] * bool(encounter)

@@ -12,6 +12,8 @@ from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.fight.records import key_of
 from hearthrule.readers.monsters.stats import Monster
 
+UNKNOWN_NUMBER = "?"
+
 _BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"([0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+)\s*(?:[x\u00d7]\s+|\s)(.*)", re.IGNORECASE | re.DOTALL
@@ -79,6 +81,10 @@ def _unknown(ledger: Ledger, text: str) -> InputError:
     if not name:
         return InputError(
             "Say who the foes are, such as 4 cellar goblin + 1d3 moor wolf.", parameter="monsters"
+        )
+    if name.startswith(UNKNOWN_NUMBER):
+        return InputError(
+            f"Say how many there are, in place of the ? in {quote(name)}.", parameter="monsters"
         )
     partly = [one for one in names if set(_spellings(name)) & set(key_of(one).split("-"))]
     close = listing(partly[:6], "or") if partly else nearest(name, names)

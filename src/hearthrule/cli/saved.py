@@ -6,12 +6,14 @@ from typing import Any
 
 import click
 
+from hearthrule.campaign.advice import sightings
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.target_command import ParameterOption, gathered, options_for
 from hearthrule.cli.targets import CAMPAIGN_SETTINGS, campaign_file
 from hearthrule.cli.terminal import say
 from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.views.campaign_text import next_text
 from hearthrule.views.data import to_json
 
 ac_scale_option = click.option(
@@ -33,10 +35,18 @@ def on_campaign(command: Callable[..., Entry | None]) -> Callable[..., None]:
     def run(**options: Any) -> None:
         with Campaign(campaign_file()) as campaign:
             entry = command(campaign, **options)
-        if entry:
-            say(to_json(entry_data(entry)) if options.get("as_json") else str(entry))
+            if entry:
+                say(to_json(entry_data(entry)) if options.get("as_json") else _told(campaign, entry))
 
     return run
+
+
+def _told(campaign: Campaign, entry: Entry) -> str:
+    if entry.action == "roll":
+        with campaign.look() as play:
+            if steps := sightings(play):
+                return f"{entry}\n{next_text(steps)}"
+    return str(entry)
 
 
 def entry_data(entry: Entry) -> dict[str, Any]:

@@ -23,6 +23,7 @@ def muster(field: Field, kinds: Kinds) -> list[Monster]:
         if not count:
             raise InputError(f"There must be at least one {monster.name}.")
         counts[monster] = counts.get(monster, 0) + count
+    field.world.sighted = None
     present = [one.name for one in (*field.party, *field.foes)]
     if sum(counts.values()) + sum(not one.dead for one in field.party) + len(field.foes) > MAX_CREATURES:
         raise InputError(f"That is past the limit of {MAX_CREATURES} creatures in an encounter.")

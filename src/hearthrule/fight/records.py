@@ -151,6 +151,8 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     """The XP of fights that the party moved on from."""
     counters: dict[str, int] = field(default_factory=dict)
     """Those of the whole party."""
+    sighted: tuple[int, str] | None = None
+    """The round in which a table last named monsters that are yet to be met, and who they are."""
 
     @property
     def scene(self) -> list[str]:

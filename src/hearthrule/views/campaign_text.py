@@ -92,8 +92,12 @@ def status_text(play: Play) -> str:
         apart = f", met at {encounter.distance} ft" * (encounter.distance is not None)
         parts.append(f"Round {encounter.round}{apart}\n{columns([['Foe', 'HP', 'AC', 'State'], *foes])}")
     if steps := suggestions(play):
-        parts.append(f"Next: {'; '.join(f'{step.words} ({_command_for(step)})' for step in steps)}")
+        parts.append(next_text(steps))
     return "\n\n".join(parts)
+
+
+def next_text(steps: Iterable[Suggestion]) -> str:
+    return f"Next: {'; '.join(f'{step.words} ({_command_for(step)})' for step in steps)}"
 
 
 def _command_for(step: Suggestion) -> str:

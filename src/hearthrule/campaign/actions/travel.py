@@ -7,7 +7,7 @@ from hearthrule.campaign.actions.own import perform
 from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import find_saved_target, saved_book
-from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.campaign.sightings import foes_in
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.ending import close_encounter
@@ -126,7 +126,10 @@ def roll(
     if saved := play.ledger.get("rule", what):
         return perform(play, saved_book(play.ledger).find(saved.name).verified(), params)
     found = find_saved_target(play.ledger, what)
-    return f"{found.name}: {spoken(play.thrown(found, params).outcome)}"
+    verdict = play.thrown(found, params).verdict
+    if play.ledger.get("table", what) and (foes := foes_in(play.ledger, verdict)):
+        play.world.sighted = play.world.clock, foes
+    return f"{found.name}: {verdict}"
 
 
 def counter(
