@@ -28,6 +28,9 @@ _OTHER_NAMES = {
     "pole arm": "halberd, glaive, pike",
     "dagger": "knife",
 }
+_HIRELING = re.compile(
+    r"(?i)hireling|normal (?:human|man)|n[hm]|commoner|porter|torch[- ]?bearer|m[ae]n[- ]at[- ]arms"
+)
 _PLUS = r"(?<![\w)])[-+] ?[0-9]{1,2}\b(?!-)|\+[0-9]{1,2}\b"
 _DAMAGE = r"(?i)\b([0-9]{0,3}d[0-9]{1,4})\b(?: ?([-+]) ?([0-9]{1,3}))?"
 
@@ -93,6 +96,10 @@ def _class(dice: Dice, draft: Draft, typed: str) -> str:
         raise InputError("A character has one class, and perhaps its level, as in Thief 3.")
     if level:
         draft.put("level", level[1])
+    if _HIRELING.fullmatch(rest.strip(" /")) and not draft.values.get("level"):
+        draft.put("level", 0)
+        draft.remarks.append(f"{quote(typed)} is read as level 0, and as a fighter once they gain a level")
+        return "fighter"
     return _named(CLASSES(dice), draft, "character_class", rest.strip(" /"))
 
 

@@ -18,7 +18,9 @@ Faces = Iterable[Face] | str
 
 # Thrown only if an earlier die calls for them, so a player may well enter one that is not needed.
 _FOLLOWING = ("damage", "second roll", "injury", "poison", "fire", "dousing")
-_PLAIN_SUM = re.compile(r"(?:[-+*/\d\s().,<>=]|d(?=\d)|max|min(?=\()|floor|ceil|\[[^\]]*\])*", re.IGNORECASE)
+_PLAIN_SUM = re.compile(
+    r"(?:[-+*x\u00d7/\d\s().,<>=]|d(?=\d)|max|min(?=\()|floor|ceil|\[[^\]]*\])*", re.IGNORECASE
+)
 
 
 class Hand(EnteredTray):

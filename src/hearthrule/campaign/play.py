@@ -35,7 +35,7 @@ from hearthrule.readers.records import read_record
 
 T = TypeVar("T")
 
-RULED_TOTAL = Parameter("total", Whole(0, 10**6))
+RULED_TOTAL = Parameter("total", Whole(0, 10**9))
 """What plain dice may be overruled to."""
 
 

@@ -18,7 +18,7 @@ from hearthrule.fight.harm import revive
 from hearthrule.fight.records import Character
 from hearthrule.fight.sheet import check, check_level, followed, full_slots, slots_after, usual_figures
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
-from hearthrule.rulebook.characters import CLASSES, SAVES
+from hearthrule.rulebook.characters import CLASSES, save_targets
 from hearthrule.rulebook.chases import Skill
 
 _DEFAULTS: dict[str, Any] = {field: parameter.default for field, parameter in FIELDS.items()} | {"name": ""}
@@ -112,7 +112,7 @@ def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
 def _figures(play: Play, one: Character) -> dict[str, Any]:
     """The sheet, and what play works out from it."""
     to_hit, attacks, damage = arms(play.house, one)
-    saves = SAVES(play.dice)[one.level]
+    saves = save_targets(play.dice, one.level)
     return (
         {field: getattr(one, field) for field in FIELDS}
         | {f"{LABELS[field]} modifier": f"{modifier(play.house, getattr(one, field)):+}" for field in SCORES}

@@ -53,7 +53,9 @@ def _words(text: str) -> list[str]:
 def _names(ledger: Ledger) -> dict[tuple[str, ...], Monster]:
     """`Rat, giant` is a giant rat too. One of our starters stands in for a plain wolf, until the bestiary has one."""
     monsters, ours = all_monsters(ledger), {one.name for one in starters().values()}
-    names = {(_words(one.name)[-1],): one for one in monsters if one.name in ours}
+    names: dict[tuple[str, ...], Monster] = {
+        (_words(one.name)[-1],): one for one in monsters if one.name in ours
+    }
     for one in monsters:
         kind, comma, sort = one.name.partition(",")
         if comma:
@@ -100,7 +102,7 @@ def _number(before: list[str], after: list[str], is_plural: bool) -> str | None:
     is_verb = _MOOD.fullmatch(following) or (number == "1" and following.endswith("s"))
     if not (is_plural or is_verb or _LITTLE.fullmatch(following) or re.fullmatch("x[0-9]*", following)):
         return None
-    if "or" in (following, *lead[-1:]):
+    if "or" in (following, *lead[-1:]) or lead[-2:] == ["%", ":"]:
         return UNKNOWN_NUMBER
     if number:
         return number

@@ -8,7 +8,7 @@ from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.fight.records import Character, Creature, Foe
-from hearthrule.rulebook.characters import ABILITIES, CLASSES, WEAPONS
+from hearthrule.rulebook.characters import ABILITIES, CLASSES, HIRELING_TO_HIT, WEAPONS
 from hearthrule.rulebook.chases import running_speed
 from hearthrule.rulebook.fighters import damage_notation, fighter, weapon_dice
 from hearthrule.rulebook.monsters import HitDice, monster
@@ -46,15 +46,14 @@ def _arms(
     if "weapon" in instead and weapon in WEAPONS(dice):
         own = instead["weapon"].figured(dice, name=WEAPONS(dice)[weapon].name)
         weapon, aim = own.damage, aim + own.to_hit
-    if row.fights:
+    if row.fights and level:
         figured = instead["fighter"].figured if "fighter" in instead else fighter
         stats = figured(dice, level=level, strength=strength, magic=magic, weapon=weapon)
         return Arms(stats.to_hit + aim, stats.attacks, stats.damage)
     damage, edge = weapon_dice(dice, weapon)
     flat = modifier(house, strength) + magic
-    return Arms(
-        row.to_hit[min(level, len(row.to_hit)) - 1] + edge + flat + aim, 1, damage_notation(damage, flat)
-    )
+    skill = row.to_hit[min(level, len(row.to_hit)) - 1] if level else HIRELING_TO_HIT
+    return Arms(skill + edge + flat + aim, 1, damage_notation(damage, flat))
 
 
 def hit_dice_of(one: Creature) -> HitDice:

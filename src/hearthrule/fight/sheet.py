@@ -12,7 +12,7 @@ from hearthrule.fight.figures import arms, chase_speed, modifier, quiet_dice
 from hearthrule.fight.records import Character
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.rulebook.casting import spell_slots
-from hearthrule.rulebook.characters import ARMOURS, CLASSES, Armour
+from hearthrule.rulebook.characters import ARMOURS, CLASSES, HIRELING_HIT_DIE, Armour
 
 FOLLOWING = ("ac", "speed", "perception", "pool")
 """These keep their distance from what the rest of the sheet would make them."""
@@ -28,7 +28,7 @@ def full_slots(house: House, one: Character) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def _slots(house: House, trade: str, level: int, wisdom: int) -> tuple[int, ...]:
     caster = CLASSES.under(house)[trade].casts
-    return spell_slots(quiet_dice(house), caster, level, wisdom).slots if caster else ()
+    return spell_slots(quiet_dice(house), caster, level, wisdom).slots if caster and level else ()
 
 
 def slots_after(house: House, old: Character, new: Character) -> tuple[int, ...]:
@@ -64,11 +64,12 @@ def check_level(house: House, trade: str, level: int) -> None:
 def usual_figures(house: House, sheet: Mapping[str, Any]) -> dict[str, int]:
     """What each figure would be, going by the rest of the sheet."""
     trade, level = CLASSES.under(house)[sheet["character_class"]], sheet["level"]
-    each_level = max(1, (trade.hit_die + 2) // 2 + modifier(house, sheet["constitution"]))
+    hit_die = trade.hit_die if level else HIRELING_HIT_DIE
+    each_level = max(1, (hit_die + 2) // 2 + modifier(house, sheet["constitution"]))
     return _following(house, *(sheet[cause] for cause in _CAUSES[1:])) | {
-        "xp": (0, *trade.xp)[min(level - 1, len(trade.xp))],
+        "xp": (0, 0, *trade.xp)[min(level, len(trade.xp) + 1)],
         "max_hp": max(0, sheet["hp"] or 0)
-        or each_level * min(9, level) + trade.hp_past_9 * max(0, level - 9),
+        or each_level * min(9, level or 1) + trade.hp_past_9 * max(0, level - 9),
     }
 
 

@@ -15,7 +15,7 @@ Score = Annotated[int, About(low=3, high=18)]
 class CharacterSheet(Record, frozen=True):
     name: str
     character_class: str = "fighter"
-    level: Annotated[int, About(low=1, high=100)] = 1
+    level: Annotated[int, About("0 is a hireling, who takes half a share", 0, 100)] = 1
     hp: Annotated[int | None, About(low=-1_000, high=10_000)] = None
     max_hp: Annotated[int | None, About(low=1, high=10_000)] = None
     ac: Annotated[int | None, About("Ascending; left out, it follows from armour", 0, 100)] = None

@@ -11,6 +11,7 @@ from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
 
 Score = Annotated[int, About("An ability score", 3, 18)]
 Level = Annotated[int, About("The character's level", 1, 36)]
+AnyLevel = Annotated[int, About("The character's level, or 0 for a hireling", 0, 36)]
 Prime = Literal["strength", "intelligence", "wisdom", "dexterity"]
 
 
@@ -85,6 +86,17 @@ CLASSES = ByName("classes", CharacterClass)
 XP_ADJUSTMENTS = ByNumber("xp-adjustments", Adjustment)
 PRIME_PAIRS = ByName("prime-pairs", PrimePair)
 SAVES = ByNumber("saves", SaveTargets)
+
+HIRELING_TO_HIT = -1
+HIRELING_HIT_DIE = 4
+HIRELING_XP = 500
+"""What takes a character of level 0 to level 1."""
+
+
+def save_targets(dice: Dice, level: int) -> SaveTargets:
+    """Level 0 needs 2 more than level 1, as Basic's normal human does beside its fighter."""
+    row = SAVES(dice)[max(1, level)]
+    return row if level else SaveTargets(*(getattr(row, kind) + 2 for kind in row.__struct_fields__))
 
 
 @rule
@@ -191,7 +203,7 @@ SAVE_SCORES = {"might": "Strength", "fortitude": "Constitution", "dodge": "Dexte
 def save(
     dice: Dice,
     kind: Literal["might", "fortitude", "dodge", "deflect", "will"],
-    level: Level = 1,
+    level: AnyLevel = 1,
     score: Annotated[Score, "The score that goes with the save. Deflect has none"] = 10,
     shield: Annotated[int, About("The shield's bonus to armour class, for Deflect", 0, 20)] = 0,
     bonus: Annotated[int, house_rule("Anything else that helps or hinders")] = 0,
@@ -206,12 +218,12 @@ def save(
     Reading: Might adds Strength, Fortitude Constitution, Dodge Dexterity and Will Wisdom.
 
     Ours: The targets. They are a Basic fighter's, against paralysis, poison, breath, wands and
-    spells in that order, and serve every class.
+    spells in that order, and serve every class. A hireling of level 0 needs 2 more than at level 1.
 
     Chart: --measure saved --over kind --over level=1..13:3
 
     Example: --kind deflect --level 4 --shield 1 --faces 10
     """
     plus = {"shield": shield} if kind == "deflect" else {SAVE_SCORES[kind]: ABILITIES(dice)[score].modifier}
-    target = getattr(SAVES(dice)[level], kind)
+    target = getattr(save_targets(dice, level), kind)
     return Save(dice.check("d20", target, kind.capitalize(), plus | {"bonus": bonus}))

@@ -9,7 +9,7 @@ from hearthrule.engine.rule.parameters import About, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee
 from hearthrule.errors import InputError, plural
-from hearthrule.rulebook.characters import Level, Score, save
+from hearthrule.rulebook.characters import AnyLevel, Score, save
 from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
 
 PoolSize = Annotated[int, About("Hit Dice now in the pool", 0, 100)]
@@ -132,7 +132,7 @@ class Rest(Record, frozen=True):
 @rule
 def rest(
     dice: Dice,
-    level: Level,
+    level: AnyLevel,
     pool: PoolSize,
     regain: Annotated[Fraction, house_rule("The share of a full pool that comes back")] = Fraction(1, 2),
     healing: Annotated[Notation, house_rule("Hit points healed")] = "1d3",
@@ -206,7 +206,7 @@ class Poisoning(Record, frozen=True):
 def poison(
     dice: Dice,
     kind: Annotated[str, NameFrom(POISONS)],
-    level: Level = 1,
+    level: AnyLevel = 1,
     score: Annotated[Score, "Constitution"] = 10,
     bonus: Annotated[int, house_rule("Anything else that helps or hinders the save")] = 0,
 ) -> Poisoning:

@@ -1,11 +1,15 @@
 """Treasure, experience and levels."""
 
+import re
+from contextlib import suppress
 from copy import copy
-from typing import Annotated
+from typing import Annotated, Any
 
 from hearthrule.campaign.actions.fields import Member, refuse_dead
 from hearthrule.campaign.figures import next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
+from hearthrule.dice.expression import expression
+from hearthrule.engine.rule.kinds import DiceText, Unfit, Whole
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
 from hearthrule.fight.ending import close_encounter, earned_xp, is_over
@@ -13,47 +17,91 @@ from hearthrule.fight.sheet import slots_after
 from hearthrule.rulebook.basic import hit_points
 from hearthrule.rulebook.characters import award_xp
 
+_MOST = 10**9
+
+
+class _Coins(DiceText):
+    """As a book prints it, such as `2d6 x 1,000 gp`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wanted = f"a whole number up to {_MOST:,}, or dice such as 2d6x100"
+
+    def read(self, value: Any) -> str:
+        if isinstance(value, str):
+            value = re.sub(r"(?i) ?(?:gp|gold)$", "", value.strip())
+        with suppress(Unfit):
+            return str(Whole(0, _MOST).read(value))
+        notation = super().read(re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", str(value)))
+        if not expression(notation).has_dice:
+            raise Unfit
+        return notation
+
 
 def award(
     play: Play,
     xp: Annotated[
-        int | None, About("For the whole party. If left out, what the beaten foes are worth", 0, 10**9)
+        int | None, About("For the whole party. If left out, what the beaten foes are worth", 0, _MOST)
     ] = None,
-    gold: Annotated[int, About("Treasure to share. Each piece is also worth 1 XP", 0, 10**9)] = 0,
+    gold: Annotated[str, _Coins(), "Treasure to share. Each piece is also worth 1 XP"] = "0",
     who: Annotated[tuple[Member, ...], "If left out, everyone alive"] = (),
 ) -> str:
-    """Share out experience and gold. Each share is adjusted by the prime requisite. It closes a finished encounter."""
+    """Share out experience and gold. Each share is adjusted by the prime requisite. It closes a finished encounter.
+
+    A hireling of level 0 takes half a share of both.
+    """
     party = list({one.name: one for one in map(play.character, who)}.values()) or play.living
     finished = play.world.encounter is not None and is_over(play)
-    total = gold + (xp if xp is not None else earned_xp(play) if finished else play.world.unawarded)
-    if not (total or finished):
+    is_rolled, pieces = not gold.isdecimal(), _gold(play, gold)
+    total = pieces + (xp if xp is not None else earned_xp(play) if finished else play.world.unawarded)
+    if not (total or finished or is_rolled):
         raise InputError("There is nothing to award. Give some xp or gold.")
     if finished:
         close_encounter(play)
     if finished or xp is None:
         play.world.unawarded = 0
-    gains = []
-    for place, one in enumerate(party):
+    gains, shares = [], [2 if one.level else 1 for one in party]
+    for one, share, coins in zip(party, shares, _divided(pieces, shares), strict=True):
         refuse_dead(one)
         scores = {name: getattr(one, name) for name in ("strength", "intelligence", "wisdom", "dexterity")}
         gained = play.by(
             award_xp,
             one.name,
-            xp=total // len(party),
+            xp=total * share // sum(shares),
             prime=None,
             character_class=one.character_class,
             **scores,
         ).xp
         one.xp += max(0, gained)
-        one.gold += gold // len(party) + (place < gold % len(party))
+        one.gold += coins
         gains.append(f"{one.name} {gained:,}")
     rising = ready_to_rise(play, party)
-    shared = f" {gold:,} gold is shared." * bool(gold)
+    shared = f" {pieces:,} gold is shared." * bool(pieces or is_rolled)
+    if 2 in shares and (hirelings := [one.name for one in party if not one.level]):
+        shared += f" Half a share for {listing(hirelings)}."
     return f"XP: {listing(gains)}.{shared}" + f" Ready for a new level: {listing(rising)}." * bool(rising)
 
 
+def _gold(play: Play, given: str) -> int:
+    gold = int(given) if given.isdecimal() else play.total(given, "", "gold")
+    if gold > _MOST:
+        raise InputError(f"{gold:,} gold is past the limit of {_MOST:,}.", parameter="gold")
+    return gold
+
+
+def _divided(gold: int, shares: list[int]) -> list[int]:
+    """The odd coins go to the full shares first, in the party's order."""
+    coins = [gold * share // sum(shares) for share in shares]
+    for place in sorted(range(len(shares)), key=lambda place: -shares[place])[: gold - sum(coins)]:
+        coins[place] += 1
+    return coins
+
+
 def level_up(play: Play, who: Member) -> str:
-    """Gain a level that has been earned: hit points, a Hit Die, and any new slots."""
+    """Gain a level that has been earned: hit points, a Hit Die, and any new slots.
+
+    From level 0 the class's Hit Die replaces the hireling's hit points, if it is better.
+    """
     one = play.character(who)
     refuse_dead(one)
     needed = next_level_at(play, one)
@@ -72,7 +120,7 @@ def level_up(play: Play, who: Member) -> str:
         from_level=one.level,
         constitution=one.constitution,
     ).hp
-    gained = max(0, gained)
+    gained = max(0, gained if one.level else gained - one.max_hp)
     one.level, one.pool, one.max_hp, one.hp = (
         one.level + 1,
         one.pool + 1,

@@ -212,7 +212,10 @@ class LinkedTable:
         found = self._among.named(link.name, self.table) if link.name else [self]
         if len(found) != 1 or (found == [self] and not seems_to_ask(link.written)):
             return None
-        rows, ignored = found[0]._joined, set()
+        rows = found[0]._joined
+        if link.dice and _spelt(link.dice) != _spelt(rows.dice):
+            return None
+        ignored: set[int] = set()
         for low, high in link.ignoring:
             spans = {band: rows.band_span(band) for band, places in enumerate(rows.covering) if places}
             touched = {band: span for band, span in spans.items() if span.low <= high and low <= span.high}
@@ -228,6 +231,10 @@ def refuse_no_dice(table: Table[str]) -> None:
             f"The table {table.name} names no dice, and its rows do not settle them. "
             "Write the dice, such as d20 or 2d6, above its numbers."
         )
+
+
+def _spelt(dice: str) -> str:
+    return re.sub("^1d", "d", dice.lower().replace("%", "100"))
 
 
 def _bare(name: str) -> str:

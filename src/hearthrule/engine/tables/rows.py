@@ -21,6 +21,8 @@ class Link(NamedTuple):
     is_distinct: bool = False
     is_sure: bool = True
     """Whether it can only mean a table, so that to have none of that name is an error."""
+    dice: str = ""
+    """What it says to roll there, if it says."""
 
 
 class Chance(NamedTuple):
@@ -45,7 +47,10 @@ _ASKS = _pattern(
     r"\bre-?roll|\broll (?:again|twice|thrice|\S{1,9} (?:more )?times|(?:\S{1,9} ){0,2}on)\b|`dice"
     r"|[0-9] ?(?:%|percent|in[ -][0-9]{1,3}) ?(?::|chance)|\([0-9]{1,3}%\)"
 )
-_DEPENDS = _pattern(r"\b(?:if|when|whenever|unless|until|while|each|every|per|may|can|must|either|on an?)\b")
+_DEPENDS = _pattern(
+    r"\b(?:if|when|whenever|unless|until|while|each|every|per|may|can|must|either"
+    r"|on an? (?:[0-9]+|odd|even|success(?:ful)?|fail(?:ed|ure)?|hit|miss|roll))\b"
+)
 
 _ODDS = (
     r"(?:also,? )?(?:there(?:['\u2019]s| is) )?(?:an? )?"
@@ -75,7 +80,7 @@ _RIDER = (
 )
 _LAST_RIDER = _pattern(_RIDER)
 _ORDER = _pattern(
-    rf"(?P<verb>re-?roll|roll)(?P<again> again)?(?: (?P<times>{_TIMES})(?: more| again)?)?"
+    rf"(?P<verb>re-?roll|roll)(?P<again> again)?(?: (?P<times>{_TIMES})(?: more| again)?| (?:an? )?(?P<dice>[0-9]?d[0-9%]{{1,4}})(?= on))?"
     rf"(?: on (?P<name>.{{1,220}}?)(?: below| above)?(?:,? (?P<later>{_TIMES})| again)?(?: instead)?)?"
 )
 _VERB = _pattern(
@@ -213,7 +218,8 @@ def _in_a_sentence(text: str, start: int) -> Link | None:
 
 
 def _order(written: str, is_marked: bool = False) -> Link | None:
-    words, riders = written, []
+    words = written
+    riders: list[re.Match[str]] = []
     while len(riders) < 3 and (rider := _LAST_RIDER.search(words)):
         words = words[: rider.start()]
         riders.append(rider)
@@ -233,9 +239,10 @@ def _order(written: str, is_marked: bool = False) -> Link | None:
         tuple(
             _span(one) for rider in riders for one in re.findall(_NUMBERS, (rider["numbers"] or "").lower())
         ),
-        any(rider["own"] for rider in riders),
+        any(rider["own"] or (rider["distinct"] and not name) for rider in riders),
         any(rider["distinct"] for rider in riders),
         is_named and not _VAGUE.search(name),
+        found["dice"] or "",
     )
 
 
