@@ -10,7 +10,7 @@ from campaigns import next_step, snapshot, who
 from hearthrule import InputError, odds
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.party import add_character, edit_character
-from hearthrule.campaign.saved_targets import as_table, table_text
+from hearthrule.campaign.saved_targets import SavedIn, as_table
 from hearthrule.campaign.sightings import foes_in
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.fight.figures import arms
@@ -65,7 +65,7 @@ def test_a_table_from_before_links_still_rolls(demo):
 
 def test_the_finished_text_has_odds_on_any_dice(halls):
     with halls.look() as play:
-        found = odds(Rule(lambda dice: table_text(play.ledger, "Halls", dice)))
+        found = odds(Rule(lambda dice: SavedIn(play.ledger).row("Halls", dice)))
     assert (found["7 wolves"], found["an ogre"], found["Nothing"]) == tuple(
         Fraction(1, n) for n in (18, 24, 8)
     )
@@ -85,6 +85,22 @@ def test_what_a_table_names_waits_to_be_met_until_time_passes(halls):
     assert next_step(halls) == "join"
     halls.undo(4)
     assert snapshot(halls) == before
+
+
+@pytest.mark.parametrize(
+    ("faces", "words", "foes", "step"),
+    [
+        ("1 1 2", "3 wolves. 3 \u00d7 Moor wolf.", 3, None),
+        ("2", "1 turn passes", 0, "meet"),
+        ("3 2 99 3 1 4", "Nothing. 4 coins.", 0, "travel"),
+    ],
+)
+def test_a_rule_in_words_meets_what_a_table_names(halls, faces, words, foes, step):
+    halls.save_rules('rule Wanderers\nwhen a turn passes\nmeet table("Halls")')
+    assert words in halls.play("travel", turns=2, dice={"Wanderers": faces}).summary
+    with halls.look() as play:
+        assert len(play.foes) == foes
+    assert step in (None, next_step(halls))
 
 
 def test_the_command_line_suggests_the_command(run):

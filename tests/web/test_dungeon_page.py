@@ -34,7 +34,8 @@ def test_a_dungeon_turn_needs_no_paper(screen):
     screen.press("Save")
 
     roll(screen, "2")
-    screen.press("Meet ? \u00d7 Cellar goblin", "link")
+    screen.press("Meet Cellar goblin (how many?)", "link")
+    screen.press("Meet")
     screen.sees("Say how many")
     roll(screen, "3 1 3 4 4 2 5")
     screen.sees("Wandering monsters: 7 wolves; 500 gp", ".last")

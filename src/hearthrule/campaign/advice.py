@@ -2,11 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from hearthrule.campaign.bestiary import UNKNOWN_NUMBER
 from hearthrule.campaign.figures import ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.errors import listing, plural
 from hearthrule.fight.ending import earned_xp
+from hearthrule.fight.records import UNKNOWN_NUMBER
 from hearthrule.fight.rounds import next_step
 
 
@@ -28,7 +28,11 @@ def sightings(play: Play) -> list[Suggestion]:
     (clock, foes), encounter = play.world.sighted or (None, ""), play.world.encounter
     if clock != play.world.clock or all(one.dead for one in play.party) or (encounter and encounter.costs):
         return []
-    named = listing(one.replace(" ", " \u00d7 ", 1) for one in foes.split(" + "))
+    kinds = (one.partition(" ") for one in foes.split(" + "))
+    named = listing(
+        f"{name} (how many?)" if number == UNKNOWN_NUMBER else f"{number} \u00d7 {name}"
+        for number, _, name in kinds
+    )
     action, words = (
         ("meet", f"Meet {named}")
         if not encounter or next_step(play) in ("won", "escaped")

@@ -9,10 +9,8 @@ import msgspec
 
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.errors import InputError, listing, nearest, quote
-from hearthrule.fight.records import key_of
+from hearthrule.fight.records import UNKNOWN_NUMBER, key_of
 from hearthrule.readers.monsters.stats import Monster
-
-UNKNOWN_NUMBER = "?"
 
 _BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)
 _NUMBERED = re.compile(

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.sightings import foes_in
 from hearthrule.campaign.state import SavedRule, SavedTable
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.house import House
@@ -97,6 +98,9 @@ class SavedIn(Saved):
 
     def kinds(self, text: str) -> Kinds:
         return list(find_kinds(self._ledger, text))
+
+    def foes_in(self, text: str) -> str:
+        return foes_in(self._ledger, text)
 
     def table(self, name: str) -> Rule:
         if name not in self._tables:

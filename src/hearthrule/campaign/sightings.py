@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from hearthrule.campaign.bestiary import UNKNOWN_NUMBER, all_monsters, starters
+from hearthrule.campaign.bestiary import all_monsters, starters
 from hearthrule.campaign.ledger import Ledger
+from hearthrule.fight.records import UNKNOWN_NUMBER
 from hearthrule.readers.monsters.stats import Monster
 
 _WORD = re.compile(r"[-+]?[0-9]+(?:,[0-9]{3})+|(?:(?<!\S)-)?\w+(?:[-+\u2013'\u2019]\w+)*|\S")

@@ -42,7 +42,7 @@ def on_campaign(command: Callable[..., Entry | None]) -> Callable[..., None]:
 
 
 def _told(campaign: Campaign, entry: Entry) -> str:
-    if entry.action == "roll":
+    if entry.params is not None:
         with campaign.look() as play:
             if steps := sightings(play):
                 return f"{entry}\n{next_text(steps)}"

@@ -17,6 +17,9 @@ class Saved:
     def kinds(self, text: str) -> Kinds:
         raise InputError("Monsters come from a campaign's bestiary. Save this rule in one to try it.")
 
+    def foes_in(self, text: str) -> str:
+        return ""
+
     def row(self, table: str, dice: Dice) -> str:
         raise InputError(f"The table {table} must come from a campaign. Save this rule in one to try it.")
 

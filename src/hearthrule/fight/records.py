@@ -12,6 +12,8 @@ from hearthrule.readers.monsters.stats import Monster, Strike
 
 ROUNDS_IN = {"round": 1, "turn": 60, "hour": 360, "day": 8_640, "week": 60_480}
 MAX_CREATURES = 500
+UNKNOWN_NUMBER = "?"
+"""Of monsters that a table names, until the game master says how many."""
 
 Side = Literal["party", "foes"]
 Alertness = Literal["alert", "relaxed", "distracted", "asleep"]
@@ -153,6 +155,11 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     """Those of the whole party."""
     sighted: tuple[int, str] | None = None
     """The round in which a table last named monsters that are yet to be met, and who they are."""
+
+    @property
+    def is_held_up(self) -> bool:
+        """Whether foes are here, or have just been named and wait to be met."""
+        return bool(self.encounter or (self.sighted and self.sighted[0] == self.clock))
 
     @property
     def scene(self) -> list[str]:

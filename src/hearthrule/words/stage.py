@@ -14,7 +14,15 @@ from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field
 from hearthrule.fight.figures import modifier
-from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of, time_left
+from hearthrule.fight.records import (
+    ROUNDS_IN,
+    UNKNOWN_NUMBER,
+    Character,
+    Condition,
+    Creature,
+    key_of,
+    time_left,
+)
 from hearthrule.fight.sheet import set_figure
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE
@@ -38,13 +46,14 @@ def stage_of(field: Field) -> "Stage":
 
 
 class Stage:
-    __slots__ = ("_known", "_running", "_steps", "amount", "calls", "dice", "field")
+    __slots__ = ("_known", "_rows", "_running", "_steps", "amount", "calls", "dice", "field")
 
     dice: Dice
 
     def __init__(self, field: Field) -> None:
         self.field = field
         self._known: dict[str, Any] = {}
+        self._rows: set[str] = set()
         self._running: list[WordRule] = []
         self._steps = self.calls = self.amount = 0
         self.dice = None  # type: ignore[assignment]  # until a rule runs
@@ -205,8 +214,15 @@ class Stage:
             self.say(f"Time passes: {time_left(passed)}.")
 
     def meet(self, monsters: str) -> None:
-        """They join a fight that is on."""
+        """They join a fight that is on. A table's result is told whole, and need not name any."""
         field = self.field
+        if monsters in self._rows:
+            self.say(monsters if monsters.endswith((".", "!", "?")) else f"{monsters}.")
+            monsters = field.saved.foes_in(monsters)
+            if UNKNOWN_NUMBER in monsters:
+                field.world.sighted = field.world.clock, monsters
+            if not monsters or UNKNOWN_NUMBER in monsters:
+                return
         if not (kinds := field.saved.kinds(monsters)):
             return
         if (encounter := field.world.encounter) and not encounter.has_ended:
@@ -219,7 +235,8 @@ class Stage:
 
     def table(self, name: str) -> str:
         self.spend(_STEPS_AN_EFFECT)
-        return self.field.saved.row(name, self.dice)
+        self._rows.add(row := self.field.saved.row(name, self.dice))
+        return row
 
     def _aside(self, work: Callable[..., T], *arguments: Any) -> T:
         """Something that rolls and tells for itself, in the middle of a rule."""

@@ -39,7 +39,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             one.next_watch = world.clock + wait * ROUNDS_IN["turn"]
         news += pass_time(play, ROUNDS_IN["turn"])
         happen(play, "a turn passes")
-        if world.encounter:
+        if world.is_held_up:
             break
     alert = [one.name for one in party if one.alertness == "alert"]
     guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
@@ -71,7 +71,7 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
     for day in range(days):
         news += pass_time(play, ROUNDS_IN["day"] if day else 8 * ROUNDS_IN["hour"])
         happen(play, "the party rests")
-        if play.world.encounter:
+        if play.world.is_held_up:
             return " ".join([f"The party's rest is broken, at {time_of(play.world.clock)}.", *news])
         for one in [one for one in play.party if not one.dead] if day or play.news else play.living:
             one.slots, one.next_watch = full_slots(play.house, one), 0
