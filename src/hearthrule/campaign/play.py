@@ -197,6 +197,8 @@ class Play:
             rolled = roll_and_tell(target.given(params), hand)
             steps = [step for step in rolled.steps if step.dice or not role]
         else:
+            # Nobody can know beforehand which dice follow a table's own, so they are all given as the table's.
+            hand.role = target.name if target.with_verdict else role
             rolled = roll_rule(
                 target,
                 target.bind((), params, self.house),

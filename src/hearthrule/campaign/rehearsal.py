@@ -99,6 +99,9 @@ class Rehearsal(Play):
         rolled = super().thrown(target, params, who, role)
         if not (before or self.preview.first_odds) and self.hand.casts:
             self.preview.first_odds = partial(self._odds, target, params, self._least)
+        if isinstance(target, Rule) and target.with_verdict:
+            # Only a table's first dice are sure to be thrown.
+            self.preview.casts = self.hand.casts[: before + len(rolled.steps[0].dice)]
         return rolled
 
     def _odds(self, target: Rule | Expression, params: Mapping[str, Any], least: int | None) -> Odds:

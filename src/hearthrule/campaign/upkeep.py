@@ -136,7 +136,10 @@ def has_table(play: Play, table: Table[str]) -> bool:
 
 
 def _as_saved(table: Table[str]) -> SavedTable:
-    rows, aliases = saved_rows(table.entries), dict.fromkeys(table.aliases)
+    rows, aliases = (
+        saved_rows(table.entries),
+        dict.fromkeys(one for one in table.aliases if one != table.name),
+    )
     return SavedTable(
         name=table.name,
         dice=table.dice,

@@ -43,7 +43,7 @@ def award(
     xp: Annotated[
         int | None, About("For the whole party. If left out, what the beaten foes are worth", 0, _MOST)
     ] = None,
-    gold: Annotated[str, _Coins(), "Treasure to share. Each piece is also worth 1 XP"] = "0",
+    gold: Annotated[str, _Coins(), "Such as 400 or 2d6x100. Each piece is also worth 1 XP"] = "0",
     who: Annotated[tuple[Member, ...], "If left out, everyone alive"] = (),
 ) -> str:
     """Share out experience and gold. Each share is adjusted by the prime requisite. It closes a finished encounter.

@@ -80,7 +80,8 @@ _RIDER = (
 )
 _LAST_RIDER = _pattern(_RIDER)
 _ORDER = _pattern(
-    rf"(?P<verb>re-?roll|roll)(?P<again> again)?(?: (?P<times>{_TIMES})(?: more| again)?| (?:an? )?(?P<dice>[0-9]?d[0-9%]{{1,4}})(?= on))?"
+    rf"(?P<verb>re-?roll|roll)(?P<again> again)?(?: (?P<times>{_TIMES})(?: more| again)?"
+    r"| (?:an? )?(?P<dice>[0-9]?d[0-9%]{1,4})(?= on))?"
     rf"(?: on (?P<name>.{{1,220}}?)(?: below| above)?(?:,? (?P<later>{_TIMES})| again)?(?: instead)?)?"
 )
 _VERB = _pattern(

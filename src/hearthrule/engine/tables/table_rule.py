@@ -44,13 +44,7 @@ def table_rule(table: Table[str], among: TableSet | None = None) -> Rule:
 
     def in_full(dice: Dice, modifier: Modifier = 0) -> tuple[str, str]:
         sound_with(modifier)
-        if not isinstance(dice, Roller):
-            return finish(dice, first, modifier)
-        # Nobody can know beforehand which dice will follow, so real ones are all given as the table's.
-        role, dice.tray.role = dice.tray.role, dice.tray.role or table.name
-        found = finish(dice, first, modifier)
-        dice.tray.role = role
-        return found
+        return finish(dice, first, modifier)
 
     def on_table(dice: Dice, modifier: Modifier = 0) -> str:
         if isinstance(dice, Roller):
