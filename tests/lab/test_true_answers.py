@@ -120,6 +120,8 @@ def test_the_card_gives_a_rule_of_your_own_its_settings_and_odds():
 def test_the_card_gives_a_table_its_rows():
     words = card(table_rule(Table("Weather", [(Span(1, 1), "Hail"), (Span(2, 4), "Drizzle")], "d4")))
     assert "1 Hail (25%) 2-4 Drizzle (75%)" in words
+    words = card(table_rule(Table("Weather", [(Span(1, 1), "Roll again"), (Span(2, 4), "Hail")], "d4")))
+    assert "1 Roll again 2-4 Hail" in words
 
 
 def test_the_cards_title_is_never_cut():

@@ -169,9 +169,9 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
 
 
 def _own_table(rule: Rule, table: Table[str], house: House, limits: Limits | None) -> Iterator[Piece]:
-    """Each row, with its chance unless rows overlap or repeat."""
+    """Each row, with its chance unless rows overlap, repeat or hand the roll on."""
     rows = [[str(span), text] for span, text in table.entries]
-    if not table.together and len(set(table.rows)) == len(rows):
+    if not table.together and rule.outcomes == table.rows and len(set(table.rows)) == len(rows):
         found = Solver(limits, house).odds(rule, {})
         rows = [[span, f"{text} ({brief(Reading(found[text], found.kind), True)})"] for span, text in rows]
     yield Piece("list", cells=[[table.dice, "result"], *rows])

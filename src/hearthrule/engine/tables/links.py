@@ -1,6 +1,7 @@
 """The tables that can name one another, and what stops a roll from following their links."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -217,8 +218,8 @@ class LinkedTable:
             return None
         ignored: set[int] = set()
         for low, high in link.ignoring:
-            spans = {band: rows.band_span(band) for band, places in enumerate(rows.covering) if places}
-            touched = {band: span for band, span in spans.items() if span.low <= high and low <= span.high}
+            bands = range(bisect_right(rows.cuts, low), bisect_right(rows.cuts, high) + 1)
+            touched = {band: rows.band_span(band) for band in bands if rows.covering[band]}
             if not touched or any(span.low < low or high < span.high for span in touched.values()):
                 return None
             ignored |= touched.keys()

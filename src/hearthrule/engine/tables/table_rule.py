@@ -3,7 +3,6 @@
 import math
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
 from typing import Annotated
 
 from hearthrule.engine.roll.roller import Roller
@@ -52,44 +51,45 @@ def table_rule(table: Table[str], among: TableSet | None = None) -> Rule:
         return _last_row(dice, sound_with(modifier), modifier)
 
     summary = f"A random table of {plural(len(table.rows), 'row')}, rolled with {table.dice or 'no dice'}."
-    notes, outcomes = table.notes, table.rows[:20]
+    notes, outcomes = table.notes, table.rows
     with suppress(InputError):
         if any(not isinstance(piece, str) for pieces in first.asking.values() for piece in pieces):
-            notes, outcomes = (*notes, _ODDS_OF), _some_last_rows(first)
+            notes = (*notes, _ODDS_OF)
+        if any(map(first.hands_on, first.asking)):
+            outcomes = _last_rows(first)
     on_table.__doc__ = "\n\n".join([summary, *(f"Reading: {note}" for note in notes)])
     described = Rule(on_table)
     described.name, described.notes, described.outcomes = table.name, notes, outcomes
-    described.with_verdict = Rule(in_full)
+    described.table, described.with_verdict = table, Rule(in_full)
     return described
 
 
 def _last_row(dice: Dice, tables: list[LinkedTable], modifier: int) -> str:
     """Nothing else can change the outcome, so the odds need follow only the rows that hand the roll on."""
-    band = land(dice, tables[0], modifier).band
-    if not tables[0].hands_on(band):
-        return tables[0].rows.in_band(band)
-    at, band = dice.repeat(
-        lambda dice, state: _onward(dice, tables, *state),
-        (0, band),
-        lambda state: not tables[state[0]].hands_on(state[1]),
-    )
-    return tables[at].rows.in_band(band)
+    state = _rolled_on(dice, tables, 0, modifier)
+    if state[1] < 0:
+        state = dice.repeat(
+            lambda dice, now: _rolled_on(dice, tables, now[0]), state, lambda now: now[1] >= 0
+        )
+    return tables[state[0]].rows.in_band(state[1])
 
 
-def _onward(dice: Dice, tables: list[LinkedTable], at: int, band: int) -> tuple[int, int]:
-    onward = tables[at].hands_on(band) or tables[at]
-    return tables.index(onward), land(dice, onward).band
+def _rolled_on(dice: Dice, tables: list[LinkedTable], at: int, modifier: int = 0) -> tuple[int, int]:
+    """A table's place and the band where the roll ends, or the place of the next table and -1."""
+    band = land(dice, tables[at], modifier).band
+    onward = tables[at].hands_on(band)
+    return (tables.index(onward), -1) if onward else (at, band)
 
 
-def _some_last_rows(first: LinkedTable) -> tuple[str, ...]:
+def _last_rows(first: LinkedTable) -> tuple[str, ...]:
     tables, rows = [first], []
-    for one in islice(tables, 20):
+    for one in tables:
         for band in one.bands if one.rows else ():
             if not (onward := one.hands_on(band)):
                 rows.append(one.rows.in_band(band))
             elif onward not in tables:
                 tables.append(onward)
-    return tuple(dict.fromkeys(rows))[:20]
+    return tuple(dict.fromkeys(rows))
 
 
 def _stretched(table: Table[str]) -> Table[str]:
