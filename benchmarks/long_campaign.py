@@ -57,7 +57,7 @@ def steps(campaign: Campaign) -> Iterator[tuple[str, dict[str, Any]]]:
             with campaign.look() as play:
                 if not play.world.encounter:
                     break
-                action, _, params, _ = suggestions(play)[0]
+                action, _, params = suggestions(play)[0]
             yield action, params
 
 

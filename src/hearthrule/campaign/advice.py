@@ -14,8 +14,11 @@ class Suggestion(NamedTuple):
     action: str
     words: str
     params: dict[str, Any] = {}  # noqa: RUF012 (never changed)
-    is_open: bool = False
-    """Whether something in `params` has yet to be settled."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a number of monsters has yet to be settled."""
+        return UNKNOWN_NUMBER in self.params.get("monsters", "")
 
 
 def suggestions(play: Play) -> list[Suggestion]:
@@ -38,7 +41,7 @@ def sightings(play: Play) -> list[Suggestion]:
         if not encounter or next_step(play) in ("won", "escaped")
         else ("join", f"Bring in {named}")
     )
-    return [Suggestion(action, words, {"monsters": foes}, UNKNOWN_NUMBER in foes)]
+    return [Suggestion(action, words, {"monsters": foes})]
 
 
 def _usual_steps(play: Play) -> list[Suggestion]:

@@ -186,8 +186,8 @@ def _screen(form: Form) -> Page:
 
 
 def _button(play: Play, suggestion: Suggestion) -> Button:
-    name, words, params, is_open = suggestion
-    needs_form = is_open or any(
+    name, words, params = suggestion
+    needs_form = suggestion.is_open or any(
         item.default is REQUIRED and item.name not in params for item in actions()[name].parameters
     )
     # A longer journey has the same odds at each turn.
