@@ -1,11 +1,15 @@
 """Sweeps, studies and charts."""
 
+from collections.abc import Callable
+from functools import partial
+
 from benchmarks import workloads
 from benchmarks.fresh import measure
 from benchmarks.plain_rules import plain_attack
 from benchmarks.report import Report, figure
 from benchmarks.workloads import Work
 from hearthrule import study, sweep
+from hearthrule.studies import studies
 from hearthrule.views.exhibits import sweep_exhibit
 from hearthrule.views.exports import export
 
@@ -13,9 +17,8 @@ _GRID = {"bonus": workloads.BONUSES, "ac": workloads.ARMOUR_CLASSES}
 _LARGE = {"bonus": range(500), "ac": range(200)}
 
 # A name, the work, and its goals in seconds and megabytes.
-_CASES = {
-    "the Iron Heroes table": (lambda: study("iron-heroes", duels=False), 1, None),
-    "the same with its 75 duels": (lambda: study("iron-heroes"), 20, None),
+_CASES: dict[str, tuple[Callable[[], object], int | None, int | None]] = {
+    **{f"the {name} study": (partial(study, name), 5, None) for name in studies()},
     "100,000 cells of an expression": (lambda: sweep("d20+bonus >= ac", over=_LARGE), None, 300),
     "100,000 cells of a user's rule": (lambda: sweep(plain_attack, over=_LARGE), None, 300),
     "100,000 cells of split-evade": (

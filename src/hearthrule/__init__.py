@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from hearthrule.housefile import load_house
     from hearthrule.lab.comparing import Variant, compare
     from hearthrule.lab.solving import solve
-    from hearthrule.lab.studies import study
     from hearthrule.lab.sweeping import sweep
+    from hearthrule.studies import study
     from hearthrule.words.rules import read_rule
 
 __version__ = "0.1.0"
@@ -67,7 +67,7 @@ _HOMES = {
     "errors": ("FaceError", "InputError", "NotationError", "RuleError"),
     "housefile": ("load_house",),
     "lab.comparing": ("Variant", "compare"),
-    "lab.studies": ("study",),
+    "studies": ("study",),
     "words.rules": ("read_rule",),
     "lab.solving": ("solve",),
     "lab.sweeping": ("sweep",),

@@ -8,13 +8,10 @@ from hearthrule import (
     Limits,
     Variant,
     compare,
-    odds,
     rule,
     solve,
-    study,
     sweep,
 )
-from hearthrule.lab.studies.bench import column
 
 
 def values(rows):
@@ -143,14 +140,3 @@ def test_compare_outcomes_and_sweeps():
     assert found.lines[0].gap == Fraction(29, 400)
     with pytest.raises(InputError, match="None of these has a parameter bonsu"):
         compare("2d6", "d12+bonus", bonsu=1)
-
-
-def test_a_study_follows_its_assumptions_and_the_house():
-    speed, stages, order = study("chases", catch=83, underdog=23, house={"chase": {"per_5ft": 1}})
-    assert speed.answer.startswith("+4 ")
-    assert "present +1" in speed.answer
-    assert "is 1 stage," in stages.answer
-    assert max(column(order.evidence, 0).values()) == Fraction(150391, 256000)
-    [exact, _] = study("iron-heroes", strength=16, duels=False)
-    assert column(exact.evidence, 0)[15] == odds("rounds-to-kill", level=15, strength=16).of("rounds").mean
-    assert float(column(exact.evidence, 2)[10]) == pytest.approx(5.012531712619)

@@ -15,8 +15,8 @@ from serving import served
 from hearthrule import Campaign
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.demo import start_demo
-from hearthrule.lab.studies import studies
 from hearthrule.rulebook import shipped_rules
+from hearthrule.studies import studies
 from hearthrule.web import workers
 from hearthrule.web.app import create_app
 from hearthrule.web.bench_form import MODES

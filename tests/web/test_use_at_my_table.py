@@ -56,6 +56,7 @@ PLAYED = {
     "evade least": (99, [WOLF], do("evade")),
     "surprise margin": (30, [], do("meet", monsters="moor wolf", bonus=15)),
     "surprise alone": ("yes", [], do("meet", monsters="moor wolf", faces=[10, 1, 1, 1, 9])),
+    "surprise group_rolls": (3, [], do("meet", monsters="3 moor wolves")),
     "stay-alert dc": (12, [], do("travel")),
     "stay-alert lockout": (1, [], do("travel", turns=6)),
     "fighter style": ("simple", *BLOW),

@@ -1,14 +1,20 @@
 """Running from a fight."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from hearthrule.errors import InputError
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import chase_speed
+from hearthrule.fight.figures import chase_speed, modifier
 from hearthrule.fight.records import Character, Foe
-from hearthrule.rulebook import running
+from hearthrule.rulebook import chases, running
+from hearthrule.rulebook.chases import Skill
+
+Way = Literal["flee", "chase", "outrun", "evade"]
+"""The rules that settle a flight, by the names of their actions."""
 
 ESCAPES = "the party escapes"
+_PREY_WINS = ("winner=prey", ESCAPES)
 
 
 def runners(field: Field) -> tuple[list[Character], list[Foe]]:
@@ -49,6 +55,68 @@ def flight_roll(field: Field, bonus: int = 0) -> running.Flight:
         snow=world.snow,
         bonus=bonus + setting(field.house, running.flee, "bonus"),
     )
+
+
+def dexterity_check(field: Field, one: Character) -> Skill:
+    return Skill(modifier(field.house, one.dexterity), "Dexterity")
+
+
+def wins_chase(
+    field: Field, speed: int, skills: tuple[Skill, ...], foe_skills: tuple[Skill, ...] = (), stages: int = 1
+) -> bool:
+    found = field.by(
+        chases.staged_chase,
+        "",
+        "",
+        _PREY_WINS,
+        predator_speed=max(foe.pace for foe in runners(field)[1]),
+        prey_speed=speed,
+        predator_skills=foe_skills or 0,
+        prey_skills=skills,
+        stages=stages,
+    )
+    return found.winner == "prey"
+
+
+def outruns(field: Field, cover: bool) -> bool:
+    party, foes = runners(field)
+    speed, one = pace_of(field, party)
+    found = field.by(
+        chases.open_chase,
+        "",
+        "",
+        _PREY_WINS,
+        predator_speed=max(foe.pace for foe in foes),
+        prey_speed=speed,
+        cover=cover,
+        prey_con=min(other.constitution for other in party),
+        prey_dex=one.dexterity,
+    )
+    return found.winner == "prey"
+
+
+def evasion_pace(field: Field) -> str:
+    party, foes = runners(field)
+    ours, theirs = pace_of(field, party)[0], min(foe.pace for foe in foes)
+    if ours == theirs or max(ours, theirs) < 2 * min(ours, theirs):
+        return "even"
+    return "party-twice" if ours > theirs else "pursuers-twice"
+
+
+def flight_by(field: Field, way: Way) -> running.Flight:
+    """The party keeps together. A chase is one Dexterity check, and open ground has cover. It changes nothing."""
+    if way == "flee":
+        return flight_roll(field)
+    party, foes = runners(field)
+    if way == "chase":
+        speed, one = pace_of(field, party)
+        escaped = wins_chase(field, speed, (dexterity_check(field, one),))
+    elif way == "outrun":
+        escaped = outruns(field, cover=True)
+    else:
+        pace = evasion_pace(field)
+        escaped = not running.is_caught(field, "", None, len(party), len(foes), field.world.forest, pace)
+    return running.Flight("clean" if escaped else "fight")
 
 
 def end_flight(field: Field, escaped: bool, free_round: bool = False) -> None:

@@ -15,7 +15,7 @@ from hearthrule.rulebook.surprises import Surprise, Watcher, surprise
 _SHOWN = ("surprised=party", "the party is surprised")
 
 
-def muster(field: Field, kinds: Kinds) -> list[Monster]:
+def muster(field: Field, kinds: Kinds) -> dict[Monster, int]:
     """Roll the foes' numbers and hit points, and put them in the field beside any that are there."""
     counts: dict[Monster, int] = {}
     for number, monster in kinds:
@@ -36,7 +36,7 @@ def muster(field: Field, kinds: Kinds) -> list[Monster]:
             foe.xp = _worth(foe)
         foe.conditions = []
         field.enlist(foe)
-    return list(counts)
+    return counts
 
 
 @lru_cache(maxsize=512)
@@ -85,10 +85,14 @@ def lookouts(field: Field, bonus: int = 0) -> tuple[Watcher, ...]:
     return tuple(watchers)
 
 
+def groups(counts: Mapping[Monster, int], state: Alertness) -> tuple[Watcher, ...]:
+    return tuple([Watcher(one.perception, state, one.name, count) for one, count in counts.items()])
+
+
 def meet(
     field: Field, kinds: Kinds, state: Alertness = "relaxed", tracker: bool = False, bonus: int = 0
 ) -> Surprise:
-    foes = tuple([Watcher(one.perception, state, one.name) for one in muster(field, kinds)])
+    foes = groups(muster(field, kinds), state)
     party, terrain = lookouts(field, bonus), field.world.terrain
     totals: Mapping[str, int] = {}
     if (

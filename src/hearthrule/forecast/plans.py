@@ -6,7 +6,7 @@ from hearthrule.errors import InputError
 from hearthrule.fight import rounds
 from hearthrule.fight.ending import end_fight
 from hearthrule.fight.field import Field
-from hearthrule.fight.flight import end_flight, flight_roll
+from hearthrule.fight.flight import Way, end_flight, flight_by
 from hearthrule.fight.rounds import Step, next_step
 from hearthrule.rulebook.running import Flight
 
@@ -65,13 +65,13 @@ def run(field: Field, flight: Flight) -> None:
     end_flight(field, flight.escaped, flight.result == "surprised")
 
 
-def played_out(field: Field, plan: Plan = "fight") -> Ending:
+def played_out(field: Field, plan: Plan = "fight", way: Way = "flee") -> Ending:
     """A party that is caught fights to the end."""
     needed, last = thresholds(field).get(plan), field.encounter.round + MOST_ROUNDS
     while (step := next_step(field)) not in RESULTS:
         if needed is not None and fallen(field) >= needed and may_run(field, step, plan == "run-now"):
             needed = None
-            run(field, flight_roll(field))
+            run(field, flight_by(field, way))
         elif field.encounter.round > last:
             raise stalemate()
         else:

@@ -136,11 +136,11 @@ def best_split(
         return [split for _, _, split in sorted(keys)[:top]]
 
     if advise == "party":
-        dice.note(f"Advice for the party, if the pursuers {_MODELS[pursuit]}. Ranked by {_AIMS[aim]}.")
+        dice.note(f"Advice for the party, if the pursuers {MODELS[pursuit]}. Ranked by {_AIMS[aim]}.")
         ranked = [judged(split, reply(split)) for split in party_ranking()]
     else:
         fleeing = groups or party_ranking()[0]
-        known = "has split as given" if groups else f"splits as is best when they {_MODELS[pursuit]}"
+        known = "has split as given" if groups else f"splits as is best when they {MODELS[pursuit]}"
         dice.note(f"Advice for the pursuers, if the party {known}. Ranked by {_AIMS[aim]}.")
         ranked = [
             judged(fleeing, bands)
@@ -149,7 +149,7 @@ def best_split(
     return Advice(tuple(ranked), judged((party,), (pursuers,)))
 
 
-_MODELS = {
+MODELS = {
     "proportion": "divide in proportion",
     "most-harm": "divide to do the most harm",
     "one-trail": "all follow one trail",

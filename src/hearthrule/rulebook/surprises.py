@@ -21,6 +21,7 @@ _STATES = {
     "unconscious": "asleep",
 }
 _DICE = {"alert": "2d20kh1", "relaxed": "d20", "distracted": "2d20kl1"}
+_COUNTED = re.compile(r"(.*[^\s,])\s+[x\u00d7] ?([1-9][0-9]{0,2})", re.IGNORECASE)
 _ENTRY = re.compile(
     r"(?:(?P<name>.*?)[\s:]*(?P<signed>[-+] ?[0-9]+)|"
     r"(?:(?P<plain_name>\D*?)[\s:]+)?(?P<plain>[0-9]+))(?P<state>\D*)"
@@ -28,21 +29,24 @@ _ENTRY = re.compile(
 
 
 class Watcher(Record, frozen=True):
-    """One creature, or a group of monsters that rolls as one."""
+    """One creature, or a group of monsters."""
 
     WANTED: ClassVar[str] = (
-        "a Perception modifier, with a name before and a state after if you like: Pim +5 alert"
+        "a Perception modifier, with a name, a state and a group's size if you like: Pim +5 alert, orcs +0 x4"
     )
 
     bonus: int
     state: str = "relaxed"
     name: str = ""
+    count: int = 1
 
     @classmethod
     def from_input(cls, value: object) -> "Watcher":
         if not isinstance(value, str):
             return cls(Whole().read(value))
-        typed = _ENTRY.fullmatch(plain_signs(value[:200]))
+        counted = _COUNTED.fullmatch(value[:200].strip())
+        entry, count = counted.groups() if counted else (value[:200], "1")
+        typed = _ENTRY.fullmatch(plain_signs(entry))
         if not typed or len(value) > 200:
             raise Unfit
         name, state = typed["name"] or typed["plain_name"] or "", typed["state"].strip(" ()").lower()
@@ -53,10 +57,13 @@ class Watcher(Record, frozen=True):
             name, state = first, last.lower()
         if state and state not in _STATES:
             raise Unfit(f"{state!r} is not a state.{did_you_mean(state, _STATES)}")
-        return cls(Whole().read(typed["signed"] or typed["plain"]), _STATES[state or "relaxed"], name)
+        return cls(
+            Whole().read(typed["signed"] or typed["plain"]), _STATES[state or "relaxed"], name, int(count)
+        )
 
     def __str__(self) -> str:
-        return f"{self.name} {self.bonus:+} {'' if self.state == 'relaxed' else self.state}".strip()
+        one = f"{self.name} {self.bonus:+} {'' if self.state == 'relaxed' else self.state}".strip()
+        return one if self.count == 1 else f"{one} x{self.count}"
 
 
 class Terrain(Record, frozen=True):
@@ -69,6 +76,12 @@ TERRAINS = ByName("terrains", Terrain)
 Surprised = Literal["party", "foes", "nobody"]
 Side = Annotated[tuple[Watcher, ...], About("One entry for each creature or group", 1, 500)]
 Ground = Annotated[str, NameFrom(TERRAINS), About("It sets the distance", follows="surprise")]
+GroupRolls = Annotated[
+    int,
+    house_rule(
+        "A group rolls once for each member, up to this many, and keeps the best", 1, 20, follows="surprise"
+    ),
+]
 
 
 class Surprise(Record, frozen=True):
@@ -104,6 +117,7 @@ def surprise(
     alone: Annotated[
         bool, house_rule("Judge each creature by its own total against the other side's best")
     ] = False,
+    group_rolls: GroupRolls = 1,
 ) -> Surprise:
     """When two sides meet in the open, Perception decides who is surprised and how far apart they are.
 
@@ -122,6 +136,9 @@ def surprise(
 
     Reading: The highest total counts as at least 1.
 
+    Ours: A group rolls once, as the post allows, which favours a party whose members each roll. With
+    group_rolls it rolls more often.
+
     Chart: --measure surprised=party --over party=+0,;0,0;0,0,0,0 --over foes=-2..8:2
 
     Card tables: terrains
@@ -131,8 +148,8 @@ def surprise(
     feet = TERRAINS(dice)[terrain].feet
     if all(one.state == "asleep" for one in party + foes):
         return Surprise("nobody", None, len(party), len(foes))
-    meeting = _meeting(dice, _looks(party, "party"), _looks(foes, "foe"), margin, alone)
-    side, highest, party_ready, foes_ready = meeting
+    ours, theirs = _looks(party, "party", group_rolls), _looks(foes, "foe", group_rolls)
+    side, highest, party_ready, foes_ready = _meeting(dice, ours, theirs, margin, alone)
     return Surprise(side, _distance(highest, feet), len(party) - party_ready, len(foes) - foes_ready)
 
 
@@ -174,6 +191,7 @@ def ambush(
     stealth: Annotated[int, "The hidden side's Stealth modifier"] = 0,
     preparation: Annotated[int, "A bonus for blinds, camouflage or magic"] = 0,
     terrain: Ground = "dungeon",
+    group_rolls: GroupRolls = 1,
 ) -> Ambush:
     """A hidden side rolls Stealth against the Perception of those who approach.
 
@@ -194,7 +212,7 @@ def ambush(
     if all(one.state == "asleep" for one in party):
         dice.note("Nobody is awake to look.")
         return Ambush(False, None)
-    best = dice.best(_looks(party, "lookout"), "Perception")
+    best = dice.best(_looks(party, "lookout", group_rolls), "Perception")
     if dice.check("d20", best, "staying hidden", {"Stealth": stealth, "preparation": preparation}):
         return Ambush(False, None)
     return Ambush(True, _distance(best, feet))
@@ -264,12 +282,24 @@ def turns_to_next_check(passed: bool, lockout: int) -> int:
     return 1 if passed else lockout
 
 
-def _looks(side: Sequence[Watcher], who: str) -> Sequence[Throw]:
+def _looks(side: Sequence[Watcher], who: str, group_rolls: int) -> Sequence[Throw]:
     return [
-        Throw(_DICE[one.state], one.name or f"{who} {number}", {"Perception": one.bonus})
+        Throw(
+            _best_of(min(one.count, group_rolls), one.state),
+            one.name or f"{who} {number}",
+            {"Perception": one.bonus},
+        )
         for number, one in enumerate(side, 1)
         if one.state != "asleep"
     ]
+
+
+def _best_of(rolls: int, state: str) -> str:
+    if rolls == 1:
+        return _DICE[state]
+    if state == "distracted":
+        return f"max({', '.join([_DICE[state]] * rolls)})"
+    return f"{2 * rolls if state == 'alert' else rolls}d20kh1"
 
 
 def _distance(highest: int, feet: int) -> int:

@@ -1,4 +1,4 @@
-"""Turns odds, sweeps, solutions, comparisons and findings into exhibits."""
+"""Turns odds, sweeps, solutions and comparisons into exhibits."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -13,7 +13,6 @@ from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Reading, mean_of
 from hearthrule.lab.solving import Solution
-from hearthrule.lab.studies.bench import Finding
 from hearthrule.lab.sweeping import Row, Sweep
 from hearthrule.views import charts
 from hearthrule.views.assumptions import assumptions, of_sides, sentence
@@ -234,22 +233,6 @@ def comparison_exhibit(found: Comparison) -> Exhibit:
         records,
         lambda: _comparison_chart(found),
         data,
-    )
-
-
-def finding_exhibit(finding: Finding) -> Exhibit:
-    shown = comparison_exhibit(finding.evidence)
-    return shown._replace(
-        title=finding.question,
-        answer=finding.answer,
-        caption=f"{finding.evidence.label}. {finding.assumed} {shown.caption}",
-        grid=Grid(shown.grid.head[:-1], [row[:-1] for row in shown.grid.rows]),
-        data=lambda: {
-            "question": finding.question,
-            "answer": finding.answer,
-            "assumed": finding.assumed,
-            "rows": shown.data(),
-        },
     )
 
 

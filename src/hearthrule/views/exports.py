@@ -62,10 +62,10 @@ def as_markdown(exhibit: Exhibit, picture: str = "") -> str:
 
 
 def as_json(exhibits: Sequence[Exhibit]) -> str:
-    """A study is a list of its findings. The exhibits of a record's fields all hold the same odds."""
+    """A study is a list of its findings, then its verdict. The exhibits of a record's fields all hold the same odds."""
     first = exhibits[0].data()
     return to_json(
-        [first, *(one.data() for one in exhibits[1:])]
+        [*(one.data() for one in exhibits[1:]), first]
         if isinstance(first, dict) and "question" in first
         else first
     )

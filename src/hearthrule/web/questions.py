@@ -20,10 +20,11 @@ from hearthrule.forecast.verdict import Forecast, forecast
 from hearthrule.lab.comparing import Comparison, Variant, compare, name_in
 from hearthrule.lab.picks import seen_measures, written_outcomes
 from hearthrule.lab.solving import solve
-from hearthrule.lab.studies import study
 from hearthrule.lab.sweeping import sweep
 from hearthrule.lab.trying import workable
 from hearthrule.rulebook.table_figures import find_figure
+from hearthrule.studies import study
+from hearthrule.studies.verdicts import Verdict
 from hearthrule.views import exhibits
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.card import card_svg
@@ -31,6 +32,7 @@ from hearthrule.views.charts import narrowed
 from hearthrule.views.exports import export
 from hearthrule.views.grid import Exhibit
 from hearthrule.views.render import chart_svg, converted
+from hearthrule.views.studies import study_exhibits
 from hearthrule.views.titles import caption
 from hearthrule.web.library import Library
 
@@ -71,6 +73,7 @@ class Panel(NamedTuple):
     remark: str = ""
     best: dict[str, str] = {}  # noqa: RUF012
     """The values that solve found."""
+    verdict: Verdict | None = None
 
 
 def answer(
@@ -84,9 +87,11 @@ def answer(
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
         situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])
         return forecast(situation, limits=limits._replace(seconds=seconds), usual=trials)
+    if mode == "study":
+        return _study(question, campaign, limits)
     with campaign.look() as play:
         house = play.saved_house
-        targets = [library.find(play.ledger, text) for text in question.targets] if mode != "study" else []
+        targets = [library.find(play.ledger, text) for text in question.targets]
     for name, value in question.figures.items():
         assert isinstance(targets[0], Rule)
         house = find_figure(targets[0], name, house).tried(house, value)
@@ -107,9 +112,7 @@ def answer(
                 lines=lines,
             )
         ]
-    if mode == "study":
-        shown = list(map(exhibits.finding_exhibit, study(question.targets[0], **shared, **params)))
-    elif mode == "compare":
+    if mode == "compare":
         shown = [exhibits.comparison_exhibit(_compared(question, targets, house, limits))]
     elif mode == "sweep":
         over = workable(targets[0], question.over, params, house)
@@ -129,9 +132,9 @@ def answer(
         shown = shown_odds(targets[0], found, params, house)
     if question.ending:
         return export(shown, question.ending)
-    drawn = len(shown) if mode == "study" else _MOST_CHARTS
     return [
-        _panel(one, question.narrow, place < drawn)._replace(best=best) for place, one in enumerate(shown)
+        _panel(one, question.narrow, place < _MOST_CHARTS)._replace(best=best)
+        for place, one in enumerate(shown)
     ]
 
 
@@ -185,6 +188,17 @@ def _compared(
 
 def _typed(value: Any) -> str:
     return str(value) if isinstance(value, Fraction | float) else spoken(value)
+
+
+def _study(question: Question, campaign: Campaign, limits: Limits) -> list[Panel] | bytes:
+    with campaign.look() as play:
+        house, party = play.house, [one for one in play.party if not one.dead]
+    found = study(question.targets[0], house=house, limits=limits, characters=party, **question.params)
+    verdict, *findings = shown = study_exhibits(found)
+    if question.ending:
+        return export(shown, question.ending)
+    first = _panel(verdict, question.narrow, drawn=False)._replace(verdict=found.verdict)
+    return [first, *(_panel(one, question.narrow, drawn=True) for one in findings)]
 
 
 def _panel(exhibit: Exhibit, narrow: bool, drawn: bool) -> Panel:

@@ -9,7 +9,8 @@ from flask import Blueprint, abort, request
 from hearthrule.campaign.house_rules import use_at_table
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, listing
-from hearthrule.lab.studies import find_study, studies
+from hearthrule.rulebook import find_rule
+from hearthrule.studies import find_study, studies
 from hearthrule.views.card import PAPERS
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
@@ -70,12 +71,19 @@ def study_list() -> Page:
         return page("studies.html", studies={name: describe(found) for name, found in studies().items()})
 
 
-@routes.get("/studies/<name>")
+@routes.route("/studies/<name>", methods=["GET", "POST"])
 def study(name: str) -> Page:
-    campaign, found = site().campaign, find_study(name)
+    """A post holds the settings that were on offer, so what is saved is what was seen."""
+    campaign, found, offer = site().campaign, find_study(name), Form()
+    if request.method == "POST":
+        settings = {
+            key.removeprefix("s."): value for key, value in request.form.items() if key.startswith("s.")
+        }
+        work = partial(use_at_table, rule=find_rule(request.form.get("rule", "")), settings=settings)
+        if done := submit(offer, partial(campaign.change, "house-rules", work), f"{request.path}?{_query()}"):
+            return done
     with campaign.look() as play:
-        usual = usual_values(found, play.house)
-        form = form_for(found.parameters, usual | {"duels": False}, play.house, prefix="p.").fill(
+        form = form_for(found.parameters, usual_values(found, play.house), play.house, prefix="p.").fill(
             request.args
         )
     question, panels = Question("study", [name], form.params()), []
@@ -87,7 +95,15 @@ def study(name: str) -> Page:
     except InputError as error:
         form.blame(error)
     with campaign.look():
-        return page("study.html", form, name=name, about=describe(found), panels=panels, query=_query)
+        return page(
+            "study.html",
+            offer,
+            assumptions=form,
+            name=name,
+            about=describe(found),
+            panels=panels,
+            query=_query,
+        )
 
 
 @routes.get("/card")

@@ -6,8 +6,19 @@ from hearthrule.campaign.actions.fields import Bonus, Pick
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
-from hearthrule.fight.figures import hit_dice_of, modifier
-from hearthrule.fight.flight import ESCAPES, end_flight, flight_roll, pace_of, runners
+from hearthrule.fight.field import setting
+from hearthrule.fight.figures import hit_dice_of
+from hearthrule.fight.flight import (
+    ESCAPES,
+    dexterity_check,
+    end_flight,
+    evasion_pace,
+    flight_roll,
+    outruns,
+    pace_of,
+    runners,
+    wins_chase,
+)
 from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import ROUNDS_IN, Character, Foe, key_of
 from hearthrule.fight.sheet import worn
@@ -15,8 +26,6 @@ from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
 from hearthrule.rulebook.shelf import NameFrom
-
-_PREY_WINS = ("winner=prey", ESCAPES)
 
 
 def flee(play: Play, bonus: Bonus = 0) -> str:
@@ -57,7 +66,7 @@ def chase(
     play: Play,
     skills: Annotated[
         tuple[Annotated[str, Pick("skills", "a skill on the sheet, or a modifier")], ...],
-        "One, or one for each stage. If left out, Dexterity",
+        "One, or one for each stage. If left out, Dexterity, or +0 once it may not be used again",
     ] = (),
     foe_skills: Annotated[tuple[Skill, ...], About("One, or one for each stage", 0, 99)] = (),
     stages: Annotated[int, About("An odd number", 1, 99, follows="staged-chase")] = 1,
@@ -70,21 +79,11 @@ def chase(
     party, foes = runners(play)
     speed, one = pace_of(play, party, play.character(who) if who else None)
     _announce_speeds(play, one, speed, foes)
-    own = [_skill_of(one, typed) for typed in skills] or [
-        Skill(modifier(play.house, one.dexterity), "Dexterity")
-    ]
-    found = play.by(
-        chases.staged_chase,
-        "",
-        "",
-        _PREY_WINS,
-        predator_speed=max(foe.pace for foe in foes),
-        prey_speed=speed,
-        predator_skills=foe_skills or 0,
-        prey_skills=[Skill(skill.bonus + bonus, skill.name) for skill in own],
-        stages=stages,
-    )
-    return f"{one.name} sets the pace. {_settle(play, found.winner == 'prey')}"
+    own = [_skill_of(one, typed) for typed in skills] or [dexterity_check(play, one)]
+    if not skills and not setting(play.house, chases.staged_chase, "reuse"):
+        own += [Skill()] * (stages - 1)
+    helped = tuple(Skill(skill.bonus + bonus, skill.name) for skill in own)
+    return f"{one.name} sets the pace. {_settle(play, wins_chase(play, speed, helped, foe_skills, stages))}"
 
 
 def outrun(
@@ -95,18 +94,7 @@ def outrun(
     party, foes = runners(play)
     speed, one = pace_of(play, party)
     _announce_speeds(play, one, speed, foes)
-    found = play.by(
-        chases.open_chase,
-        "",
-        "",
-        _PREY_WINS,
-        predator_speed=max(foe.pace for foe in foes),
-        prey_speed=speed,
-        cover=cover,
-        prey_con=min(other.constitution for other in party),
-        prey_dex=one.dexterity,
-    )
-    return _settle(play, found.winner == "prey")
+    return _settle(play, outruns(play, cover))
 
 
 def evade(
@@ -117,16 +105,7 @@ def evade(
 ) -> str:
     """Slip away in the wild, by the evasion table. Pursuers divide in proportion."""
     party, foes = runners(play)
-    ours, theirs = pace_of(play, party)[0], min(foe.pace for foe in foes)
-    speed = (
-        "even"
-        if ours == theirs
-        else "party-twice"
-        if ours >= 2 * theirs
-        else "pursuers-twice"
-        if theirs >= 2 * ours
-        else "even"
-    )
+    speed = evasion_pace(play)
     if groups and sum(groups) != len(party):
         raise InputError(f"The groups must add up to the party's {len(party)}.", parameter="groups")
     sizes = groups or (len(party),)

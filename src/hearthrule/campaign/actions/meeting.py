@@ -1,6 +1,5 @@
 """The start and the end of an encounter."""
 
-from collections.abc import Sequence
 from typing import Annotated
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
@@ -16,7 +15,6 @@ from hearthrule.fight.records import Alertness, Character, Encounter, Kinds, Sid
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import basic, surprises
 from hearthrule.rulebook.chases import Skill
-from hearthrule.rulebook.surprises import Watcher
 
 Monsters = Annotated[str, Pick("monsters", "monsters from the bestiary, such as 4 goblin + 1d3 wolf")]
 Tracker = Annotated[bool, "An elf or a ranger is among the foes"]
@@ -56,7 +54,7 @@ def ambush(
     if hidden == "foes":
         walking, stealth = meeting.lookouts(play), min(one.stealth for one in kinds)
     else:
-        walking = tuple(Watcher(one.perception, state, one.name) for one in kinds)
+        walking = meeting.groups(kinds, state)
         stealth = min(_stealth(play, one) for one in play.living)
     found = play.by(
         surprises.ambush,
@@ -119,7 +117,7 @@ def _kinds(play: Play, text: str) -> Kinds:
 
 
 @concerning("monsters")
-def _muster(play: Play, text: str) -> Sequence[Monster]:
+def _muster(play: Play, text: str) -> dict[Monster, int]:
     return meeting.muster(play, _kinds(play, text))
 
 

@@ -96,7 +96,7 @@ function adopt(fresh) {
 
 function step(input, by) {
   const found = input.value.match(/^(.*?)([-+]?\d+)\s*$/) ?? ["", "", "0"];
-  const number = Number(found[2]) + by * (input.name.endsWith("speed") ? 5 : 1);
+  const number = Number(found[2]) + by * (/(speed|\.lead)$/.test(input.name) ? 5 : 1);
   input.value = found[1] + (number >= 0 && /^[-+]/.test(found[2]) ? "+" : "") + number;
   input.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "step" }));
 }
