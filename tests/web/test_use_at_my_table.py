@@ -44,7 +44,7 @@ PLAYED = {
     "chase base_speed": (20, *CHASE),
     "chase ties": ("prey", [WOLF], do("chase", skills="+0", foe_skills="-10", faces=[6, 12])),
     "staged-chase stages": (5, *CHASE),
-    "staged-chase reuse": ("no", [WOLF], do("chase", stages=3)),
+    "staged-chase reuse": ("no", [WOLF], do("chase", who="Wren", stages=3)),
     "attack natural_one": ("shift", [WOLF], SWING(bonus=20, faces=[1])),
     "attack penalty": (3, [WOLF], SWING(bonus=20, faces=[1])),
     "attack shift_20": (3, [house(attack={"natural_one": "shift"}), WOLF], SWING(faces=[20])),
