@@ -253,3 +253,14 @@ def test_the_offer_names_only_what_would_change(heroes):
     assert heroes.verdict.offer == (
         "style to scaling; fighter multiples to 1 at levels 4 to 9; fighter multiples to 2 at levels 10 to 36"
     )
+
+
+def test_nothing_is_offered_for_a_rule_that_play_no_longer_runs(run, tmp_path):
+    run("campaign demo")
+    with Campaign(tmp_path / "usual.hearthrule") as campaign:
+        campaign.save_rules('rule Never\ninstead of surprise\nresult "nobody"')
+    printed = " ".join(run("study surprise --fights 10").stdout.split())
+    assert "a rule of your own stands in" in printed
+    assert "Your own rules in words are left out." in printed
+    assert "[surprise]" not in printed
+    assert "nothing was saved" in run("study surprise --fights 0 --use", status=2).output
