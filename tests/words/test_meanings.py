@@ -108,6 +108,10 @@ CASES = [
     ("die = 0; n = 0; for each die in pool(1, 2): add die to n; result die", {1: 1}),
     ("given sides = 0; result d1 + if(sides > 0, d(sides), 0)", {1: 1}),
     ("given n = -1; result n >= d1 and (n)d6 > 3", {False: 1}),
+    (
+        "n = d2; hits = count((n)d2 = 2); result count((hits)d2 = 2)",
+        {0: Fraction(21, 32), 1: Fraction(5, 16), 2: Fraction(1, 32)},
+    ),
     ('say "{d6}"', {"done": 1}),
 ]
 
@@ -177,3 +181,8 @@ def test_each_line_has_its_chance_of_being_reached():
 def test_reach_follows_the_best_play():
     made = rule('aim for most result; die = d6; if (choose "keep", "again") = "again": die = d6; result die')
     assert reach(made, {}, Solver()).chances[4] == Fraction(1, 2)
+
+
+def test_a_kept_roll_with_no_end_keeps_its_exact_mean():
+    found = odds(rule("given n = 2; x = (n)d6!; result x"))
+    assert (found.mean, found.mean_kind) == (Fraction(42, 5), "exact")

@@ -189,7 +189,7 @@ class _Checker(TableMeanings):
 
     def _add_to(self, name: Name) -> None:
         known = [*self.names, *self.set_at]
-        if not nearest(name.key, known, 0.7):
+        if name.key not in known and not nearest(name.key, known, 0.7):
             raise self.error(
                 name, f"{self.typed(name)} has no value yet. Start it at the top: {name.key} = 0."
             )

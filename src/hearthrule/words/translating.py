@@ -264,9 +264,11 @@ class _Translator(TableFormulas):
             inner = inner.arguments[0]
         is_dealt = isinstance(inner, Function) and inner.name == "deal"
         tells_itself = self.is_one_roll(inner) or is_dealt or isinstance(inner, Choose)
-        made: list[ast.stmt] = [
-            make.assign(WRITTEN + name.key, self.kept(value, sort, label if tells_itself else ""))
-        ]
+        kept = self.kept(value, sort, label if tells_itself else "")
+        if sort == NUMBER and any(map(_is_shaped, within(value))):
+            # The engine joins a bare roll to the next one. After dice of many sizes, paths should merge first.
+            kept = ast.BinOp(kept, ast.Add(), make.constant(0), **make.at)
+        made: list[ast.stmt] = [make.assign(WRITTEN + name.key, kept)]
         if self.way is Way.TELL and not (tells_itself or isinstance(inner, Called) or _is_plain(inner)):
             made.append(self._told(telling.told_value, label, make.name(WRITTEN + name.key)))
         return made
@@ -389,9 +391,14 @@ def _extra_steps(terms: Sequence[Term]) -> int:
     """Long expressions, options, and dice that must be read afresh count for more, so that no roll is slow."""
     parts = [part for term in terms for part in within(term)]
     marks = [mark for part in parts if isinstance(part, Chain) for mark, _, _ in part.rest]
-    shaped = sum(isinstance(part, Pool) and not literal_numbers(part) for part in parts)
+    shaped = sum(map(_is_shaped, parts))
     options = sum(len(part.options) for part in parts if isinstance(part, Choose))
     return 2 * shaped + options + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
+
+
+def _is_shaped(term: Term) -> bool:
+    """Whether it is dice whose number or sides the rule works out."""
+    return isinstance(term, Pool) and not literal_numbers(term)
 
 
 def _is_plain(term: Term) -> bool:
