@@ -1,6 +1,7 @@
 """Seeded parties, foes and house rules."""
 
 from functools import partial
+from random import Random
 
 from hearthrule import Campaign
 from hearthrule.campaign import house_rules, upkeep
@@ -19,6 +20,18 @@ HOUSE_RULES = {
     "grievous-injury": [{"worse_by": 40}],
     "flee": [{"bonus": -3}],
 }
+SWAPPED = (
+    "surprise",
+    "weapons",
+    "saves",
+    "poison",
+    "zero-hp",
+    "drain",
+    "oil",
+    "casting",
+    "running-away",
+    "alertness",
+)
 
 
 def campaign_of(path, roster, house=None, monsters=()):
@@ -44,6 +57,8 @@ def generated(random, path):
         for name in ["Ann", "Bob", "Cy", "Di", "Ed"][: random.randint(1, 5)]
     )
     house = {rule: random.choice(options) for rule, options in HOUSE_RULES.items() if random.random() < 0.4}
+    if (apart := Random(roster)).random() < 0.5:
+        house["slots"] = {name: "basic" for name in SWAPPED if apart.random() < 0.6}
     routine = (
         Strike("claw", "1d3", 2),
         Strike("sting", "", 1, 3, "stillwater poison"),

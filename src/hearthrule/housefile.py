@@ -10,10 +10,14 @@ from typing import Any
 from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, did_you_mean, inside, listing, nearest, quote
+from hearthrule.errors import InputError, Remedy, did_you_mean, inside, listing, nearest, quote
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.rulebook import find_table, shipped_rules
 from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.slots import EVERY, SECTION, SLOTS, find_slot, options_meant, put_choice
+
+OWN_RULE, RANDOM_TABLE = "own-rule", "random-table"
+"""The headings of what only a campaign can hold."""
 
 PLAYED_AS = {"chase": "staged-chase"}
 """Play runs a single chase as a staged one of one stage."""
@@ -41,6 +45,7 @@ def house_from(data: Mapping[str, Any]) -> House:
     rules = shipped_rules()
     defaults: dict[str, dict[str, Any]] = {}
     tables: dict[str, Any] = {}
+    slots: list[Mapping[str, Any]] = []
     for key, name, section in _sections(data):
         with inside(f"[{key}]"):
             place = slug(key.partition(".")[0]) if "." in key else "rules"
@@ -50,15 +55,35 @@ def house_from(data: Mapping[str, Any]) -> House:
                 defaults[f"mine.{name}"] = dict(section)
             elif place == "tables":
                 tables[name] = find_table(name).build({slug(item): value for item, value in section.items()})
+            elif name == SECTION:
+                slots.append(section)
             elif name in rules:
                 defaults[name] = _settings(rules[name], section)
             else:
-                raise InputError(f"There is no such rule.{did_you_mean(name, [*rules, 'tables'])}")
+                raise InputError(f"There is no such rule.{did_you_mean(name, [*rules, 'tables', SECTION])}")
+    for section in slots:
+        with inside(f"[{SECTION}]"):
+            fill_slots(defaults, section)
     house = House(defaults, tables)
     for name in defaults.keys() & rules.keys():
         with inside(f"[{name}]"):
             _check_names(rules[name], house)
     return house
+
+
+def fill_slots(sections: dict[str, dict[str, Any]], typed: Mapping[str, Any]) -> None:
+    """Add the settings that these choices stand for. One that is given already wins over `all`."""
+    named = {find_slot(key).name for key in typed if slug(key) != EVERY}
+    for slot, option in options_meant(typed).items():
+        section, name = SLOTS[slot].setting
+        given = [item for key, item in sections.get(section, {}).items() if slug(key) == slug(name)]
+        if not given:
+            put_choice(sections, SLOTS[slot], option)
+        elif slot in named and slug(given[0]) != option.value:
+            raise InputError(
+                f'{slot} = "{option.key}" means {name} = "{option.value}", '
+                f"but [{section}] has {quote(given[0])}. Take one of them out."
+            )
 
 
 @lru_cache(maxsize=16)
@@ -103,6 +128,11 @@ def _sections(data: Mapping[str, Any]) -> list[tuple[str, str, Mapping[str, Any]
     """Each section's heading as typed, the name in it, and its keys."""
     found = []
     for key, value in data.items():
+        if slug(key) in (OWN_RULE, RANDOM_TABLE):
+            raise InputError(
+                "It holds rules in words or random tables, which only a campaign can play.",
+                remedy=Remedy("To load it into one", command="campaign house FILE"),
+            )
         nested = slug(key) in ("rules", "tables", "mine") and isinstance(value, Mapping)
         for name, section in value.items() if nested else [(key, value)]:
             if not isinstance(section, Mapping):

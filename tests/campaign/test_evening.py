@@ -9,6 +9,7 @@ from campaigns import conditions, next_step, snapshot, who, world
 from hearthrule import InputError
 from hearthrule.campaign import house_rules
 from hearthrule.campaign.actions import actions
+from hearthrule.campaign.choosing import choose
 from hearthrule.campaign.party import edit_character
 from hearthrule.fight.records import time_of
 from hearthrule.rulebook import find_rule
@@ -126,6 +127,8 @@ def play_an_evening(campaign):
     assert play("roll", [6, 6], what="haggle", given="charm=3").summary == "Haggle: A deal"
     campaign.save_rules("rule Lamp\ncounter oil_left = 4 for the party")
     assert play("counter", name="oil left", to=2).summary == "The party: oil left is now 2."
+    campaign.change("house-rules", partial(choose, typed={"casting": "basic"}))
+    assert play("prepare", who="Tamsin", spells="Sleep").summary == "Tamsin has Sleep \u00d72 prepared."
     play("note", text="Home at last.")
 
 

@@ -173,7 +173,7 @@ def some_action(random, campaign, monsters):
         "drain": ({"who": one}, {"who": other}),
         "pay": ({"costs": random.choice(["slow", "slow,lost"])}, {}),
     }
-    rolls_nothing = {"watch", "scene", "note", "douse", "cast", "afflict", "cure", "award"}
+    rolls_nothing = {"prepare", "watch", "scene", "note", "douse", "cast", "afflict", "cure", "award"}
     assert options.keys() | rolls_nothing | {"level-up"} == actions().keys()
     name = random.choice([*options, *[next_step(campaign)] * 20])
     return name, *options.get(name, ({}, {}))

@@ -110,7 +110,10 @@ def test_no_page_names_an_option(client):
             "/bestiary",
             "/tables",
             "/campaign",
-            "/campaign/house.toml",
+            "/house",
+            "/house/handout",
+            "/house/starter.toml",
+            "/house/house-rules.toml",
         ),
         *(
             "/rulebook",

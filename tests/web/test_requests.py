@@ -147,7 +147,7 @@ def test_uploads(app, campaign):
     assert upload("/party", b"Name;Class;HP\nAda;thief;4", "../party.csv").status_code == 303
     assert who(campaign, "Ada").hp == 4
     assert "already has Ada" in errors(upload("/party", b"Name;Class;HP\nAda;thief;1", "party.csv"))[0]
-    assert "Did you mean per_5ft" in errors(upload("/campaign", b"[chase]\nper_5tf = 1", "house.toml"))[0]
+    assert "Did you mean per_5ft" in errors(upload("/house/load", b"[chase]\nper_5tf = 1", "house.toml"))[0]
     assert "in use" in errors(upload("/campaign/import", b"".join(campaign.export()), "all.json"))[0]
     too_large = app.test_client().post(
         "/party", data=b"x" * 26_000_000, content_type="application/x-www-form-urlencoded"

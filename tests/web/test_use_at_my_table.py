@@ -37,6 +37,7 @@ CHASE = [WOLF], do("chase")
 BLOW = [WOLF], SWING()
 FIRE = [WOLF, do("oil", at="Hild")], do("initiative")
 FLEE = [WOLVES], do("flee")
+BASIC = house(slots={"all": "basic"})
 
 # For each house rule: a value, what leads up to the action, and the action that must then go differently.
 PLAYED = {
@@ -84,6 +85,12 @@ PLAYED = {
     "morale modifier": (2, [WOLF], do("morale")),
     "reaction modifier": (2, [WOLF], do("reaction")),
     "hit-points last_die": (3, *RISE),
+    "basic-surprise party_in_6": (6, [BASIC], do("meet", monsters="moor wolf", faces=[5, 5])),
+    "basic-surprise foes_in_6": (6, [BASIC], do("meet", monsters="moor wolf", faces=[5, 5])),
+    "basic-oil rounds": (1, [BASIC, *FIRE[0]], FIRE[1]),
+    "basic-oil burn": ("1d4", [BASIC, *FIRE[0]], FIRE[1]),
+    "basic-flee stop_in_6": (6, [BASIC, WOLF], do("drop", what="food")),
+    "basic-save bonus": (2, [BASIC], do("save", kind="wands")),
 }
 # The same for each column of figures, by one of its rows.
 FIGURES = {
@@ -102,6 +109,10 @@ FIGURES = {
     "poisons.leadfoot.save_bonus": (5, [], do("poison", who="Hild", kind="leadfoot")),
     "classes.thief.hit_die": (12, *RISE),
     "xp-adjustments.16-18": (50, [], do("award", xp=400)),
+    **{
+        f"basic-saves.fighter 4.{kind}": (3, [BASIC], do("save", kind=kind, who="Hild"))
+        for kind in ("death", "wands", "paralysis", "breath", "spells")
+    },
     **{
         f"saves.4-6.{kind}": (3, [], do("save", kind=kind, who="Hild"))
         for kind in ("might", "fortitude", "dodge", "deflect", "will")
@@ -201,7 +212,7 @@ def test_saved_circumstances_serve_the_workbench_and_never_reach_play(demo, clie
     assert "play takes such things from the party" in told
     assert "duel's natural one: play takes attack's" in told
     assert outcome(demo, [WOLF, do("chase")]) == usual
-    assert "Only the workbench uses" in client.get("/campaign").text
+    assert "Only the workbench uses" in client.get("/house").text
     shown = soup(client.get("/workbench?rule=chase")).select_one(".panel").text
     assert "prey speed 20 (saved); predator skill +6 (saved)" in shown
     assert f"{float(odds('chase', predator_skill=10).of('winner')['predator']):.2%}" in shown

@@ -11,10 +11,15 @@ import pytest
 from icepool import d, d6, d10, d20
 
 from hearthrule import Campaign, odds, read_rule, replay, roll
-from hearthrule.words.gallery import AT_THE_TABLE, gallery
+from hearthrule.words.gallery import AT_THE_TABLE, STARTERS, gallery
 
-# The rules that act are tested at a table, in test_table_rules.
-ENTRIES = {entry.name: entry for name, shelf in gallery().items() if name != AT_THE_TABLE for entry in shelf}
+# The rules that act are tested at a table, in test_table_rules and test_slots.
+ENTRIES = {
+    entry.name: entry
+    for name, shelf in gallery().items()
+    if name not in (AT_THE_TABLE, STARTERS)
+    for entry in shelf
+}
 ANSWERS = {}
 
 

@@ -12,21 +12,25 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, inside, listing
-from hearthrule.fight.sheet import check
-from hearthrule.housefile import PLAYED_AS, house_from, unplayed_words
+from hearthrule.fight.sheet import check, slots_after
+from hearthrule.housefile import PLAYED_AS, fill_slots, house_from, unplayed_words
 from hearthrule.rulebook import shipped_rules
+from hearthrule.rulebook.basic import BASIC_DISTANCES
 from hearthrule.rulebook.running import FLEE_COSTS
+from hearthrule.rulebook.slots import SECTION, SLOTS, basic_slots, idle_rules, picked
 from hearthrule.rulebook.surprises import TERRAINS
 from hearthrule.rulebook.table_figures import TableFigure, figure_words, find_figure, is_figure
 
 
-def set_house(play: Play, data: Mapping[str, Any]) -> str:
-    """In place of any house rules before."""
-    house = house_from(data)
+def set_house(play: Play, data: Mapping[str, Any], before: House | None = None) -> str:
+    """In place of any house rules before, which are `before` if the ledger has them no longer."""
+    house, before = house_from(data), before or play.house
     play.ledger.put("house", "", dict(data) or None)
     play.reread_house()
     with inside("These house rules do not fit the campaign"):
         TERRAINS(play.dice)[play.world.terrain]
+        for terrain in TERRAINS(play.dice).names if "surprise" in basic_slots(play.house) else ():
+            BASIC_DISTANCES(play.dice)[terrain]
         if any("," in name or ";" in name for name in FLEE_COSTS(play.dice).names):
             raise InputError(
                 "A cost's name can have no comma or semicolon, since costs are picked as a list."
@@ -34,7 +38,10 @@ def set_house(play: Play, data: Mapping[str, Any]) -> str:
         for one in play.party:
             with inside(one.name):
                 check(play.house, one)
-    changed = [name for name, settings in play.house.defaults.items() if settings]
+            if picked(before, SLOTS["casting"]) != picked(house, SLOTS["casting"]):
+                one.slots = slots_after(play.house, one, one, before)
+    changed = [f"Basic's {name}" for name in house.defaults.get(SECTION, ())]
+    changed += [name for name, settings in play.house.defaults.items() if settings and name != SECTION]
     changed += [f"the {name} table" for name in house.tables]
     covered = (
         f"House rules now cover {listing(changed)}." if changed else "Play follows the rules as written."
@@ -46,7 +53,7 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
     """Make these the group's own, beside those that it has. Each is a house rule of `rule`, or a table's figure."""
     if not settings:
         raise InputError("Tick at least one setting to use at your table.")
-    data = _by_section(play.ledger.get("house") or {})
+    data = by_section(play.ledger.get("house") or {})
     said = []
     for name, value in settings.items():
         if is_figure(name):
@@ -69,8 +76,17 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         _store_setting(data, rule, parameter, stored)
         owner = parameter.follows or rule.name
         said.append(f"{owner} now has {parameter.name.replace('_', ' ')} {spoken(read)}")
-    set_house(play, _as_a_file(data))
-    return f"At this table, {listing(said)}."
+    set_house(play, as_a_file(data))
+    homes = {
+        rule.parameters[rule.place_of(name)].follows or rule.name for name in settings if not is_figure(name)
+    }
+    idle = idle_rules(play.house)
+    waiting = [
+        f" Play does not use {name} until you pick it for {idle[name].title.lower()} in the house rules."
+        for name in sorted(homes or {rule.name})
+        if name in idle
+    ]
+    return f"At this table, {listing(said)}.{''.join(waiting)}"
 
 
 def in_play(rule: Rule, parameter: Parameter, house: House) -> Any:
@@ -122,7 +138,7 @@ def _key(section: str) -> str:
     return f"{group}{dot}{slug(name)}"
 
 
-def _by_section(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
+def by_section(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
     """A copy, with one spelling for each heading: `chase`, `mine.leap` or `tables.flee`."""
     sections: dict[str, dict[str, Any]] = {}
     for key, value in data.items():
@@ -131,10 +147,11 @@ def _by_section(data: Mapping[str, Any]) -> dict[str, dict[str, Any]]:
             sections |= {prefix + slug(name): dict(section) for name, section in value.items()}
         else:
             sections[slug(key)] = dict(value)
+    fill_slots(sections, sections.pop(SECTION, {}))
     return sections
 
 
-def _as_a_file(sections: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
+def as_a_file(sections: Mapping[str, dict[str, Any]]) -> dict[str, Any]:
     data: dict[str, Any] = {}
     for heading, section in sections.items():
         group, _, name = heading.partition(".")

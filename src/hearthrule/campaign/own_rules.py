@@ -1,7 +1,9 @@
 """Saving and removing a group's own rules. No change may break a rule that worked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+
+from msgspec.structs import replace
 
 from hearthrule.budget import Limits, OverBudget
 from hearthrule.campaign.actions import actions
@@ -32,8 +34,7 @@ def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "",
         before = ledger.get("rule", rule.name)
         is_meant = replacing or (before is not None and (before is old or before.text == rule.source.text))
         refuse_taken(ledger, "rule", rule.name, is_meant)
-        if not before and key_of(rule.name) in (*actions(), "forecast"):
-            raise InputError(f"The name {rule.name} is taken by an action. Choose another.", parameter="name")
+        _refuse_an_actions_name(play, rule.name)
         _try(play, rule, _SECONDS_TO_TRY / len(rules))
         if before and before is not old and before.text != rule.source.text:
             play.say(f"Replaced {rule.name}.")
@@ -52,6 +53,32 @@ def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "",
     names = shorten(listing(rule.name for rule in rules), 300)
     saved = f"Saved the rule {names}" if len(rules) == 1 else f"Saved {plural(len(rules), 'rule')}: {names}"
     return f"{saved}, in place of {old.name}." if is_renamed else f"{saved}."
+
+
+def keep_rules(play: Play, rules: Sequence[SavedRule]) -> None:
+    """In this order after any others, each on or off as it says, and in place of any of the same name."""
+    ledger, working = play.ledger, _working(play)
+    names = [key_of(one.name) for one in rules]
+    last = max((one.place for one in ledger.all("rule") if key_of(one.name) not in names), default=0)
+    for number, rule in enumerate(rules, 1):
+        refuse_taken(ledger, "rule", rule.name, replace=True)
+        _refuse_an_actions_name(play, rule.name)
+        ledger.put("rule", rule.name, replace(rule, place=last + number))
+    if len(ledger.all("rule")) > MAX_RULES:
+        raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
+    play.reread_house()
+    for rule in rules:
+        if rule.is_on:
+            _try(play, saved_book(ledger).find(rule.name).verified(), _SECONDS_TO_TRY / len(rules))
+    _refuse_to_break(play, working)
+    for rule in rules:
+        if rule.is_on:
+            switch_rule(play, rule.name, True)
+
+
+def _refuse_an_actions_name(play: Play, name: str) -> None:
+    if not play.ledger.get("rule", name) and key_of(name) in (*actions(), "forecast"):
+        raise InputError(f"The name {name} is taken by an action. Choose another.", parameter="name")
 
 
 def switch_rule(play: Play, name: str, is_on: bool) -> str:

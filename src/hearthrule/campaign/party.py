@@ -6,6 +6,7 @@ from hearthrule.campaign.play import Play
 from hearthrule.campaign.sheets import told, written
 from hearthrule.errors import InputError, ManyErrors, Remedy, listing, plural, shorten
 from hearthrule.fight.records import MAX_CREATURES, Character, key_of
+from hearthrule.fight.sheet import unused_figures
 from hearthrule.readers.character_sheet import FIELDS, LABELS, Draft, Roster
 from hearthrule.readers.roster_cells import draft_of
 
@@ -55,7 +56,12 @@ def edit_character(play: Play, name: str, changes: Mapping[str, object]) -> str:
     old = play.character(name)
     draft = draft_of(changes, old.spells)
     one = _or_faults(_save(play, draft, old, keeps_asides=False), draft)
-    changed = [LABELS[field] for field in FIELDS if getattr(one, field) != getattr(old, field)]
+    unused = unused_figures(play.house) - draft.values.keys()
+    changed = [
+        LABELS[field]
+        for field in FIELDS
+        if getattr(one, field) != getattr(old, field) and field not in unused
+    ]
     return f"Changed {one.name}'s {listing(changed)}." if changed else f"{one.name} is unchanged."
 
 

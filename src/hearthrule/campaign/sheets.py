@@ -16,10 +16,20 @@ from hearthrule.errors import InputError, listing, quote
 from hearthrule.fight.figures import arms, modifier
 from hearthrule.fight.harm import revive
 from hearthrule.fight.records import Character
-from hearthrule.fight.sheet import check, check_level, followed, full_slots, slots_after, usual_figures
+from hearthrule.fight.sheet import (
+    check,
+    check_level,
+    followed,
+    full_slots,
+    slots_after,
+    unused_figures,
+    usual_figures,
+)
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
+from hearthrule.rulebook.basic_characters import saves_of
 from hearthrule.rulebook.characters import CLASSES, save_targets
 from hearthrule.rulebook.chases import Skill
+from hearthrule.rulebook.slots import basic_slots
 
 _DEFAULTS: dict[str, Any] = {field: parameter.default for field, parameter in FIELDS.items()} | {"name": ""}
 _SKILL = Parameter("A skill", Parsed(Skill))
@@ -61,11 +71,16 @@ def written(play: Play, draft: Draft, old: Character | None) -> Character | None
 def told(play: Play, draft: Draft, old: Character | None, one: Character) -> list[str]:
     """Lines on how the draft was read, and on all that the character has without its saying so."""
     lines = [f"{one.name}: {remark}." for remark in draft.remarks]
+    unused = unused_figures(play.house) - draft.values.keys()
     if old is None:
-        unsaid = [field for field in FIELDS if draft.values.get(field) is None and field != "notes"]
+        unsaid = [
+            field for field in FIELDS if draft.values.get(field) is None and field not in ("notes", *unused)
+        ]
         return lines + [f"{one.name}, by default: {words}." for words in [_defaults(one, unsaid)] if words]
     was, now = _figures(play, old), _figures(play, one)
-    changes = {key: _change(key, was[key], now[key]) for key in now if was[key] != now[key]}
+    changes = {
+        key: _change(key, was[key], now[key]) for key in now if was[key] != now[key] and key not in unused
+    }
     asked = [changes.pop(field) for field in FIELDS if field in draft.values and field in changes]
     staying = [
         f"{LABELS[field]} {now[field]:,}"
@@ -112,12 +127,17 @@ def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
 def _figures(play: Play, one: Character) -> dict[str, Any]:
     """The sheet, and what play works out from it."""
     to_hit, attacks, damage = arms(play.house, one)
-    saves = save_targets(play.dice, one.level)
+    is_basic = "saves" in basic_slots(play.house)
+    saves = (
+        saves_of(play.dice, one.character_class, one.level)
+        if is_basic
+        else save_targets(play.dice, one.level)
+    )
     return (
         {field: getattr(one, field) for field in FIELDS}
         | {f"{LABELS[field]} modifier": f"{modifier(play.house, getattr(one, field)):+}" for field in SCORES}
         | {"attacks a round": attacks, "to hit": f"{to_hit:+}", "damage": damage}
-        | {f"{kind} save": getattr(saves, kind) for kind in saves.__struct_fields__}
+        | {f"{kind} save": getattr(saves, kind) for kind in saves.__struct_fields__ if kind != "name"}
         | {"slots left": "/".join(map(str, one.slots)) or "none"}
     )
 

@@ -19,7 +19,6 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
-from hearthrule.fight.records import key_of
 from hearthrule.targets import Target, find_target, is_rule_file
 from hearthrule.views.campaign_text import prospect_words, status_text
 from hearthrule.views.data import to_json
@@ -47,8 +46,8 @@ class _Actions(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands or (ctx.resilient_parsing and cmd_name not in actions()):
             return self.commands.get(cmd_name)
-        if key_of(cmd_name) in actions():
-            return _action_command(actions()[key_of(cmd_name)])
+        if ctx.resilient_parsing:
+            return _action_command(actions()[cmd_name])
         with Campaign(campaign_file()) as campaign:
             guests = [find_target(cmd_name)] if is_rule_file(cmd_name) else []
             return _action_command(

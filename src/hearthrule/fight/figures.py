@@ -8,10 +8,12 @@ from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.fight.records import Character, Creature, Foe
+from hearthrule.rulebook.basic_characters import basic_damage
 from hearthrule.rulebook.characters import ABILITIES, CLASSES, HIRELING_TO_HIT, WEAPONS
 from hearthrule.rulebook.chases import running_speed
 from hearthrule.rulebook.fighters import damage_notation, fighter, weapon_dice
 from hearthrule.rulebook.monsters import HitDice, monster
+from hearthrule.rulebook.slots import SLOTS, basic_slots, picked
 
 
 class Arms(NamedTuple):
@@ -46,6 +48,8 @@ def _arms(
     if "weapon" in instead and weapon in WEAPONS(dice):
         own = instead["weapon"].figured(dice, name=WEAPONS(dice)[weapon].name)
         weapon, aim = own.damage, aim + own.to_hit
+    elif "weapons" in basic_slots(house) and weapon in WEAPONS(dice):
+        weapon = basic_damage(dice, weapon, variable=picked(house, SLOTS["weapons"]).key != "d6")
     if row.fights and level:
         figured = instead["fighter"].figured if "fighter" in instead else fighter
         stats = figured(dice, level=level, strength=strength, magic=magic, weapon=weapon)

@@ -8,7 +8,9 @@ from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import chase_speed, modifier
 from hearthrule.fight.records import Character, Foe
 from hearthrule.rulebook import chases, running
+from hearthrule.rulebook.basic import basic_flee
 from hearthrule.rulebook.chases import Skill
+from hearthrule.rulebook.slots import basic_slots
 
 Way = Literal["flee", "chase", "outrun", "evade"]
 """The rules that settle a flight, by the names of their actions."""
@@ -39,6 +41,9 @@ def flight_roll(field: Field, bonus: int = 0) -> running.Flight:
     """It changes nothing."""
     party, foes = runners(field)
     world = field.world
+    if "running-away" in basic_slots(field.house):
+        escaped = _evades(field, party, foes) if world.terrain == "wilderness" else outpaces(field)
+        return running.Flight("clean" if escaped else "fight")
     return field.by(
         running.flee,
         "",
@@ -117,6 +122,24 @@ def flight_by(field: Field, way: Way) -> running.Flight:
         pace = evasion_pace(field)
         escaped = not running.is_caught(field, "", None, len(party), len(foes), field.world.forest, pace)
     return running.Flight("clean" if escaped else "fight")
+
+
+def outpaces(field: Field, dropped: bool = False) -> bool:
+    party, foes = runners(field)
+    ours, theirs = pace_of(field, party)[0], max(one.pace for one in foes)
+    shown = "escaped", ESCAPES
+    return field.by(
+        basic_flee, "", "", shown, party_speed=ours, pursuer_speed=theirs, dropped=dropped
+    ).escaped
+
+
+def _evades(field: Field, party: Sequence[Character], foes: Sequence[Foe]) -> bool:
+    """Surprise settles it with no roll, as long as the free round lasts."""
+    encounter, speed = field.encounter, evasion_pace(field)
+    if not encounter.round and encounter.to_act:
+        return encounter.to_act == ["party"]
+    shown = "escaped", ESCAPES
+    return not running.is_caught(field, "", shown, len(party), len(foes), field.world.forest, speed)
 
 
 def end_flight(field: Field, escaped: bool, free_round: bool = False) -> None:

@@ -1,6 +1,8 @@
 """What harm and time do to creatures. Each function gives a sentence on what it did."""
 
 import re
+from collections.abc import Callable
+from copy import copy
 from functools import lru_cache
 from typing import Any
 
@@ -10,12 +12,19 @@ from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import save_level
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature
+from hearthrule.fight.saves import resists_poison
+from hearthrule.fight.sheet import slots_after
+from hearthrule.rulebook.basic import basic_oil
+from hearthrule.rulebook.basic_characters import basic_drain
+from hearthrule.rulebook.characters import CLASSES
 from hearthrule.rulebook.harm import (
     INJURIES,
     POISONS,
+    Damage,
     Hindrance,
     Injury,
     InjuryRow,
+    Poisoning,
     Pool,
     drains_life,
     duration_of,
@@ -25,12 +34,14 @@ from hearthrule.rulebook.harm import (
     oil,
     poison,
 )
+from hearthrule.rulebook.slots import basic_slots
 
 _QUALIFIED = re.compile(r"[0-9]|\b(?:two|three|double|save|if|unless|no)\b")
+_SAVE_OR_DIE = re.compile(r"(?=.*poison)(?:\b(?:poison(?:ous)?|save|vs|against|or|die|death|deadly)\b|\W)+")
 
 
 def hurt(field: Field, one: Creature, amount: int) -> str:
-    """A foe dies at 0 hit points. A character takes a grievous injury there, and at each later hit."""
+    """A foe dies at 0 hit points. So may a character, or else they are injured there, and at each later hit."""
     if one.hp > amount or not amount:
         one.hp -= amount
         return f"{one.name} takes {amount}, and has {one.hp} left."
@@ -38,6 +49,9 @@ def hurt(field: Field, one: Creature, amount: int) -> str:
     if isinstance(one, Character):
         if was_up:
             happen(field, "a character drops", one.name, "", excess)
+        if not one.hp and "zero-hp" in basic_slots(field.house):
+            one.dead, one.burning = True, 0
+            return f"{one.name} takes {amount}, and dies."
         injury = "" if one.hp or one.dead else injure(field, one, excess)
         return f"{one.name} takes {amount}, and is down. {injury}".rstrip()
     one.dead, one.burning = True, 0
@@ -53,6 +67,8 @@ def heal(one: Creature, amount: int) -> str:
 
 def injure(field: Field, one: Character, excess: int = 0) -> str:
     """A rule of the group's own may do the harm itself, and give no injury."""
+    if "zero-hp" in basic_slots(field.house):
+        return _slain(one, "dies")
     handed = {"excess": excess} if "grievous-injury" in field.house.own.instead else {}
     injury: Injury | None = field.by(
         grievous_injury, one.name, "injury", earlier=min(100, one.wounds), **handed
@@ -94,8 +110,32 @@ def drain(field: Field, one: Character, dice: int | None = None) -> str:
     return f"{one.name} is drained, and has {plural(one.pool, 'Hit Die', 'Hit Dice')} left."
 
 
-def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
-    found = field.by(
+def drain_levels(field: Field, one: Character, levels: int) -> str:
+    left = field.by(basic_drain, one.name, level=one.level, max_hp=one.max_hp, levels=levels)
+    if left.level < 1:
+        return _slain(one, "is drained of the last level, and dies to rise undead")
+    old, lost = copy(one), max(0, min(left.hp_lost, one.max_hp - 1))
+    one.level = min(one.level, left.level)
+    one.max_hp, one.hp = one.max_hp - lost, max(min(1, one.hp), one.hp - lost)
+    steps = (0, *CLASSES.under(field.house)[one.character_class].xp)[one.level - 1 : one.level + 1]
+    one.xp = min(one.xp, sum(steps) // len(steps)) if steps else one.xp
+    one.pool, one.slots = min(one.pool, one.level), slots_after(field.house, old, one)
+    return f"{one.name} is drained to level {one.level}, and has {one.hp} of {one.max_hp} hit points."
+
+
+def _slain(one: Creature, words: str) -> str:
+    one.hp, one.dead, one.burning = 0, True, 0
+    return f"{one.name} {words}."
+
+
+def _poisoning(field: Field, one: Creature, kind: str, bonus: int) -> Poisoning:
+    house, basic = field.house, basic_slots(field.house)
+    if "poison" not in basic:
+        bonus += setting(house, poison, "bonus")
+    if "poison" in basic or ("saves" in basic and "poison" not in house.own.instead):
+        bonus += 0 if "poison" in basic else POISONS.under(house)[kind].save_bonus
+        return Poisoning(resists_poison(field, one, bonus), None, None, None)
+    return field.by(
         poison,
         one.name,
         "poison",
@@ -103,10 +143,16 @@ def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
         kind=kind,
         level=save_level(one),
         score=one.constitution if isinstance(one, Character) else 10,
-        bonus=bonus + one.hindrance("saves") + setting(field.house, poison, "bonus"),
+        bonus=bonus + one.hindrance("saves"),
     )
+
+
+def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
+    found = _poisoning(field, one, kind, bonus)
     if found.saved:
         return f"{one.name} shakes off the poison."
+    if "poison" in basic_slots(field.house):
+        return _slain(one, "dies of the poison")
     # A ruling may say no more than that the save failed.
     row = POISONS.under(field.house)[kind]
     name, unit = found.effect or row.effect, found.unit or row.unit
@@ -123,6 +169,8 @@ def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
 def special_effect(field: Field, one: Character, special: str) -> str:
     """What a monster's hit does besides damage, if the rules know it."""
     match known_special(field.house, special):
+        case int(levels) if "drain" in basic_slots(field.house):
+            return drain_levels(field, one, levels)
         case int(levels):
             return drain(field, one, min(100, levels * setting(field.house, energy_drain, "drain")))
         case str(kind):
@@ -139,12 +187,18 @@ def known_special(house: House, special: str) -> int | str | None:
         counted = re.search(r"(?<![-\w])([1-9]) levels?\b", words)
         if not _QUALIFIED.search(words.replace(counted[0], "") if counted else words):
             return int(counted[1]) if counted else 1
+    if "poison" in basic_slots(house) and _SAVE_OR_DIE.fullmatch(words[:200]) and len(words) <= 200:
+        return "poison"
     return next((name for name in POISONS.under(house).names if name.lower() in words), None)
+
+
+def oil_rule(house: House) -> Callable[..., Damage]:
+    return basic_oil if "oil" in basic_slots(house) else oil
 
 
 def burn(field: Field, one: Creature) -> str:
     one.burning -= 1
-    return hurt(field, one, field.by(oil, one.name, "fire", rounds=1).damage)
+    return hurt(field, one, field.by(oil_rule(field.house), one.name, "fire", rounds=1).damage)
 
 
 def pass_time(field: Field, rounds: int) -> list[str]:
@@ -165,7 +219,8 @@ def pass_time(field: Field, rounds: int) -> list[str]:
 
 
 def _burn_on(field: Field, one: Creature) -> str:
-    if one.can_act and is_doused(field, one.name, setting(field.house, oil, "douse")):
+    douse = None if "oil" in basic_slots(field.house) else setting(field.house, oil, "douse")
+    if one.can_act and is_doused(field, one.name, douse):
         one.burning = 0
         return f"{one.name} puts out the flames."
     return f"The oil burns. {burn(field, one)}"

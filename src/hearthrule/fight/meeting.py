@@ -8,8 +8,10 @@ from functools import lru_cache
 from hearthrule.errors import InputError, listing
 from hearthrule.fight.field import Field, setting
 from hearthrule.fight.figures import hit_dice_of
-from hearthrule.fight.records import MAX_CREATURES, Alertness, Encounter, Foe, Kinds, key_of
+from hearthrule.fight.records import MAX_CREATURES, Alertness, Character, Encounter, Foe, Kinds, key_of
 from hearthrule.readers.monsters.stats import Monster
+from hearthrule.rulebook.basic import BasicSurprise, basic_surprise
+from hearthrule.rulebook.slots import basic_slots
 from hearthrule.rulebook.surprises import Surprise, Watcher, surprise
 
 _SHOWN = ("surprised=party", "the party is surprised")
@@ -74,12 +76,22 @@ def _worth(foe: Foe) -> int:
     return round(5 * dice * (dice + 1))
 
 
+def _state(field: Field, one: Character) -> Alertness:
+    return (
+        "asleep"
+        if not one.can_act
+        else "relaxed"
+        if "alertness" in basic_slots(field.house)
+        else one.alertness
+    )
+
+
 def lookouts(field: Field, bonus: int = 0) -> tuple[Watcher, ...]:
     """A meeting wakes the sleepers, once it has caught them."""
     watchers = []
     for one in field.party:
         if not one.dead:
-            state = one.alertness if one.can_act else "asleep"
+            state = _state(field, one)
             watchers.append(Watcher(one.perception + one.hindrance("perception") + bonus, state, one.name))
             one.alertness = "relaxed" if one.alertness == "asleep" else one.alertness
     return tuple(watchers)
@@ -91,8 +103,11 @@ def groups(counts: Mapping[Monster, int], state: Alertness) -> tuple[Watcher, ..
 
 def meet(
     field: Field, kinds: Kinds, state: Alertness = "relaxed", tracker: bool = False, bonus: int = 0
-) -> Surprise:
-    foes = groups(muster(field, kinds), state)
+) -> Surprise | BasicSurprise:
+    monsters = muster(field, kinds)
+    if "surprise" in basic_slots(field.house):
+        return meet_by_the_book(field, state, tracker, bonus)
+    foes = groups(monsters, state)
     party, terrain = lookouts(field, bonus), field.world.terrain
     totals: Mapping[str, int] = {}
     if (
@@ -113,6 +128,28 @@ def meet(
     if met.foes_surprised and met.surprised != "foes":
         slowest = set(_slowest(foes, met.foes_surprised, totals))
         losing += sorted(one.name for one in field.foes if one.kind in slowest)
+    return met
+
+
+def meet_by_the_book(
+    field: Field, state: Alertness, tracker: bool, bonus: int, is_hidden: bool = False
+) -> BasicSurprise:
+    """Basic's surprise, for foes who are mustered. `is_hidden` is for a party that lies in wait."""
+    states = {one.state for one in lookouts(field)}
+    ours = setting(field.house, basic_surprise, "party_in_6") - bonus - ("alert" in states)
+    theirs = setting(field.house, basic_surprise, "foes_in_6")
+    met = field.by(
+        basic_surprise,
+        "",
+        "",
+        _SHOWN,
+        party_in_6=6 if states == {"asleep"} else 0 if is_hidden else min(6, max(0, ours)),
+        foes_in_6={"alert": 0, "distracted": min(6, theirs + 1), "asleep": 6}.get(state, theirs),
+        terrain=field.world.terrain,
+    )
+    field.begin(encounter := Encounter(distance=met.distance, tracker=tracker))
+    if met.surprised in ("party", "foes"):
+        encounter.to_act = ["foes" if met.surprised == "party" else "party"]
     return met
 
 

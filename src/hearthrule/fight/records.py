@@ -96,6 +96,10 @@ class Character(Creature, kw_only=True):
     """The round from which they may try again after a lapse."""
     wounds: int = 0
     """Grievous injuries since they last had hit points."""
+    prepared: tuple[str, ...] = ()
+    """Under Basic's casting, the spells picked for each day."""
+    cast: tuple[str, ...] = ()
+    """Those of them that were cast since the last rest."""
     counters: dict[str, int] = field(default_factory=dict)
     """The group's own figures. As with conditions, a change makes a new one."""
 

@@ -11,8 +11,10 @@ from hearthrule.errors import InputError
 from hearthrule.fight.figures import arms, chase_speed, modifier, quiet_dice
 from hearthrule.fight.records import Character
 from hearthrule.readers.character_sheet import FIELDS
+from hearthrule.rulebook.basic_characters import basic_spells
 from hearthrule.rulebook.casting import spell_slots
 from hearthrule.rulebook.characters import ARMOURS, CLASSES, HIRELING_HIT_DIE, Armour
+from hearthrule.rulebook.slots import SLOTS, basic_slots, picked
 
 FOLLOWING = ("ac", "speed", "perception", "pool")
 """These keep their distance from what the rest of the sheet would make them."""
@@ -28,16 +30,29 @@ def full_slots(house: House, one: Character) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def _slots(house: House, trade: str, level: int, wisdom: int) -> tuple[int, ...]:
     caster = CLASSES.under(house)[trade].casts
+    if caster and level and picked(house, SLOTS["casting"]).key == "basic":
+        return basic_spells(quiet_dice(house), caster, level).slots
     return spell_slots(quiet_dice(house), caster, level, wisdom).slots if caster and level else ()
 
 
-def slots_after(house: House, old: Character, new: Character) -> tuple[int, ...]:
-    """What is left once a character has changed. Spent slots stay spent."""
-    was, now = full_slots(house, old), full_slots(house, new)
+def slots_after(house: House, old: Character, new: Character, before: House | None = None) -> tuple[int, ...]:
+    """What is left once a character has changed, or the house has from `before`. Spent slots stay spent."""
+    was, now = full_slots(before or house, old), full_slots(house, new)
     if was == now:
         return old.slots
     spent = [full - left for full, left in zip(was, old.slots, strict=False)] + [0] * len(now)
     return tuple(max(0, full - used) for full, used in zip(now, spent, strict=False))
+
+
+def unused_figures(house: House) -> set[str]:
+    """Those of a sheet that no rule at this table reads."""
+    basic, own = basic_slots(house), house.own.instead
+    is_unused = {
+        "pool": "drain" in basic and "exert" not in own,
+        "perception": "surprise" in basic and "ambush" not in own,
+        "alertness": "alertness" in basic,
+    }
+    return {name for name in is_unused if is_unused[name]}
 
 
 def worn(house: House, armour: str) -> tuple[Armour, int]:

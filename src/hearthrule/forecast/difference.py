@@ -12,6 +12,7 @@ from hearthrule.fight.records import Character
 from hearthrule.forecast.outlook import Outlook, endings, outlook
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook.monsters import HitDice
+from hearthrule.rulebook.slots import basic_slots
 
 TRIALS = 2_000
 
@@ -37,7 +38,11 @@ class Difference(NamedTuple):
 def rules_in_a_fight(house: House) -> list[Any]:
     """Those of the group's own."""
     own: list[Any] = [one for event in IN_A_FIGHT for one in house.own.events.get(event, ())]
-    own += [one for name, one in house.own.instead.items() if name in _STAND_INS_IN_A_FIGHT]
+    own += [
+        one
+        for name, one in house.own.instead.items()
+        if name in _STAND_INS_IN_A_FIGHT or (name == "save" and "poison" in basic_slots(house))
+    ]
     return [one.rule.verified() for one in own]
 
 

@@ -18,6 +18,7 @@ from hearthrule.forecast.outlook import MAX_TRIALS, Fate, endings, fate_in
 from hearthrule.forecast.plans import Plan, played_out
 from hearthrule.housefile import for_play
 from hearthrule.rulebook.fighters import Styles
+from hearthrule.rulebook.slots import SECTION, find_slot
 
 _SETTINGS = {
     "natural_one": "attack",
@@ -117,4 +118,6 @@ def _changed(house: House, groups: House, settings: tuple[Any, ...]) -> House:
     for (name, rule), value in zip(_SETTINGS.items(), settings, strict=True):
         if value is not None:
             defaults.setdefault(rule, {})[name] = value
+            # To try a setting of the post's rule is to try that rule.
+            defaults.get(SECTION, {}).pop(find_slot(rule).name, None)
     return House(defaults, house.tables, own)

@@ -10,6 +10,7 @@ from hearthrule.forecast.difference import rules_in_a_fight
 from hearthrule.forecast.outlook import USUAL_TRIALS, Chance, Outlook, endings, outlook
 from hearthrule.forecast.plans import Plan
 from hearthrule.readers.monsters.stats import Strike
+from hearthrule.rulebook.slots import basic_slots
 
 _GRADES = ((0.01, "Safe"), (0.05, "Fairly safe"), (0.25, "Risky"), (0.6, "Dangerous"), (2, "Deadly"))
 _RUNNING: dict[Plan, str] = {
@@ -101,13 +102,17 @@ def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[s
     casters = [one.name for one in situation.party if one.spells and any(one.slots)]
     choosing = [rule.name for rule in rules_in_a_fight(situation.house) if rule.has_choices]
     has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
-        type(known_special(situation.house, strike.special)) is str for _, strike in _strikes(situation)
+        type(known_special(situation.house, strike.special)) is str
+        and "poison" not in basic_slots(situation.house)
+        for _, strike in _strikes(situation)
     )
     return [
         f"the spells of {listing(casters)}" if casters else "spells",
         *powers,
         "healing, thrown oil and any tactic but attacking",
-        "the costs of an escape",
+        "dropping goods to escape"
+        if "running-away" in basic_slots(situation.house)
+        else "the costs of an escape",
         *[f"all but the first option of each choice in {listing(choosing)}"] * bool(choosing),
         *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),
     ]

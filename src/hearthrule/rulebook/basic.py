@@ -9,6 +9,7 @@ from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError, plural
 from hearthrule.rulebook.characters import ABILITIES, CLASSES, Level, Score
 from hearthrule.rulebook.harm import Damage, oil
+from hearthrule.rulebook.running import Escape
 from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
 
 
@@ -168,8 +169,8 @@ class BasicSurprise(Record, frozen=True):
 @rule
 def basic_surprise(
     dice: Dice,
-    party_in_6: Annotated[int, About("The party's chance in 6 of being surprised", 0, 6)] = 2,
-    foes_in_6: Annotated[int, About("The foes' chance in 6 of being surprised", 0, 6)] = 2,
+    party_in_6: Annotated[int, house_rule("The party's chance in 6 of being surprised", 0, 6)] = 2,
+    foes_in_6: Annotated[int, house_rule("The foes' chance in 6 of being surprised", 0, 6)] = 2,
     terrain: Annotated[str, NameFrom(BASIC_DISTANCES)] = "dungeon",
 ) -> BasicSurprise:
     """Basic's surprise: each side loses a round on 1 or 2 on a d6.
@@ -180,6 +181,12 @@ def basic_surprise(
     Source: The Basic rules
 
     Reading: A town counts as a dungeon.
+
+    Reading: In play, a side that lies in wait or is ready for the other is never surprised, and one
+    that is all asleep always is.
+
+    Ours: In play, distracted foes have 1 more chance in 6. With the post's alertness, a party in which
+    anyone is alert has 1 less.
 
     Example: --faces 2,5,3,4
     """
@@ -195,8 +202,8 @@ def basic_surprise(
 @rule
 def basic_oil(
     dice: Dice,
-    rounds: Annotated[int, About("Rounds that it burns", 1, 100)] = 2,
-    burn: Annotated[Notation, "Damage each round"] = "1d8",
+    rounds: Annotated[int, house_rule("Rounds that it burns", 1, 100)] = 2,
+    burn: Annotated[Notation, house_rule("Damage each round")] = "1d8",
 ) -> Damage:
     """Basic's burning oil: 1d8 a round for two rounds.
 
@@ -205,3 +212,35 @@ def basic_oil(
     Example: --faces 7,2
     """
     return oil(dice, rounds, burn, None)
+
+
+@rule
+def basic_flee(
+    dice: Dice,
+    party_speed: Annotated[int, About("That of its slowest member", 0)] = 30,
+    pursuer_speed: Annotated[int, About("That of the fastest pursuer", 0)] = 30,
+    dropped: Annotated[bool, "The party drops something that the pursuers want"] = False,
+    stop_in_6: Annotated[int, house_rule("The chance in 6 that they stop for it", 0, 6)] = 3,
+) -> Escape:
+    """Basic's flight in a dungeon: a faster party gets away, and dropped goods stop a pursuit 3 times in 6.
+
+    Treasure tempts thinking monsters, and food the others. In the wilderness, use evade.
+
+    Source: The Basic rules
+
+    Reading: The book runs any other pursuit round by round, with no odds. We count the party as
+    caught. If it gets out of sight, overrule that.
+
+    Ours: Burning oil has the same chance as goods.
+
+    Chart: --measure escaped --over party-speed=20..40:10 --over dropped
+
+    Example: --party-speed 20 --dropped yes --faces 3
+    """
+    if party_speed > pursuer_speed:
+        dice.note(f"At {party_speed} ft against {pursuer_speed}, the party is faster.")
+        return Escape(True)
+    if not dropped:
+        dice.note(f"At {party_speed} ft against {pursuer_speed}, the party cannot pull away.")
+        return Escape(False)
+    return Escape(dice.roll("d6", f"pursuers stop on {stop_in_6} or under") <= stop_in_6)

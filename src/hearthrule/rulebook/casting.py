@@ -11,6 +11,7 @@ from hearthrule.errors import InputError, listing
 from hearthrule.rulebook.characters import ABILITIES, Level, Score
 from hearthrule.rulebook.shelf import ByNumber
 
+Caster = Literal["cleric", "magic-user", "elf"]
 Counts = tuple[Annotated[int, About(low=0, high=99)], ...]
 
 
@@ -36,7 +37,7 @@ SORCERER_SLOTS = ByNumber("sorcerer-slots", Slots)
 @rule
 def spell_slots(
     dice: Dice,
-    caster: Literal["cleric", "magic-user", "elf"],
+    caster: Caster,
     level: Level,
     wisdom: Annotated[Score, "It gives a cleric bonus slots"] = 10,
     progression: Annotated[Literal["basic", "sorcerer"], house_rule("Whose table of slots to use")] = "basic",
@@ -57,13 +58,17 @@ def spell_slots(
 
     Example: --caster cleric --level 4 --wisdom 16
     """
-    basic = {"cleric": CLERIC_SLOTS, "magic-user": MAGIC_USER_SLOTS, "elf": ELF_SLOTS}[caster]
+    basic = book_slots(caster)
     novice = caster == "cleric" and level == 1
     slots = (SORCERER_SLOTS if progression == "sorcerer" and not novice else basic)(dice)[level].slots
     if caster != "cleric":
         return Slots(slots)
     bonus = [1] * min(ABILITIES(dice)[wisdom].modifier, max(1, len(slots)))
     return Slots(tuple(map(sum, zip_longest(slots, bonus, fillvalue=0))))
+
+
+def book_slots(caster: str) -> ByNumber[Slots]:
+    return {"cleric": CLERIC_SLOTS, "magic-user": MAGIC_USER_SLOTS, "elf": ELF_SLOTS}[caster]
 
 
 class Casting(Record, frozen=True):
@@ -92,5 +97,9 @@ def cast(
     """
     for level, count in enumerate(slots, 1):
         if count and level >= spell_level:
-            return Casting(level, (*slots[: level - 1], count - 1, *slots[level:]))
+            return spent(slots, level)
     raise InputError(f"No slot of level {spell_level} or higher is left.")
+
+
+def spent(slots: tuple[int, ...], level: int) -> Casting:
+    return Casting(level, (*slots[: level - 1], slots[level - 1] - 1, *slots[level:]))

@@ -10,16 +10,23 @@ from importlib import import_module
 from typing import Any
 
 from hearthrule.budget import Limits
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import Character
 from hearthrule.housefile import for_play
+from hearthrule.rulebook.slots import SECTION
 from hearthrule.studies.bench import Bench, Finding
 from hearthrule.studies.verdicts import Verdict, weigh
 from hearthrule.targets import HouseRules, find_house
 
 _NAMES = ("chases", "natural-ones", "running-away", "surprise", "iron-heroes")
+_SLOTS_STUDIED = {
+    "chases": ("running-away",),
+    "running-away": ("running-away",),
+    "surprise": ("surprise", "alertness"),
+}
 
 
 class Study(list[Finding]):
@@ -57,10 +64,20 @@ def study(
 
     It follows the house rules, but no circumstance that was saved with them: those are its own to assume.
     """
-    found, settings = find_study(name), for_play(find_house(house))
+    found, settings = find_study(name), _with_its_post(slug(name), for_play(find_house(house)))
     module, bench = import_module(found.function.__module__), Bench(settings, limits, characters)
     values = found.bind((), assumptions, settings)
     verdict = weigh(bench, module.judge, module.DOUBTS, list(zip(found.parameters, values, strict=True)))
     bench.mend = verdict.mend
     findings = found.function(bench, *values)
     return Study(verdict, (one._replace(assumed=bench.with_saved(one.assumed)) for one in findings))
+
+
+def _with_its_post(name: str, house: House) -> House:
+    """A study tries the post's rule, even for a group that plays Basic's there."""
+    slots = {
+        key: one
+        for key, one in house.defaults.get(SECTION, {}).items()
+        if key not in _SLOTS_STUDIED.get(name, ())
+    }
+    return House({**house.defaults, SECTION: slots}, house.tables, house.own)

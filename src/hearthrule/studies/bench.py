@@ -14,6 +14,7 @@ from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Measure, Reading
 from hearthrule.lab.solving import Solution, solve
 from hearthrule.rulebook import find_rule
+from hearthrule.rulebook.slots import SECTION
 from hearthrule.studies.mends import Mend
 from hearthrule.targets import find_target
 
@@ -61,7 +62,7 @@ class Bench:
     def with_saved(self, assumed: str) -> str:
         """Add each saved setting and table that the study has drawn on so far."""
         saved = [
-            f"{rule} {name.replace('_', ' ')} {spoken(value)}"
+            f"Basic's {name}" if rule == SECTION else f"{rule} {name.replace('_', ' ')} {spoken(value)}"
             for rule, own in self._saved.defaults.items()
             for name, value in own.items()
             if rule in self._rules_asked

@@ -9,11 +9,14 @@ from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
+from hearthrule.campaign.spells import held_words
 from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.house import House
 from hearthrule.fight.figures import arms
 from hearthrule.fight.records import ROUNDS_IN, Character, Creature, World, time_left, time_of
+from hearthrule.fight.sheet import unused_figures
 from hearthrule.readers.monsters.stats import Strike
+from hearthrule.rulebook.slots import basic_slots
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned
 
@@ -45,20 +48,38 @@ def routine_of(attacks: Iterable[Strike]) -> str:
 
 
 def party_grid(play: Play) -> list[list[str]]:
-    clock = play.world.clock
-    grid = [["Name", "Class", "HP", "AC", "Attack", "Hit Dice", "Slots", "Rations", "Gold", "XP", "State"]]
+    clock, unused = play.world.clock, unused_figures(play.house)
+    has_pool, prepares = "pool" not in unused, "casting" in basic_slots(play.house)
+    spells = "Prepared" if prepares else "Slots"
+    grid = [
+        [
+            "Name",
+            "Class",
+            "HP",
+            "AC",
+            "Attack",
+            *["Hit Dice"] * has_pool,
+            spells,
+            "Rations",
+            "Gold",
+            "XP",
+            "State",
+        ]
+    ]
     for one in play.party:
         to_hit, attacks, damage = arms(play.house, one)
         states = (
-            states_of(one, clock) + [alertness_of(one, clock)] * one.can_act + counter_words(play.house, one)
+            states_of(one, clock)
+            + [alertness_of(one, clock)] * (one.can_act and "alertness" not in unused)
+            + counter_words(play.house, one)
         )
         attack = f"{attacks} \u00d7 " * (attacks > 1) + f"{to_hit:+} {damage}"
         figures = [
             f"{one.hp}/{one.max_hp}",
             one.ac,
             attack,
-            f"{one.pool}/{one.level}",
-            "/".join(map(str, one.slots)),
+            *[f"{one.pool}/{one.level}"] * has_pool,
+            held_words(play.house, one) if prepares else "/".join(map(str, one.slots)),
         ]
         grid.append(
             [

@@ -6,11 +6,13 @@ from typing import Any
 import tomlkit
 
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.rule.house import BY_THE_BOOK
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.rulebook import shipped_rules, shipped_tables
+from hearthrule.rulebook.slots import SECTION, SLOTS, picked
 from hearthrule.views.reference import describe, parameter_words
 
-_INTRODUCTION = """House rules for Hearthrule. Bring this file to the Campaign page, or give it to a command.
+_INTRODUCTION = """House rules for Hearthrule. Bring this file to Table > Rules, or give it to a command.
 
 To change a default, take the # from the start of its line and edit the value. Words and dice go in quotes. \
 Lines with ## only explain. Play follows each setting that is marked as a house rule. The others serve only the \
@@ -24,6 +26,11 @@ Defaults for a rule of your own go under a heading such as [mine.long-jump]."""
 
 def starter_file() -> str:
     parts = ["\n##\n".join(map(_comment, _INTRODUCTION.split("\n\n")))]
+    slots = [f"[{SECTION}]", _comment('Whose rule to play. For plain Basic, write only all = "basic" here.')]
+    for slot in SLOTS.values():
+        slots += ["", *(_comment(f"{one.key}: {one.line}") for one in slot.options)]
+        slots.append(f'# {slot.name} = "{picked(BY_THE_BOOK, slot).key}"')
+    parts.append("\n".join(slots))
     for rule in shipped_rules().values():
         settings = [
             f"{_comment(parameter_words(item))}\n# {item.name} = {toml_value(item.default)}"

@@ -19,6 +19,7 @@ from hearthrule.web import (
     bestiary,
     editor,
     forecasts,
+    house,
     journal,
     party,
     random_tables,
@@ -47,7 +48,18 @@ def create_app(
     app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
     app.extensions["hearthrule"] = Site(path, rule_files, share_address)
     guard(app, (*LOOPBACK, *hosts), key)
-    for module in (table, forecasts, journal, party, records, bestiary, random_tables, workbench, rulebook):
+    for module in (
+        table,
+        forecasts,
+        journal,
+        party,
+        house,
+        records,
+        bestiary,
+        random_tables,
+        workbench,
+        rulebook,
+    ):
         app.register_blueprint(module.routes)
     for module in (editor, rule_starts):
         app.register_blueprint(module.routes)

@@ -10,6 +10,7 @@ from hearthrule.campaign.party import add_character, edit_character, import_rost
 from hearthrule.campaign.play import Play
 from hearthrule.errors import quote
 from hearthrule.fight.records import Character
+from hearthrule.fight.sheet import unused_figures
 from hearthrule.readers.armour_class import Scale
 from hearthrule.readers.character_sheet import FIELDS, LABELS
 from hearthrule.readers.roster import read_roster
@@ -73,7 +74,8 @@ def sheet() -> Page:
 
 
 def _sheet_form(play: Play, old: Character | None) -> Form:
-    form = form_for(FIELDS.values(), {name: getattr(old, name) for name in FIELDS} if old else {}, play.house)
+    used = [item for item in FIELDS.values() if item.name not in unused_figures(play.house)]
+    form = form_for(used, {name: getattr(old, name) for name in FIELDS} if old else {}, play.house)
     tables: dict[str, ByName[Any]] = {
         "character_class": CLASSES,
         "barding": BURDENS,

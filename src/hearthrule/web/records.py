@@ -1,6 +1,5 @@
 """The campaign as a whole, and taking records out of it."""
 
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -11,16 +10,12 @@ from markupsafe import Markup
 
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
-from hearthrule.campaign.house_rules import set_house
-from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
-from hearthrule.housefile import parse_house, unplayed_words
-from hearthrule.readers.files import as_text, read_bytes
+from hearthrule.readers.files import read_bytes
 from hearthrule.views.campaign_text import recap
-from hearthrule.views.starter import starter_file
 from hearthrule.web.forms import Field, Form
 from hearthrule.web.site import Page, brought, download, page, site, submit
-from hearthrule.web.transfers import download_of, paste_form, receive
+from hearthrule.web.transfers import download_of
 
 routes = Blueprint("records", __name__)
 
@@ -35,13 +30,9 @@ def remove(kind: str) -> Page:
     )
 
 
-@routes.route("/campaign", methods=["GET", "POST"])
+@routes.get("/campaign")
 def whole() -> Page:
-    def work(data: bytes, _name: str) -> Callable[[Play], str]:
-        return partial(set_house, data=parse_house(as_text(data)))
-
-    form, done = receive("house-rules", "house rules", work)
-    return done or _campaign_page(form, _loading_form())
+    return _campaign_page(_loading_form())
 
 
 @routes.post("/campaign/import")
@@ -54,7 +45,7 @@ def restore() -> Page:
         campaign.restore(data, replace=form.named("replace").value == "yes")
     except InputError as error:
         form.blame(error)
-        return _campaign_page(paste_form("house rules"), form)[0], 422
+        return _campaign_page(form)[0], 422
     return redirect("/", 303)
 
 
@@ -72,19 +63,16 @@ def _loading_form() -> Form:
     return Form([Field("replace", "Load it in place of this campaign", "flag", about=about)])
 
 
-def _campaign_page(form: Form, loading: Form) -> tuple[str, int]:
+def _campaign_page(loading: Form) -> tuple[str, int]:
     campaign, address = site().campaign, site().share_address
     code = Markup(segno.make(address).svg_inline(scale=6, light="#fff", border=3)) if address else None
     kept = {
         number: datetime.fromtimestamp(file.stat().st_mtime).astimezone()
         for number, file in reversed(set_aside(campaign.store).items())
     }
-    with campaign.look() as play:
+    with campaign.look():
         return page(
             "campaign.html",
-            form,
-            house=play.saved_house,
-            unplayed=unplayed_words(play.saved_house),
             code=code,
             address=address,
             loading=loading,
@@ -92,11 +80,9 @@ def _campaign_page(form: Form, loading: Form) -> tuple[str, int]:
         )
 
 
-@routes.get("/campaign/<any('campaign.json', 'recap.md', 'house.toml'):name>")
+@routes.get("/campaign/<any('campaign.json', 'recap.md'):name>")
 def campaign_file(name: str) -> Page:
     campaign = site().campaign
-    if name == "house.toml":
-        return download_of([starter_file().encode()], name)
     with campaign.look() as play:
         return download_of(
             campaign.export() if name == "campaign.json" else map(str.encode, recap(campaign.story(), play)),

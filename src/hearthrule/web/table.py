@@ -10,12 +10,13 @@ from urllib.parse import parse_qsl, urlencode
 from flask import Blueprint, request
 
 from hearthrule.campaign.actions import actions
+from hearthrule.campaign.actions.basic import unoffered
 from hearthrule.campaign.advice import Suggestion, suggestions
 from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.demo import start_demo
-from hearthrule.campaign.figures import spell_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
+from hearthrule.campaign.spells import castable, held_words
 from hearthrule.campaign.telling import not_needed
 from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import REQUIRED
@@ -23,7 +24,9 @@ from hearthrule.errors import InputError, plural
 from hearthrule.fight.figures import arms
 from hearthrule.fight.records import key_of
 from hearthrule.fight.rounds import next_step
+from hearthrule.fight.sheet import unused_figures
 from hearthrule.forecast.plans import RESULTS
+from hearthrule.rulebook.slots import basic_slots
 from hearthrule.views.campaign_text import prospect_words
 from hearthrule.views.reference import describe
 from hearthrule.web.dice_fields import (
@@ -44,8 +47,8 @@ routes = Blueprint("table", __name__)
 _ATTACKS = ("attack", "foes-attack")
 _FORESEEN = ("monsters", "state", "tracker", "bonus")
 _MEETINGS = ("meet", "ambush")
-_BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/rulebook")
 _BACK_ON_THE_BENCH = re.compile("/(workbench|card|make(/edit|/dice)?|studies(/[a-z-]+)?)")
+_BACK = ("/", "/journal", "/party", "/bestiary", "/tables", "/campaign", "/house", "/rulebook")
 
 
 class Button(NamedTuple):
@@ -170,10 +173,9 @@ def _screen(form: Form) -> Page:
             party=play.party,
             foes=play.foes,
             arms={one.name: arms(play.house, one) for one in play.party},
-            spells={
-                one.name: [name for name, level in map(spell_of, one.spells) if any(one.slots[level - 1 :])]
-                for one in able
-            },
+            spells={one.name: castable(play.house, one) for one in able},
+            prepared=partial(held_words, play.house) if "casting" in basic_slots(play.house) else None,
+            unused=unused_figures(play.house) | unoffered(play.house),
             swings={one.who: f"{one.needs}+ \u00b7 {brief_percent(one.chance)}" for one in reversed(swings)},
             own=own_actions(play, campaign.guests),
             counters=partial(counters_of, play.house),

@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from functools import cache
 from importlib import import_module
 
+from hearthrule.campaign.actions.basic import fitted
 from hearthrule.campaign.actions.own import RuleAction
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.campaign.saved_targets import saved_book
+from hearthrule.campaign.saved_targets import house_of, saved_book
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import key_of
 
-_MODULES = ("travel", "meeting", "fighting", "harm", "flight", "growth")
+_MODULES = ("travel", "meeting", "fighting", "harm", "flight", "growth", "basic")
 
 
 @cache
@@ -25,7 +26,7 @@ def find_action(name: str, ledger: Ledger, guests: Mapping[str, Rule]) -> Rule:
     """One of ours, or else a rule that is saved, or one of the `guests`, which come from files."""
     key = key_of(name)
     if key in actions():
-        return actions()[key]
+        return fitted(actions()[key], house_of(ledger))
     if key in guests:
         return RuleAction(guests[key])
     if key in (own := saved_book(ledger).rules):

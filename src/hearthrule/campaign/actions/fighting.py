@@ -13,9 +13,9 @@ from hearthrule.errors import InputError, listing, plural, quote
 from hearthrule.fight import rounds
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import arms, modifier
-from hearthrule.fight.harm import burn
+from hearthrule.fight.harm import burn, oil_rule
 from hearthrule.fight.records import Character, Creature, Foe, Side, key_of
-from hearthrule.rulebook import attacks, harm
+from hearthrule.rulebook import attacks
 from hearthrule.rulebook.fighters import blow
 
 
@@ -97,7 +97,7 @@ def oil(
         spend_turn(play, thrower)
         if blow(play, thrower.name, to_hit, victim.ac, "") is None:
             return f"{thrower.name}'s flask misses {victim.name}."
-    victim.burning = setting(play.house, harm.oil, "rounds")
+    victim.burning = setting(play.house, oil_rule(play.house), "rounds")
     news = f"{victim.name} is alight. {burn(play, victim)}"
     _settle_turns(play)
     return news

@@ -83,7 +83,7 @@ def chase(
     if not skills and not setting(play.house, chases.staged_chase, "reuse"):
         own += [Skill()] * (stages - 1)
     helped = tuple(Skill(skill.bonus + bonus, skill.name) for skill in own)
-    return f"{one.name} sets the pace. {_settle(play, wins_chase(play, speed, helped, foe_skills, stages))}"
+    return f"{one.name} sets the pace. {settle(play, wins_chase(play, speed, helped, foe_skills, stages))}"
 
 
 def outrun(
@@ -94,7 +94,7 @@ def outrun(
     party, foes = runners(play)
     speed, one = pace_of(play, party)
     _announce_speeds(play, one, speed, foes)
-    return _settle(play, outruns(play, cover))
+    return settle(play, outruns(play, cover))
 
 
 def evade(
@@ -117,7 +117,7 @@ def evade(
         if running.is_caught(play, owner, shown, size, band, play.world.forest, speed):
             caught += names
     play.world.separated |= len(sizes) > 1
-    verdict = _settle(play, not caught)
+    verdict = settle(play, not caught)
     return f"Caught: {listing(caught)}. The rest get away." if 0 < len(caught) < len(party) else verdict
 
 
@@ -141,7 +141,7 @@ def drop(
             setattr(one, field, getattr(one, field) - share)
         paid = f"The party drops {due:,} {field}. "
     plate = any(worn(play.house, one.armour)[0].name == "plate" for one in party)
-    return paid + _settle(
+    return paid + settle(
         play, play.by(running.quick_escape, "", "", ("escaped", ESCAPES), dropped=what, plate=plate).escaped
     )
 
@@ -165,7 +165,7 @@ def _skill_of(one: Character, typed: str) -> Skill:
         ) from None
 
 
-def _settle(play: Play, escaped: bool) -> str:
+def settle(play: Play, escaped: bool) -> str:
     end_flight(play, escaped)
     return "The party gets away." if escaped else "The party is caught, and must turn and fight."
 

@@ -5,18 +5,20 @@ from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.fighting import spend_turn
-from hearthrule.campaign.figures import spell_of
+from hearthrule.campaign.figures import known_spell
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.spells import held, held_words
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.errors import InputError, did_you_mean, listing, quote
 from hearthrule.fight import harm as effects
 from hearthrule.fight.events import happen
-from hearthrule.fight.field import setting
-from hearthrule.fight.figures import save_level
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of, time_left
+from hearthrule.fight.saves import saves
 from hearthrule.rulebook import casting, characters, harm
+from hearthrule.rulebook.basic_characters import basic_cast
 from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.slots import basic_slots
 
 Amount = Annotated[Notation, "Hit points"]
 
@@ -51,24 +53,16 @@ def save(
     bonus: Bonus = 0,
 ) -> str:
     """Roll one of the five saves."""
-    verdicts: dict[bool, list[str]] = {True: [], False: []}
-    bonus += setting(play.house, characters.save, "bonus")
+    return f"{kind.capitalize()} save. {saved_and_failed(play, kind, who, bonus)}"
+
+
+def saved_and_failed(play: Play, kind: str, who: Sequence[str], bonus: int) -> str:
+    verdicts: dict[str, list[str]] = {"Saved": [], "Failed": []}
     for one in _alive(play, who) if who else play.living:
-        own = {
-            "score": getattr(one, characters.SAVE_SCORES.get(kind, "").lower(), 10),
-            "shield": getattr(one, "shield", 0),
-        }
-        level, plus = save_level(one), bonus + one.hindrance("saves")
-        saved = play.by(
-            characters.save, one.name, "", ("saved", "saves"), kind=kind, level=level, bonus=plus, **own
-        ).saved
-        verdicts[saved].append(one.name)
-    parts = [
-        f"{word}: {listing(verdicts[saved])}."
-        for saved, word in ((True, "Saved"), (False, "Failed"))
-        if verdicts[saved]
-    ]
-    return " ".join([f"{kind.capitalize()} save.", *parts])
+        verdicts["Saved" if saves(play, one, kind, bonus, "", ("saved", "saves")) else "Failed"].append(
+            one.name
+        )
+    return " ".join(f"{word}: {listing(names)}." for word, names in verdicts.items() if names)
 
 
 def poison(play: Play, who: Several, kind: Annotated[str, NameFrom(harm.POISONS)], bonus: Bonus = 0) -> str:
@@ -123,19 +117,24 @@ def cast(
 ) -> str:
     """Cast a known spell from the lowest slot that will do."""
     one = play.character(who)
-    known = {key_of(name): (name, level) for name, level in map(spell_of, one.spells)}
-    if key_of(spell) not in known:
-        hint = (
-            did_you_mean(spell, (name for name, _ in known.values())) or " Edit the character to add spells."
-        )
-        raise InputError(f"{one.name} does not know {quote(spell)}.{hint}", parameter="spell")
+    name, level = known_spell(one, spell, "spell")
     if not one.can_act:
         raise InputError(f"{one.name} cannot act.")
-    name, level = known[key_of(spell)]
-    done: casting.Casting | None = play.by(casting.cast, one.name, slots=one.slots, spell_level=level)
+    is_prepared = "casting" in basic_slots(play.house)
+    if is_prepared and name not in held(play.house, one):
+        left = held_words(play.house, one)
+        raise InputError(
+            f"{one.name} has no {name} prepared{f', only {left}' if left else ''}.", parameter="spell"
+        )
+    one.cast += (name,) * is_prepared
+    done: casting.Casting | None = play.by(
+        basic_cast if is_prepared else casting.cast, one.name, slots=one.slots, spell_level=level
+    )
     one.slots = done.slots if done else one.slots
     happen(play, "a spell is cast", one.name, name)
     spend_turn(play, one)
+    if is_prepared:
+        return f"{one.name} casts {name}. Still prepared: {held_words(play.house, one) or 'nothing'}."
     return f"{one.name} casts {name}. {done if done and done.slot else ''}".rstrip()
 
 

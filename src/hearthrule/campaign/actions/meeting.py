@@ -50,7 +50,7 @@ def ambush(
     tracker: Tracker = False,
 ) -> str:
     """One side lies in wait. The worst at hiding rolls Stealth for all."""
-    news, kinds = close_encounter(play), _muster(play, monsters)
+    news, kinds = close_encounter(play), mustered(play, monsters)
     if hidden == "foes":
         walking, stealth = meeting.lookouts(play), min(one.stealth for one in kinds)
     else:
@@ -117,7 +117,7 @@ def _kinds(play: Play, text: str) -> Kinds:
 
 
 @concerning("monsters")
-def _muster(play: Play, text: str) -> dict[Monster, int]:
+def mustered(play: Play, text: str) -> dict[Monster, int]:
     return meeting.muster(play, _kinds(play, text))
 
 

@@ -19,6 +19,7 @@ from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.slots import basic_slots
 from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
 
 
@@ -26,10 +27,10 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
     world, lockout = play.world, setting(play.house, stay_alert, "lockout")
-    party = play.living
+    party, keeps_watch = play.living, "alertness" not in basic_slots(play.house)
     for passed in range(1, turns + 1):  # noqa: B007 (a meeting may cut it short)
         for one in party:
-            if not (one.watchful and one.can_act and world.clock >= one.next_watch):
+            if not (keeps_watch and one.watchful and one.can_act and world.clock >= one.next_watch):
                 one.alertness = "relaxed" if one.alertness == "alert" else one.alertness
                 continue
             wisdom = modifier(play.house, one.wisdom) + bonus
@@ -43,7 +44,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             break
     alert = [one.name for one in party if one.alertness == "alert"]
     guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
-    return " ".join([f"{plural(passed, 'turn passes', 'turns pass')}.", guard, *news])
+    return " ".join([f"{plural(passed, 'turn passes', 'turns pass')}.", *[guard] * keeps_watch, *news])
 
 
 def watch(
@@ -68,25 +69,27 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
     """
     news = close_encounter(play)
     hungry: dict[str, None] = {}
+    has_pool = "drain" not in basic_slots(play.house)
     for day in range(days):
         news += pass_time(play, ROUNDS_IN["day"] if day else 8 * ROUNDS_IN["hour"])
         happen(play, "the party rests")
         if play.world.is_held_up:
             return " ".join([f"The party's rest is broken, at {time_of(play.world.clock)}.", *news])
         for one in [one for one in play.party if not one.dead] if day or play.news else play.living:
-            one.slots, one.next_watch = full_slots(play.house, one), 0
+            one.slots, one.cast, one.next_watch = full_slots(play.house, one), (), 0
             one.alertness = "distracted" if one.alertness == "distracted" else "relaxed"
             if not one.rations:
                 hungry[one.name] = None
-                continue
-            rested = play.by(harm.rest, one.name, level=one.level, pool=min(100, one.pool))
-            one.rations, one.pool, one.hp = (
-                one.rations - 1,
-                rested.pool,
-                min(one.max_hp, one.hp + rested.healed),
-            )
+                if has_pool:
+                    continue
+            if has_pool or "rest" in play.house.own.instead:
+                rested = play.by(harm.rest, one.name, level=one.level, pool=min(100, one.pool))
+                one.pool, healed = rested.pool, rested.healed
+            else:
+                healed = play.total(setting(play.house, harm.rest, "healing"), one.name, "healing")
+            one.rations, one.hp = max(0, one.rations - 1), min(one.max_hp, one.hp + healed)
             one.wounds = 0 if one.hp else one.wounds
-    news += [f"No food, and so no healing, for {listing(hungry)}."] * bool(hungry)
+    news += [f"No food{', and so no healing,' * has_pool} for {listing(hungry)}."] * bool(hungry)
     return " ".join([f"The party rests until {time_of(play.world.clock)}.", *news])
 
 

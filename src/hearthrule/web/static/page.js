@@ -110,6 +110,7 @@ document.addEventListener("click", (event) => {
     waiting = control.textContent;
   }
   if (target.readOnly) target.select();
+  if ("print" in target.dataset) print();
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
 });
 

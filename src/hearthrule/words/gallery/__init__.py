@@ -8,6 +8,7 @@ from typing import NamedTuple
 from hearthrule.words.sources import sources_in
 
 AT_THE_TABLE = "Rules that act at the table"
+STARTERS = "In place of one of our rules"
 
 _SHELVES = {
     "Attacks and fights": "fights.rule",
@@ -18,6 +19,7 @@ _SHELVES = {
     "Other games' dice": "games.rule",
     "Choices and gambles": "choices.rule",
     AT_THE_TABLE: "table.rule",
+    STARTERS: "slots.rule",
 }
 
 
@@ -36,3 +38,8 @@ def gallery() -> Mapping[str, list[Entry]]:
         ]
         for shelf, file in _SHELVES.items()
     }
+
+
+def starter_for(rule: str) -> Entry:
+    """A short stand-in for the rule of one of the slots."""
+    return next(one for one in gallery()[STARTERS] if f"\ninstead of {rule}\n" in one.text)

@@ -1,0 +1,184 @@
+"""How the actions differ where a group has picked Basic's rule. Each variant states only that."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Any, Literal, NamedTuple
+
+from hearthrule.campaign.actions import harm
+from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
+from hearthrule.campaign.actions.flight import settle
+from hearthrule.campaign.actions.meeting import Monsters, Tracker, mustered
+from hearthrule.campaign.figures import known_spell
+from hearthrule.campaign.play import Play
+from hearthrule.campaign.spells import held_words
+from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.parameters import About
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.errors import InputError, plural
+from hearthrule.fight import meeting
+from hearthrule.fight.ending import close_encounter
+from hearthrule.fight.flight import outpaces, runners
+from hearthrule.fight.harm import drain_levels
+from hearthrule.fight.records import Alertness, Side
+from hearthrule.fight.sheet import full_slots
+from hearthrule.rulebook.basic_characters import Peril
+from hearthrule.rulebook.divisions import in_proportion
+from hearthrule.rulebook.slots import SlotName, basic_slots
+
+
+def ambush(
+    play: Play,
+    monsters: Monsters,
+    hidden: Annotated[Side, "Who lies in wait"] = "foes",
+    state: Annotated[Alertness, "How watchful the foes are, if they walk into it"] = "relaxed",
+    tracker: Tracker = False,
+) -> str:
+    """One side lies in wait, so only the other can be surprised."""
+    news = close_encounter(play)
+    mustered(play, monsters)
+    met = meeting.meet_by_the_book(
+        play, "alert" if hidden == "foes" else state, tracker, 0, hidden == "party"
+    )
+    return " ".join([*news, f"{meeting.headcount(play.foes)}.", str(met)])
+
+
+def save(
+    play: Play,
+    kind: Annotated[Peril, "Death takes in poison, and paralysis turning to stone"],
+    who: Annotated[tuple[Anyone, ...], "If left out, the whole party"] = (),
+    bonus: Bonus = 0,
+) -> str:
+    """Roll a save, by class and level."""
+    return f"Save against {kind}. {harm.saved_and_failed(play, kind, who, bonus)}"
+
+
+def poison(play: Play, who: Several, bonus: Bonus = 0) -> str:
+    """Save or die."""
+    return harm.poison(play, who, "", bonus)
+
+
+def drain(play: Play, who: Member, amount: Annotated[int, About("Levels", 1, 100)] = 1) -> str:
+    """Energy drain takes levels for good, with their hit points, experience and spells."""
+    one = play.character(who)
+    refuse_dead(one)
+    return drain_levels(play, one, amount)
+
+
+def drop(
+    play: Play,
+    what: Annotated[Literal["food", "gold", "oil"], "Food tempts beasts, and gold those who think"],
+    amount: Annotated[int, About("Rations or gold pieces, taken from each in proportion", 0, 10**9)] = 0,
+) -> str:
+    """Run, and drop something that may stop the pursuers."""
+    party, figure = runners(play)[0], "rations" if what == "food" else what
+    if amount and what == "oil":
+        raise InputError("No sheet counts oil, so leave the amount at 0.", parameter="amount")
+    if amount:
+        have = tuple(getattr(one, figure) for one in party)
+        if sum(have) < amount:
+            raise InputError(f"The party has only {sum(have):,} {figure}.", parameter="amount")
+        for one, share in zip(party, in_proportion(have, amount), strict=True):
+            setattr(one, figure, getattr(one, figure) - share)
+    dropped = f"{amount:,} {figure}" if amount else what
+    return f"The party drops {dropped}. {settle(play, outpaces(play, dropped=True))}"
+
+
+def prepare(
+    play: Play,
+    who: Annotated[str, Pick("casters", "a character's name")],
+    spells: Annotated[
+        tuple[Annotated[str, Pick("spells", "a spell that the caster knows")], ...],
+        About("They fill their level's slots in turn. If left out, all that are known", 0, 99),
+    ] = (),
+) -> str:
+    """Pick the spells that a caster prepares, now and after each rest. What was cast today stays spent."""
+    if "casting" not in basic_slots(play.house):
+        raise InputError("Spells are prepared only under Basic's casting, which this table does not use.")
+    one = play.character(who)
+    refuse_dead(one)
+    if play.world.encounter:
+        raise InputError("There is no time to prepare spells during an encounter.")
+    picks, full = [known_spell(one, spell, "spells") for spell in spells], full_slots(play.house, one)
+    for level, count in Counter(level for _, level in picks).items():
+        if count > (room := sum(full[level - 1 : level])):
+            raise InputError(
+                f"{one.name} can prepare {plural(room, 'spell')} of level {level}, not {count}.",
+                parameter="spells",
+            )
+    one.prepared = tuple(name for name, _ in picks)
+    left = held_words(play.house, one)
+    play.announce(summary := f"{one.name} has {left or 'no spell'} prepared.")
+    return summary + " Spent slots fill at the next rest." * (sum(one.slots) < sum(full))
+
+
+class Variant(NamedTuple):
+    slot: SlotName
+    action: str
+    about: str = ""
+    without: tuple[str, ...] = ()
+    """Parameters that mean nothing here."""
+    function: Callable[..., str] | None = None
+    is_offered: bool = True
+    unless: tuple[str, ...] = ()
+    """Rules that the action rolls, for which the group may have a stand-in."""
+
+
+_VARIANTS = (
+    Variant("surprise", "meet", "Meet foes in the open. Each side rolls a d6 for surprise."),
+    Variant("surprise", "ambush", function=ambush, unless=("ambush",)),
+    Variant("saves", "save", function=save),
+    Variant("poison", "poison", function=poison),
+    Variant("zero-hp", "damage", "Take hit points. One roll serves for all. Whoever reaches 0 is dead."),
+    Variant("drain", "drain", function=drain),
+    Variant("drain", "exert", is_offered=False, unless=("exert",)),
+    Variant("drain", "rest", "Sleep. Each night takes a ration, and gives back spells and a few hit points."),
+    Variant("drain", "level-up", "Gain a level that has been earned: hit points, and any new spells."),
+    Variant("casting", "cast", "Cast a prepared spell, which is then gone until the next rest."),
+    Variant(
+        "running-away", "flee", "Run. A faster party gets away, and in the wilderness any may.", ("bonus",)
+    ),
+    Variant("running-away", "drop", function=drop, unless=("distract", "quick-escape")),
+    Variant("running-away", "chase", is_offered=False, unless=("staged-chase",)),
+    Variant("running-away", "outrun", is_offered=False, unless=("open-chase",)),
+    Variant("running-away", "meet", without=("tracker",)),
+    Variant("running-away", "ambush", without=("tracker",)),
+    Variant("alertness", "travel", "Move on, and let the clock run.", ("bonus",)),
+    Variant("alertness", "watch", is_offered=False),
+)
+
+
+def _variants(house: House) -> list[Variant]:
+    basic, own = basic_slots(house), house.own.instead.keys()
+    return [one for one in _VARIANTS if one.slot in basic and own.isdisjoint(one.unless)]
+
+
+def unoffered(house: House) -> set[str]:
+    """The actions that belong to rules which this table does not use."""
+    unprepared = set() if "casting" in basic_slots(house) else {"prepare"}
+    return unprepared | {one.action for one in _variants(house) if not one.is_offered}
+
+
+@lru_cache(maxsize=256)
+def fitted(action: Rule, house: House) -> Rule:
+    """The action as this table has it."""
+    for variant in _variants(house):
+        if variant.action == action.name:
+            action = Rule(variant.function) if variant.function else _varied(action, variant)
+    return action
+
+
+def _varied(action: Rule, variant: Variant) -> Rule:
+    varied, function = Rule(action.function), action.function
+    varied.name, varied.about = action.name, variant.about or action.about
+    varied.parameters = tuple(one for one in action.parameters if one.name not in variant.without)
+
+    def without_the_rest(play: Play, *values: Any) -> Any:
+        given = {one.name: value for one, value in zip(varied.parameters, values, strict=True)}
+        return function(play, *(given.get(one.name, one.default) for one in action.parameters))
+
+    varied.function = without_the_rest if variant.without else function
+    return varied
+
+
+ACTIONS = (prepare,)
