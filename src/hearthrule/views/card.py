@@ -27,6 +27,8 @@ from hearthrule.views.plain import printable
 from hearthrule.views.reference import describe, table_grid
 from hearthrule.views.render import FONT
 from hearthrule.views.titles import caption
+from hearthrule.words.rules import WordRule
+from hearthrule.words.sources import is_blank
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
@@ -34,6 +36,7 @@ _MARGIN, _GUTTER, _TOP = 34, 20, 74
 _MOST_ROWS = 20
 _SIZES = (11, 10, 9, 8.5, 8, 7.5, 7)
 _MOST_PLAY_ROWS = 10
+_MOST_LINES = 40
 _INK, _ACCENT, _TINT = "#1d1d1d", "#8a3b12", "#f1ebe2"
 
 
@@ -88,6 +91,15 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     yield Piece("heading", heading(rule.name.replace("-", " ")))
     for words in (" ".join(about.text) or about.summary,) if is_ours else (about.summary, *about.text):
         yield Piece("normal", words)
+    if isinstance(rule, WordRule):
+        lines = [
+            line.text for line in rule.source.lines if line != rule.source.heading and not is_blank(line)
+        ]
+        yield (
+            Piece("text", "\n".join(lines))
+            if len(lines) <= _MOST_LINES
+            else Piece("italic", "Its text is too long to print here.")
+        )
     values, tables = rule.defaults(house), tables_used(rule)
     settings = [
         (item, value) for item, value in zip(rule.parameters, values, strict=True) if item in rule.house_rules
@@ -214,6 +226,11 @@ class _Block:
                 self.marks.append(_text(0, self.y, text, size * 1.3, "bold", _ACCENT))
                 self.y += size * 0.4
                 self.marks.append(f'<rect y="{self.y:.1f}" width="{width}" height="0.8" fill="{_ACCENT}"/>')
+            elif style == "text":
+                for line in text.expandtabs(4).splitlines():
+                    self._paragraph(
+                        line, size * 0.9, "normal", size * (1 + min(16, len(line) - len(line.lstrip())) / 2)
+                    )
             elif style == "list":
                 self._list(cells)
             elif style == "figures":
