@@ -30,6 +30,10 @@ def load_house(path: str | Path) -> House:
 
 
 def parse_house(text: str) -> dict[str, Any]:
+    # Pasted from a post, it may still have its fence. The lines keep their numbers.
+    text = (
+        re.sub(r"(?s)\A(\s*)```\w*(.*\n)```\s*\Z", r"\1\2", text) if text.rstrip().endswith("```") else text
+    )
     try:
         # Text pasted from a web page has no-break spaces, which look like any other.
         return tomllib.loads(text.replace("\u00a0", " "))

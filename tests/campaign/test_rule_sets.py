@@ -143,6 +143,10 @@ def test_loading_says_what_it_replaces_and_loses_nothing(ours, theirs):
     assert snapshot(theirs) == before
 
 
+def test_a_set_pasted_from_a_post_may_keep_its_fence(ours):
+    assert read_set(f"```toml\n{download(ours)}```\n") == read_set(download(ours))
+
+
 def test_loading_twice_changes_nothing_more(ours, theirs):
     load(theirs, download(ours))
     assert not load(theirs, download(ours)).changes
@@ -199,8 +203,7 @@ def test_a_setting_or_a_table_can_be_put_back(ours):
 
 
 def test_the_handout_has_what_is_in_play(ours):
-    pick(ours, saves="post")
-    pick(ours, saves="basic")
+    pick(ours, weapons="basic")
     with ours.look() as play:
         text = handout(play)
     for words in (
@@ -209,6 +212,7 @@ def test_the_handout_has_what_is_in_play(ours):
         "| Wren | 13 | 14 | 13 | 16 | 15 |",
         "### Weather watch\n\n*When a turn passes.* It reads the sky.",
         "| 2 | Sun |",
+        "| name | damage | hands | range | traits |",
     ):
         assert words in text
     assert "Mercy" not in text

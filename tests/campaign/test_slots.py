@@ -344,3 +344,13 @@ def test_a_study_tries_its_post_whatever_the_slot():
         == survival({})
         != survival({"zero-hp": "basic"})
     )
+
+
+def test_the_demo_keeps_rules_that_were_picked_first(run):
+    run("campaign slots basic")
+    run("campaign demo")
+    assert "+4 1d8+2" in run("party list").stdout
+
+
+def test_a_near_certain_death_is_told_in_tenths(basic):
+    assert "dies 9 times in 10" in basic.forecast("3 bridge ogres", trials=500).verdict

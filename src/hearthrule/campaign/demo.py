@@ -25,12 +25,13 @@ _OMENS = (
 
 
 def start_demo(play: Play) -> str:
-    if play.party or play.ledger.get("house"):
+    if play.party:
         raise InputError(
             "This campaign is in use. The demo needs an empty one.",
             remedy=Remedy("To start it in a new file", "campaign", ("demo.hearthrule",)),
         )
-    set_house(play, {"fighter": {"style": "scaling"}})
+    if not play.ledger.get("house"):
+        set_house(play, {"fighter": {"style": "scaling"}})
     import_roster(play, read_roster(_PARTY, "The demo"), replacing=False)
     play.account.clear()
     omens = Table("Dungeon omens", [(Span(face, face), omen) for face, omen in enumerate(_OMENS, 1)], "d6")

@@ -137,7 +137,9 @@ def _evades(field: Field, party: Sequence[Character], foes: Sequence[Foe]) -> bo
     """Surprise settles it with no roll, as long as the free round lasts."""
     encounter, speed = field.encounter, evasion_pace(field)
     if not encounter.round and encounter.to_act:
-        return encounter.to_act == ["party"]
+        is_away = encounter.to_act == ["party"]
+        field.say("Surprised foes cannot follow." if is_away else "A surprised party cannot evade.")
+        return is_away
     shown = "escaped", ESCAPES
     return not running.is_caught(field, "", shown, len(party), len(foes), field.world.forest, speed)
 

@@ -78,7 +78,7 @@ def _often(chance: Chance, unit: str) -> str:
         return "almost every time" if chance < 1 else "every time"
     if chance < 0.001:
         return f"less than 1{unit} in 1,000"
-    if chance > 0.27 and abs(1 / chance - round(1 / chance)) > 0.15:
+    if chance > 0.6 or (chance > 0.27 and abs(1 / chance - round(1 / chance)) > 0.15):
         return f"{min(9, round(chance * 10))}{unit and unit + 's'} in 10"
     return f"1{unit} in {float(f'{round(1 / chance):.2g}'):,.0f}"
 

@@ -166,7 +166,7 @@ def _handout(play: Play, title: str) -> Iterator[str]:
         lines.append(f"- **{slot.title}.** {escaped(now.line)}{but}")
     yield "\n".join(lines)
     if saves := _saves(play):
-        yield f"## Saves\n\nRoll this or more on a d20.\n\n{markdown_table(saves)}"
+        yield f"## Saves\n\nReach this on a d20, with any modifier.\n\n{markdown_table(saves)}"
     if rest := [one for one in settings if one.name]:
         yield "## Other settings"
         yield "\n".join(f"- **{escaped(one.owner)}:** {escaped(one.words)}." for one in rest)
@@ -178,6 +178,11 @@ def _handout(play: Play, title: str) -> Iterator[str]:
     for one in settings:
         if not one.name:
             grid = table_grid(play.house.tables[one.heading.removeprefix("tables.")])
+            if one.heading == "tables.weapons" and "weapons" in basic_slots(play.house):
+                grid = [
+                    [cell for cell, head in zip(row, grid[0], strict=True) if head != "to hit"]
+                    for row in grid
+                ]
             yield f"## Our table: {escaped(one.owner)}\n\n{markdown_table(grid)}"
     for table in map(as_table, tables_named(play, only_on=True)):
         grid = [[table.dice, "Result"], *([str(span), text] for span, text in table.entries)]
