@@ -12,6 +12,8 @@ from tools.generated_words.trees import Rule, Tree
 FAILS = "an error"
 _MOST_RUNS = 160
 _MOST_TURNS = 5
+_LARGEST = 10**12
+"""The limit on digits is tried elsewhere."""
 
 _MARKS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -145,6 +147,8 @@ def _number(value: Any) -> Any:
 
 
 def _kept(value: Any) -> Any:
+    if type(value) in (int, Fraction) and abs(value) > _LARGEST:
+        raise TooLong
     return math.floor(value) if type(value) is Fraction else value
 
 
