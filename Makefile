@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint docs bench cross-check limits fuzz
+.PHONY: run site test lint docs bench cross-check limits fuzz
 
 run: .venv/dev
 	$(BIN)/hearthrule serve $(ARGS)
 
 test: .venv/dev
 	$(BIN)/pytest -q -rs
+
+site: .venv/dev tools/site/node_modules tools/site/wheels
+	$(BIN)/python -m tools.site
 
 lint: .venv/dev
 	$(BIN)/ruff check .
@@ -29,6 +32,16 @@ limits: .venv/dev
 
 fuzz: .venv/fuzz
 	for parser in notation ranges monsters rules; do $(BIN)/python -m tools.fuzz $$parser $(ARGS) || exit 1; done
+
+tools/site/node_modules: tools/site/package-lock.json
+	cd tools/site && npm ci
+	touch $@
+
+tools/site/wheels: tools/site/wheels.txt | .venv/dev
+	rm -rf $@ $@.part
+	$(BIN)/python -m pip download --quiet --disable-pip-version-check --require-hashes --no-deps --only-binary :all: \
+		--python-version 3.14 --platform pyemscripten_2026_0_wasm32 --platform manylinux2014_x86_64 -r $< --dest $@.part
+	mv $@.part $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

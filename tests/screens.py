@@ -1,13 +1,18 @@
-"""The page in a real browser, at a phone's width and at a desk's."""
+"""The page in a real browser: from the server at a phone's width and at a desk's, and from the site."""
 
 import os
 import re
 import shutil
+from contextlib import contextmanager
 
 import pytest
+from framed import FramedPage
 from playwright.sync_api import expect, sync_playwright
-from serving import served
+from serving import built_site, hosted, served
 
+# A condition is waited for this long, since Python takes a while to start in a browser on a busy machine.
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
 RULE_FILE = '''
 from hearthrule import Dice, rule
 
@@ -46,17 +51,20 @@ class Screen:
     """A page that is checked after everything done to it."""
 
     def __init__(self, context, address):
-        self.address, self.page, self.faults = address, context.new_page(), []
-        page = self.page
-        page.set_default_timeout(15_000)
-        # A refused form comes back as status 422, which the browser logs.
-        page.on(
-            "console",
-            lambda line: line.type == "error" and "422" not in line.text and self.faults.append(line.text),
-        )
+        self.address, self.faults, page = address, [], context.new_page()
+        self.is_site = address.endswith("#/")
+        self.page = FramedPage(page) if self.is_site else page
+        page.set_default_timeout(PATIENCE)
+        page.on("console", self._note)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("dialog", lambda dialog: self.faults.append(dialog.message))
-        page.on("request", lambda request: request.url.startswith(address) or self.faults.append(request.url))
+        ours = (address.removesuffix("#/"), "blob:")
+        page.on("request", lambda request: request.url.startswith(ours) or self.faults.append(request.url))
+
+    def _note(self, line):
+        """The browser logs a refused form's status 422, and the revoked blob by which the site stops odds."""
+        if line.type == "error" and "422" not in line.text and not line.location["url"].startswith("blob:"):
+            self.faults.append(line.text)
 
     def go(self, path=""):
         self.page.goto(self.address + path)
@@ -75,7 +83,7 @@ class Screen:
         self.page.locator("summary", has_text=words).first.click()
 
     def sees(self, words, where="main"):
-        expect(self.page.locator(where).first).to_contain_text(words, timeout=15_000)
+        expect(self.page.locator(where).first).to_contain_text(words)
         self.check()
 
     def check(self):
@@ -84,11 +92,26 @@ class Screen:
         assert not self.page.evaluate(AWKWARD), self.page.url
 
 
-@pytest.fixture(params=[390, 1280])
+HOMES = ("server", "site")
+
+
+@contextmanager
+def opened(home, *options):
+    """Gives the address of the table. The options are the server's: the site has none."""
+    if home == "server":
+        with served(*options) as (address, _):
+            yield address
+    else:
+        with hosted(built_site()) as host:
+            yield f"{host.address}#/"
+
+
+@pytest.fixture(params=["server-390", "server-1280", "site-390"])
 def screen(request, browser, tmp_path):
+    home, _, width = request.param.partition("-")
     (tmp_path / "mine.py").write_text(RULE_FILE)
-    with served("--campaign", tmp_path / "campaign", "--rules", tmp_path / "mine.py") as (address, _):
-        context = browser.new_context(viewport={"width": request.param, "height": 844})
+    with opened(home, "--campaign", tmp_path / "campaign", "--rules", tmp_path / "mine.py") as address:
+        context = browser.new_context(viewport={"width": int(width), "height": 844})
         screen = Screen(context, address)
         screen.go()
         screen.press("Start the demo")

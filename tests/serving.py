@@ -1,9 +1,28 @@
-"""Starts the real server."""
+"""Starts the real server, or a plain file server for the site."""
 
+import os
 import re
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tools.site.hosting import hosted
+
+__all__ = ["built_site", "hosted", "served"]
+
+ROOT = Path(__file__).parents[1]
+
+
+def built_site():
+    """A site that is older than the source would test what is no longer there."""
+    index = ROOT / "site" / "index.html"
+    sources = (file for file in (ROOT / "src").rglob("*.*") if file.is_file() and file.suffix != ".pyc")
+    if not index.exists() or any(file.stat().st_mtime > index.stat().st_mtime for file in sources):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The site's tests need a fresh `make site`.")
+    return index.parent
 
 
 @contextmanager

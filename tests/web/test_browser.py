@@ -96,10 +96,11 @@ def test_tuning_a_rule_and_saving_a_new_one(screen):
     screen.sees("At your table: per 5ft is 3, not 2")
 
     screen.press("Try it", "link")
-    with page.expect_navigation():
-        page.get_by_label("Rule", exact=True).select_option("long-jump")
-    page.get_by_label("Run up").uncheck()
-    screen.sees("25.00%", ".chart")
+    if not screen.is_site:  # Only the command line can name a Python file.
+        with page.expect_navigation():
+            page.get_by_label("Rule", exact=True).select_option("long-jump")
+        page.get_by_label("Run up").uncheck()
+        screen.sees("25.00%", ".chart")
 
     screen.go("make/dice")
     screen.fill({"Name": "Haggle", "Dice": "2d6+charm"})

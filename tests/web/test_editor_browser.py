@@ -4,15 +4,14 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-from screens import Screen
-from serving import served
+from screens import HOMES, Screen, opened
 
 DOOR = 'rule Door\ngiven might = 2\nif d6 <= might: result "open"\nresult "stuck"\n'
 
 
-@pytest.fixture(scope="module")
-def address(tmp_path_factory):
-    with served("--campaign", tmp_path_factory.mktemp("editor") / "campaign") as (found, _):
+@pytest.fixture(scope="module", params=HOMES)
+def address(request, tmp_path_factory):
+    with opened(request.param, "--campaign", tmp_path_factory.mktemp("editor") / "campaign") as found:
         yield found
 
 
@@ -126,13 +125,16 @@ def test_no_text_is_lost(phone):
     phone.press("Door", "link")
     expect(phone.text).to_have_value(broken)
 
-    page.context.set_offline(True)
-    phone.text.fill(DOOR.replace("2", "3"))
-    expect(page.locator("#offline")).to_be_visible()
-    tap(phone, "Save")
-    expect(page.locator("#refusal")).to_contain_text("no connection")
-    page.context.set_offline(False)
-    expect(page.locator("#glance")).to_contain_text("open 50%", timeout=15_000)
+    if phone.is_site:  # It has no connection to lose.
+        phone.text.fill(DOOR.replace("2", "3"))
+    else:
+        page.context.set_offline(True)
+        phone.text.fill(DOOR.replace("2", "3"))
+        expect(page.locator("#offline")).to_be_visible()
+        tap(phone, "Save")
+        expect(page.locator("#refusal")).to_contain_text("no connection")
+        page.context.set_offline(False)
+    expect(page.locator("#glance")).to_contain_text("open 50%")
     phone.faults.clear()
 
     phone.go("make")

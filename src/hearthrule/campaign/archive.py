@@ -1,6 +1,7 @@
 """A whole campaign as JSON."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from glob import escape
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from msgspec.structs import astuple
 
 from hearthrule.campaign.journal import Change, Entry
 from hearthrule.campaign.state import KINDS
-from hearthrule.campaign.store import MIGRATIONS, Store, encoded
+from hearthrule.campaign.store import MIGRATIONS, Store, StoreError, encoded
 from hearthrule.campaign.upgrades import upgraded_change, upgraded_entry
 from hearthrule.errors import InputError, Remedy
 from hearthrule.fight.records import key_of
@@ -48,11 +49,11 @@ def exported(store: Store) -> Iterator[bytes]:
 
 
 def restore(store: Store, data: bytes, replace: bool = False) -> int:
-    """Make the campaign that of an export, and give the number of entries.
+    """Make the campaign that of an export or of another campaign file, and give the number of entries.
 
     What was there is first kept beside it, as an export. That takes `replace`, unless all of it was undone.
     """
-    data = data.removeprefix(b"\xef\xbb\xbf")
+    data = _export_of(data) if data.startswith(b"SQLite format 3\0") else data.removeprefix(b"\xef\xbb\xbf")
     try:
         version = msgspec.json.decode(data, type=_Heading).hearthrule_campaign
         if version > len(MIGRATIONS):
@@ -84,6 +85,20 @@ def restore(store: Store, data: bytes, replace: bool = False) -> int:
             entry = msgspec.json.decode(raw, type=Entry)
             store.append(upgraded_entry(entry) if version < _RULES_AS_TEXT else entry)
     return len(archive.journal)
+
+
+def _export_of(file: bytes) -> bytes:
+    """So that a file from elsewhere is checked as an export is, and nothing of it but its records is kept."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "brought"
+        write_file(path, [file])
+        try:
+            with closing(Store(path)) as store:
+                return b"".join(exported(store))
+        except StoreError as error:
+            raise InputError(str(error).replace(str(path), "That file")) from None
 
 
 def set_aside(store: Store) -> dict[int, Path]:

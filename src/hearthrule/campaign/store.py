@@ -154,6 +154,12 @@ class Store:
             finally:
                 connection.rollback()
 
+    def copy(self) -> bytes:
+        """The whole file, at one moment."""
+        with self.transaction(writing=False):
+            self.revision()
+            return self._connection.serialize() if self._connection else b""
+
     def decoded(self, data: str, kind: Any) -> Any:
         try:
             return msgspec.json.decode(data, type=kind)

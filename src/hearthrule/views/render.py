@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Sequence
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, Protocol
 
 from hearthrule.views.charts import stacked
 from hearthrule.views.grid import Exhibit, Spec
@@ -11,9 +12,31 @@ from hearthrule.views.plain import printable
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
 
 
-def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> str:
-    import vl_convert
+class Painter(Protocol):
+    def chart(self, spec: Spec) -> str:
+        """A Vega-Lite specification as SVG."""
 
+    def picture(self, svg: str, ending: str) -> bytes:
+        """An SVG as `png` or `pdf`."""
+
+
+class _VlConvert:
+    def chart(self, spec: Spec) -> str:
+        import vl_convert
+
+        return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+    def picture(self, svg: str, ending: str) -> bytes:
+        import vl_convert
+
+        return vl_convert.svg_to_png(svg, scale=2) if ending == "png" else vl_convert.svg_to_pdf(svg)
+
+
+painter: ContextVar[Painter] = ContextVar("painter", default=_VlConvert())  # noqa: B039 (it holds nothing)
+"""A browser has no vl-convert, and sets its own."""
+
+
+def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> str:
     # Measuring text is most of the cost of a chart, and a label with a limit is measured thrice.
     ink, faint = "#222222", "#dddddd"
     words = {
@@ -55,7 +78,7 @@ def chart_svg(spec: Spec, background: str = "white", narrow: bool = False) -> st
         "aria": False,
     }
     whole = {**spec, "config": config, "background": background, "padding": 2 if narrow else 14}
-    return vl_convert.vegalite_to_svg(_drawable(whole), allowed_base_urls=[])
+    return painter.get().chart(_drawable(whole))
 
 
 def _drawable(part: Any) -> Any:
@@ -84,8 +107,4 @@ def titled_svg(exhibits: Sequence[Exhibit]) -> str:
 
 
 def converted(svg: str, ending: str) -> bytes:
-    import vl_convert
-
-    if ending == "svg":
-        return svg.encode()
-    return vl_convert.svg_to_png(svg, scale=2) if ending == "png" else vl_convert.svg_to_pdf(svg)
+    return svg.encode() if ending == "svg" else painter.get().picture(svg, ending)

@@ -16,6 +16,7 @@ from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text
 from hearthrule.views.grid import heading
 from hearthrule.web import (
+    backups,
     bestiary,
     editor,
     forecasts,
@@ -61,7 +62,7 @@ def create_app(
         rulebook,
     ):
         app.register_blueprint(module.routes)
-    for module in (editor, rule_starts):
+    for module in (editor, rule_starts, backups):
         app.register_blueprint(module.routes)
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True

@@ -4,7 +4,6 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-import segno
 from flask import Blueprint, abort, redirect, request
 from markupsafe import Markup
 
@@ -58,6 +57,12 @@ def _kept(number: int) -> Path:
     return set_aside(site().campaign.store).get(number) or abort(404, "No such campaign was set aside.")
 
 
+def _qr_code(address: str) -> Markup:
+    import segno
+
+    return Markup(segno.make(address).svg_inline(scale=6, light="#fff", border=3))
+
+
 def _loading_form() -> Form:
     about = "This one is set aside, and listed here so that you can go back to it."
     return Form([Field("replace", "Load it in place of this campaign", "flag", about=about)])
@@ -65,7 +70,7 @@ def _loading_form() -> Form:
 
 def _campaign_page(loading: Form) -> tuple[str, int]:
     campaign, address = site().campaign, site().share_address
-    code = Markup(segno.make(address).svg_inline(scale=6, light="#fff", border=3)) if address else None
+    code = _qr_code(address) if address else None
     kept = {
         number: datetime.fromtimestamp(file.stat().st_mtime).astimezone()
         for number, file in reversed(set_aside(campaign.store).items())

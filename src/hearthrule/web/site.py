@@ -18,7 +18,7 @@ from hearthrule.errors import InputError
 from hearthrule.readers.files import within_limit
 from hearthrule.web.forms import Form, guard_of_request
 from hearthrule.web.library import Library
-from hearthrule.web.workers import Workers
+from hearthrule.web.workers import Answerer, Workers
 
 Page = Response | tuple[str, int]
 
@@ -27,7 +27,7 @@ class Site:
     def __init__(self, path: Path, rule_files: Sequence[str], share_address: str | None) -> None:
         self.path = path
         self.library = Library(rule_files)
-        self.workers = Workers(path, rule_files)
+        self.workers: Answerer = Workers(path, rule_files)
         self.share_address = share_address
         self._local = threading.local()
         self._opened: list[Campaign] = []

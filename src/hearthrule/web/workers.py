@@ -5,10 +5,10 @@ import os
 import signal
 import threading
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, Protocol
 
 from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
@@ -23,6 +23,15 @@ SECONDS = 30.0
 MOST_WAITING = 4
 _MOST_WORKERS = 2
 _GRACE = 3.0
+
+
+class Answerer(Protocol):
+    """Where slow odds are worked out."""
+
+    def ask(self, question: Question | DraftQuestion, asker: str = "") -> Any:
+        """A later question from the same `asker` stops this one."""
+
+    def close(self) -> None: ...
 
 
 class _Stop(BaseException):
@@ -59,7 +68,6 @@ class Workers:
         self._give_back(self._take(monotonic() + SECONDS, "", None))
 
     def ask(self, question: Question | DraftQuestion, asker: str = "") -> Any:
-        """A later question from the same `asker` stops this one."""
         ticket = object()
         if asker:
             self._latest[asker] = ticket
@@ -132,6 +140,19 @@ class Workers:
                 worker.close()
 
 
+def reply(
+    question: Question | DraftQuestion,
+    campaign: Campaign,
+    library: Library,
+    seconds: float,
+    progress: Callable[[str, float | None], None],
+) -> Any:
+    limits = Limits(seconds, 250, progress)
+    if isinstance(question, DraftQuestion):
+        return question.answer(campaign, limits)
+    return answer(question, campaign, library, limits)
+
+
 def _too_slow() -> InputError:
     return InputError(
         f"That was stopped: the page allows {SECONDS:g} seconds. Ask for less, or use the command line."
@@ -162,11 +183,7 @@ def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
                 continue
             question, seconds = message
             try:
-                limits = Limits(seconds, 250, stop_if_told)
-                if isinstance(question, DraftQuestion):
-                    pipe.send((True, question.answer(campaign, limits)))
-                else:
-                    pipe.send((True, answer(question, campaign, library, limits)))
+                pipe.send((True, reply(question, campaign, library, seconds, stop_if_told)))
             except _Stop:
                 pipe.send((False, _too_slow()))
             except InputError as error:

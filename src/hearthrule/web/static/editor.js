@@ -1,4 +1,4 @@
-// Keeps the text, sends it to be read, and shows what comes back. `adopt` and `asker` are page.js's.
+// Keeps the text, sends it to be read, and shows what comes back. `adopt`, `asker` and `home` are page.js's.
 import { addressOf, drafts, keep, newId } from "./drafts.js";
 import { area, become, before, draw, indent, markFault, markReach, put, reveal } from "./sheet.js";
 
@@ -119,7 +119,7 @@ async function share(kind) {
   const { text, error = "" } = await answer.catch(() => ({ error: "There is no connection." }));
   byId("share-status").textContent = error;
   if (error) return;
-  shared.firstElementChild.value = kind === "link" ? new URL(location.pathname + text, location) : text;
+  shared.firstElementChild.value = kind === "link" ? home.linkTo(location.pathname + text) : text;
   shared.hidden = false;
   shared.scrollIntoView({ block: "nearest" });
 }
@@ -141,7 +141,7 @@ async function save(button) {
   edit.value = saved.edit.value;
   known.value += ` ${saved.known.value}`;
   store(true);
-  location.replace(`${response.url}&draft=${id}`);
+  home.replace(`${response.url}&draft=${id}`);
 }
 
 form.addEventListener("input", ({ target, isTrusted }) => {

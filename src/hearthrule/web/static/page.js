@@ -2,6 +2,13 @@
 "use strict";
 document.documentElement.classList.add("scripted");
 
+// Scripts go elsewhere only through this. The site, whose addresses are in a fragment, brings its own.
+window.home ??= {
+  go: (address) => location.assign(address),
+  replace: (address) => location.replace(address),
+  linkTo: (address) => new URL(address, location).href,
+};
+
 const asker = Math.random().toString(36).slice(2);
 const live = document.querySelector("form[data-live]");
 const ACTS_ON_RESULT = "#result :is(a, button:not([form]))";
@@ -23,7 +30,7 @@ async function follow() {
     const response = await fetch(address, { signal: own.signal, headers: { "X-Asker": asker } });
     const text = await response.text();
     document.querySelector(".offline")?.remove();
-    if (!response.ok) return location.assign(address);
+    if (!response.ok) return home.go(address);
     adopt(new DOMParser().parseFromString(text, "text/html"));
     caughtUp();
   } catch (error) {
@@ -137,7 +144,7 @@ document.addEventListener("input", (event) => {
     const address = `?${new URLSearchParams({ rule: field.value, ...typed })}`;
     // Back may bring this very page up again, and it must then name its own rule.
     for (const option of field.options) option.selected = option.defaultSelected;
-    location.assign(address);
+    home.go(address);
     return;
   }
   const values = live.elements[`${field.name}_values`];

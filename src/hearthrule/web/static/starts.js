@@ -28,5 +28,5 @@ linked.hidden = false;
 linked.onsubmit = (event) => {
   event.preventDefault();
   const link = linked.elements.link.value;
-  location.assign(`/make/edit${link.slice(link.indexOf("#rule="))}`);
+  home.go(`/make/edit${link.slice(link.indexOf("#rule="))}`);
 };

@@ -1,0 +1,45 @@
+// Keeps one whole version of the site. The build puts VERSION, POLICY and FILES, with each file's hash, above this.
+const PREFIX = `hearthrule ${registration.scope} `;
+const keyOf = (hash) => `${registration.scope}?${encodeURIComponent(hash)}`;
+
+// Files are kept by their hashes. So an update fetches only what changed, and fails if the host has only part of it.
+async function install() {
+  const cache = await caches.open(PREFIX + VERSION);
+  for (const [name, integrity] of Object.entries(FILES)) {
+    const response = (await caches.match(keyOf(integrity))) ?? (await fetch(name, { integrity }));
+    if (!response.ok) throw new Error(`${name} is missing.`);
+    await cache.put(keyOf(integrity), response);
+  }
+}
+
+// Caches are listed oldest first, and a later one may be of a version that is still arriving.
+async function activate() {
+  const names = (await caches.keys()).filter((name) => name.startsWith(PREFIX));
+  await Promise.all(names.slice(0, names.indexOf(PREFIX + VERSION)).map((name) => caches.delete(name)));
+  await clients.claim();
+}
+
+// A worker takes its policy from a header, which a plain host does not send.
+async function kept(hash, request) {
+  const response = await caches.match(keyOf(hash));
+  if (!response) return fetch(request);
+  return new Response(response.body, {
+    headers: { "Content-Type": response.headers.get("Content-Type"), "Content-Security-Policy": POLICY },
+  });
+}
+
+async function updateIfAlone(port) {
+  const windows = await clients.matchAll({ includeUncontrolled: true });
+  const tabs = windows.filter((one) => one.frameType !== "nested" && one.url.startsWith(registration.scope));
+  port.postMessage(tabs.length === 1);
+  if (tabs.length === 1) await skipWaiting();
+}
+
+addEventListener("install", (event) => event.waitUntil(install()));
+addEventListener("activate", (event) => event.waitUntil(activate()));
+addEventListener("message", (event) => event.waitUntil(updateIfAlone(event.ports[0])));
+addEventListener("fetch", (event) => {
+  const [address] = event.request.url.split(/[?#]/);
+  const name = address.startsWith(registration.scope) && (address.slice(registration.scope.length) || "index.html");
+  if (Object.hasOwn(FILES, name)) event.respondWith(kept(FILES[name], event.request));
+});

@@ -1,0 +1,1 @@
+"""Builds the site: the whole page as static files."""
