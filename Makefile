@@ -21,7 +21,7 @@ lint: .venv/dev
 docs: .venv/dev
 	$(BIN)/python -m tools.make_docs
 
-bench: .venv/bench
+bench: .venv/bench site
 	$(BIN)/python -m benchmarks $(ARGS)
 
 cross-check: .venv/bench

@@ -18,6 +18,7 @@ SECTIONS = (
     "campaign",
     "forecast",
     "page",
+    "site",
 )
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 

@@ -61,7 +61,7 @@ def steps(campaign: Campaign) -> Iterator[tuple[str, dict[str, Any]]]:
             yield action, params
 
 
-def build(path: Path) -> None:
+def build(path: Path, entries: int = ENTRIES) -> None:
     """Play 500 actions, and copy their entries until there are enough."""
     with Campaign(path) as campaign:
         campaign.change("demo", start_demo)
@@ -71,7 +71,7 @@ def build(path: Path) -> None:
                 break
             campaign.play(action, seed=seed, **params)
         with campaign.store.transaction(writing=True):
-            for entry in itertools.islice(itertools.cycle(campaign.journal(500)), ENTRIES):
+            for entry in itertools.islice(itertools.cycle(campaign.journal(500)), entries):
                 campaign.store.append(entry)
 
 

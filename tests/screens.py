@@ -13,6 +13,7 @@ from serving import built_site, hosted, served
 # A condition is waited for this long, since Python takes a while to start in a browser on a busy machine.
 PATIENCE = 60_000
 expect.set_options(timeout=PATIENCE)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 RULE_FILE = '''
 from hearthrule import Dice, rule
 
@@ -31,8 +32,7 @@ AWKWARD = """() => [...document.querySelectorAll("button, .button, nav a, summar
   }).map((one) => one.outerHTML.slice(0, 150))"""
 
 
-@pytest.fixture(scope="module")
-def browser():
+def chromium():
     path = (
         os.environ.get("HEARTHRULE_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
@@ -40,9 +40,13 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(
             "The browser tests need Chromium: apt install chromium, or set HEARTHRULE_CHROMIUM to a Chrome program."
         )
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
     with sync_playwright() as playwright:
-        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        launched = playwright.chromium.launch(executable_path=path, args=quiet)
+        launched = playwright.chromium.launch(executable_path=chromium(), args=QUIET)
         yield launched
         launched.close()
 

@@ -1,3 +1,4 @@
 from screens import browser, screen
+from sites import host, profile, table
 
-__all__ = ["browser", "screen"]
+__all__ = ["browser", "host", "profile", "screen", "table"]

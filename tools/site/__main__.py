@@ -41,7 +41,7 @@ def bundle(script: str, out: Path) -> None:
     """jsPDF's optional libraries are for drawing HTML, which the site never asks of it."""
     left_out = [f"--external:{name}" for name in ("canvg", "dompurify", "html2canvas")]
     command = [
-        NODE_MODULES / ".bin" / "esbuild",
+        str(NODE_MODULES / ".bin" / "esbuild"),
         "--bundle",
         "--minify",
         "--format=esm",

@@ -23,7 +23,7 @@ POLICY = (
 )
 _ABOUT = "Write a house rule once. Roll it at the table, know its exact odds, and tune it."
 _DICE = {"d20": "d20", "Best of 2d20": "2d20kh1", "Worst of 2d20": "2d20kl1", "2d6": "2d6", "3d6": "3d6"}
-_TARGETS = (7, 10, 12, 15)
+_TARGETS = (7, 10, 15)
 _PAGE_COLOUR = "#f6f1e8"
 
 
@@ -59,7 +59,9 @@ def _index(version: str) -> str:
         name: [brief_percent(hearthrule.odds(f"{dice} >= {target}")[True]) for target in _TARGETS]
         for name, dice in _DICE.items()
     }
-    template = Template((SHELL / "index.html").read_text("utf-8"), autoescape=True, undefined=StrictUndefined)
+    template: Template = Template(
+        (SHELL / "index.html").read_text("utf-8"), autoescape=True, undefined=StrictUndefined
+    )
     return template.render(version=version, policy=POLICY, about=_ABOUT, targets=_TARGETS, chances=chances)
 
 
