@@ -72,7 +72,7 @@ def crawled(client):
     found = {}
     for address in waiting:
         route, _ = routes.bind("localhost").match(urlsplit(address).path)
-        if route not in found and (response := client.get(address)).status_code == 200:
+        if route not in found and (response := client.get(address, buffered=True)).status_code == 200:
             found[route] = address, response
             if response.mimetype == "text/html":
                 waiting += [link["href"] for link in soup(response).select("a[href^='/']")]
@@ -132,7 +132,7 @@ def test_charts_cards_and_spreadsheets_download(screen, tmp_path):
     assert downloaded(screen, "PDF")[1].startswith(b"%PDF")
     (tmp_path / "odds.xlsx").write_bytes(downloaded(screen, "Excel")[1])
     with CalamineWorkbook.from_path(tmp_path / "odds.xlsx") as book:
-        assert book.get_sheet_by_index(0).to_python()[6][:2] == [7, pytest.approx(1 / 6)]
+        assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[6][:2] == [7, pytest.approx(1 / 6)]
     screen.go("card")
     name, pdf = downloaded(screen, "Download the PDF")
     assert name == "card.pdf" and re.search(rb"/MediaBox \[0 0 595\S* 84[12]", pdf)
@@ -151,7 +151,7 @@ def test_files_come_in_and_the_campaign_goes_to_the_command_line_and_back(screen
     screen.press("Save 1 table")
     screen.go("campaign")
     (file := tmp_path / "usual.hearthrule").write_bytes(downloaded(screen, "the campaign’s own file")[1])
-    assert "Ædric" in run("party").output
+    assert "Ædric" in run("party list").output
     run("play note 'From the desk.'")
 
     screen.page.get_by_label("A campaign that was downloaded").set_input_files(file)

@@ -149,7 +149,9 @@ def test_reinforcements_a_revival_and_rulings_that_leave_fields_empty(fight):
     fight.sees("The ambush is spotted at 30 ft.")
 
 
+@pytest.mark.parametrize("screen", ["server-390", "server-1280"], indirect=True)
 def test_a_form_outlasts_a_dropped_connection(fight):
+    """The site has no connection to drop."""
     page = fight.page
     fight.go("do/attack")
     page.context.set_offline(True)

@@ -70,7 +70,7 @@ def test_slow_odds_can_be_stopped_or_left_and_hold_nothing_up(table):
     expect(tab.locator("#work")).to_be_visible()
     table.page.get_by_label("Values").first.fill("1..2")
     table.fill({"B HP": "2"})
-    table.sees("by a hp", ".panel")
+    table.sees("by A HP", ".panel")
     table.page.get_by_label("Values").first.fill("300..902")
     expect(tab.locator("#work")).to_be_visible()
     table.press("Table", "link")

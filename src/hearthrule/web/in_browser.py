@@ -106,7 +106,7 @@ class Home:
         self._site.workers = _Answerer(self._site, is_stopped, refusal)
         painter.set(drawn := _Painter())
         path, _, query = address.partition("?")
-        request = EnvironBuilder(path, None, query, method, headers=headers, data=bytes(body))
+        request = EnvironBuilder(path, None, query, method, headers=headers.items(), data=bytes(body))
         try:
             pieces, status, sent = run_wsgi_app(
                 self.app, request.get_environ() | {IS_LASTING: is_lasting}, buffered=True

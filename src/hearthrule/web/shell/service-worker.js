@@ -6,7 +6,7 @@ const keyOf = (hash) => `${registration.scope}?${encodeURIComponent(hash)}`;
 async function install() {
   const cache = await caches.open(PREFIX + VERSION);
   for (const [name, integrity] of Object.entries(FILES)) {
-    const response = (await caches.match(keyOf(integrity))) ?? (await fetch(name, { integrity }));
+    const response = (await caches.match(keyOf(integrity))) ?? (await fetch(name, { integrity, cache: "no-cache" }));
     if (!response.ok) throw new Error(`${name} is missing.`);
     await cache.put(keyOf(integrity), response);
   }
@@ -20,12 +20,13 @@ async function activate() {
 }
 
 // A worker takes its policy from a header, which a plain host does not send.
-async function kept(hash, request) {
-  const response = await caches.match(keyOf(hash));
+async function kept(name, request) {
+  const response = await caches.match(keyOf(FILES[name]));
   if (!response) return fetch(request);
-  return new Response(response.body, {
-    headers: { "Content-Type": response.headers.get("Content-Type"), "Content-Security-Policy": POLICY },
-  });
+  const headers = { "Content-Type": response.headers.get("Content-Type"), "Content-Security-Policy": POLICY };
+  // What is in a version's folder never changes, so each new frame can have it from memory.
+  if (name.includes("/")) headers["Cache-Control"] = "max-age=31536000, immutable";
+  return new Response(response.body, { headers });
 }
 
 async function updateIfAlone(port) {
@@ -41,5 +42,5 @@ addEventListener("message", (event) => event.waitUntil(updateIfAlone(event.ports
 addEventListener("fetch", (event) => {
   const [address] = event.request.url.split(/[?#]/);
   const name = address.startsWith(registration.scope) && (address.slice(registration.scope.length) || "index.html");
-  if (Object.hasOwn(FILES, name)) event.respondWith(kept(FILES[name], event.request));
+  if (Object.hasOwn(FILES, name)) event.respondWith(kept(name, event.request));
 });
