@@ -132,7 +132,10 @@ def test_charts_cards_and_spreadsheets_download(screen, tmp_path):
     assert downloaded(screen, "PDF")[1].startswith(b"%PDF")
     (tmp_path / "odds.xlsx").write_bytes(downloaded(screen, "Excel")[1])
     with CalamineWorkbook.from_path(tmp_path / "odds.xlsx") as book:
-        assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[6][:2] == [7, pytest.approx(1 / 6)]
+        assert book.get_sheet_by_index(0, load_merged_cells=False).to_python()[6][:2] == [
+            7,
+            pytest.approx(1 / 6),
+        ]
     screen.go("card")
     name, pdf = downloaded(screen, "Download the PDF")
     assert name == "card.pdf" and re.search(rb"/MediaBox \[0 0 595\S* 84[12]", pdf)
