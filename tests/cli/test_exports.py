@@ -25,7 +25,7 @@ def test_solve_answers_and_says_when_it_cannot(run):
         "value": 0.7725,
         "odds_kind": "exact",
     }
-    assert "No value in this range reaches 75%" in run(f"{line}2").stdout
+    assert "Every value in this range gives less than 75%" in run(f"{line}2").stdout
 
 
 @pytest.mark.parametrize(

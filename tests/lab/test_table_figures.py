@@ -37,7 +37,7 @@ def test_the_command_takes_a_figure(run):
     said = run(
         "solve fighter --level 15 --style scaling --over fighter-multiples.15=1..8 --measure attacks --goal 2"
     )
-    assert "fighter multiples (13-15) = 2" in said.stdout
+    assert "fighter multiples (13-15) to 2" in said.stdout
 
 
 def test_a_figure_is_saved_for_the_table_and_taken_back(demo):

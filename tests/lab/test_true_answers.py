@@ -85,7 +85,7 @@ def test_a_name_may_be_target(run):
     assert odds("d20 >= target", target=16)[True] == Fraction(1, 4)
     assert "25.00%" in run("odds 'd20 >= target' --target 16").stdout
     assert (
-        "bonus = 5 (50.00%)" in run("solve 'd20+bonus >= target' --target 16 --over bonus --goal 50%").stdout
+        "bonus to 5 (50.00%)" in run("solve 'd20+bonus >= target' --target 16 --over bonus --goal 50%").stdout
     )
 
 

@@ -43,7 +43,18 @@ def heroes():
         ("chases", {"catch": 70, "specialist": 6}, "Count +2 for each 5 ft, and let a skill serve twice."),
         ("natural-ones", {}, "Keep the penalty at 10. Fixed is enough."),
         # A master of +28, +23, +18 and +13 fumbles 4.92% of rounds at a penalty of 12, and 5.41% at 13.
-        ("natural-ones", {"penalty": 13}, "Lower the penalty to 12. Fixed is enough."),
+        ("natural-ones", {"house": {"attack": {"penalty": 13}}}, "Lower the penalty to 12. Fixed is enough."),
+        ("natural-ones", {"house": {"attack": {"penalty": 12}}}, "Keep the penalty at 12. Fixed is enough."),
+        (
+            "natural-ones",
+            {"penalty": 7},
+            "A penalty of 7 would do, in place of the present 10. Fixed is enough.",
+        ),
+        (
+            "natural-ones",
+            {"house": {"attack": {"penalty": "2d10"}}},
+            "A penalty of 10 would do, in place of the present 2d10. Fixed is enough.",
+        ),
         (
             "natural-ones",
             {"ac": 30},
@@ -148,8 +159,8 @@ def test_a_saved_circumstance_changes_nothing_and_a_house_rule_is_named():
 @pytest.mark.parametrize(
     ("name", "house", "words"),
     [
-        ("natural-ones", {"attack": {"shift_20": 0}}, "attack shift 20 0"),
-        ("running-away", {"flee": {"bonus": 1}, "evade": {"least": 60}}, "evade least 60"),
+        ("natural-ones", {"attack": {"shift_20": 0}}, "attack shift 20 set to 0"),
+        ("running-away", {"flee": {"bonus": 1}, "evade": {"least": 60}}, "House rules: flee bonus 1."),
         ("running-away", {"tables": {"flee": {"dice": "2d6+1"}}}, "your own flee table"),
         ("surprise", {"surprise": {"margin": 3}}, "surprise margin 3"),
         ("iron-heroes", {"fighter": {"magic_cap": 0}}, "fighter magic cap 0"),
@@ -164,7 +175,8 @@ def test_survival_is_an_estimate_for_the_saved_party(name, demo):
     with demo.look() as play:
         found = quick(name, fights=20, characters=play.living, house=play.house)[-1]
     assert "Your party, rested: Hild, Oswin, Wren and Tamsin" in found.assumed
-    assert "fighter style scaling" in found.assumed
+    # Iron Heroes sets the style of each of its fights.
+    assert ("fighter style scaling" in found.assumed) == (name != "iron-heroes")
     assert {reading.kind for line in found.evidence.lines for reading in line.readings} == {"estimated"}
 
 
@@ -200,7 +212,9 @@ def test_play_follows_the_mended_chase(demo):
     adopt(demo, quick("chases").verdict.mend)
     demo.play("meet", monsters="moor wolf", seed=1)
     with pytest.raises(InputError, match="reuse is off"):
-        demo.play("chase", who="Wren", skills="Climb", stages=3)
+        demo.play("chase", who="Wren", skills="Climb, Climb, +0", stages=3)
+    lone = "\n".join(demo.play("chase", skills="10", stages=3, seed=1).account)
+    assert lone.count("10 skill") == 1, lone
     account = "\n".join(demo.play("chase", who="Wren", stages=3, seed=1).account)
     assert re.search(r"\+ ?18\b", account), account  # 30 ft over the base, at +3 for each 5 ft.
     assert account.count("Dexterity") == 1
@@ -219,7 +233,7 @@ def test_play_follows_the_mended_multiples(demo, heroes):
 
 def test_the_command_prints_a_house_file_or_saves_it(run, tmp_path):
     printed = run("study natural-ones --penalty 13 --fights 0").stdout
-    assert printed.startswith("Verdict: Lower the penalty to 12.")
+    assert printed.startswith("Verdict: A penalty of 12 would do, in place of the present 10.")
     (tmp_path / "ours.toml").write_text(printed[printed.index("[attack]") :])
     assert "penalty = 12" in run("house check ours.toml").stdout
     assert "[attack]" not in run("study natural-ones --penalty 13 --fights 0 --house ours.toml").stdout
@@ -232,7 +246,7 @@ def test_the_command_prints_a_house_file_or_saves_it(run, tmp_path):
         assert play.house.defaults["fighter"] == {"style": "scaling"}
     *_, survival, verdict = json.loads(run("study natural-ones --fights 10 --json").stdout)
     assert "Hild" in survival["assumed"]
-    assert (verdict["hinge"], verdict["advice"]) == ("ac", "Keep the penalty at 10. Fixed is enough.")
+    assert (verdict["hinge"], verdict["advice"]) == ("ac", "Keep the penalty at 12. Fixed is enough.")
 
 
 @pytest.mark.parametrize("ending", ["md", "html", "json", "txt", "csv", "svg"])
@@ -244,6 +258,40 @@ def test_a_download_has_the_verdict_and_the_saved_settings(run, tmp_path, ending
     assert text.count("chasetiesprey") >= 5
 
 
+def test_a_caption_leaves_out_what_the_study_overrides():
+    for name, house in [
+        ("natural-ones", {"attack": {"penalty": 12, "natural_one": "miss"}}),
+        ("chases", {"staged-chase": {"reuse": False, "stages": 5}}),
+        ("iron-heroes", {"fighter": {"style": "simple"}}),
+    ]:
+        found = quick(name, house=house, **{"duels": True} if name == "iron-heroes" else {})
+        assert not [one.assumed for one in [found.verdict, *found] if "House rules" in one.assumed]
+
+
+def test_barring_reuse_at_the_table_leaves_the_studys_own_figures():
+    assert quick("chases", house={"staged-chase": {"reuse": False}})[:] == quick("chases")[:]
+
+
+def test_the_flights_modifiers_add_to_the_groups_bonus():
+    # 2d6+1 reaches 7 in 26 of 36 ways.
+    assert quick("running-away", house={"flee": {"bonus": 1}})[0].answer.startswith(
+        "With none, the party escapes 72.22%"
+    )
+
+
+def test_the_verdict_has_one_model_of_pursuit():
+    found = quick("running-away", pursuit="most-harm")
+    assert re.findall(r"\d+%", found.verdict.reason) == ["35%", "65%"]
+    assert "If you let several search at once, 2 bands of 6 catch it 75%" in found[2].answer
+
+
+@pytest.mark.parametrize("levels", [4, 6])
+def test_the_mended_rows_are_those_with_figures(levels):
+    found = quick("iron-heroes", levels=levels, strength=16, weapon="sword")
+    assert list(found.verdict.mend.settings) == ["style", "fighter-multiples.1-3", "fighter-multiples.4-6"]
+    assert list(column(found[-1].evidence, 2)) == [1, 2, 3, 4, 5, 6]
+
+
 def test_a_study_needs_no_dungeon():
     house = {"tables": {"terrains": {"rows": [{"name": "urban", "feet": 10}]}}}
     assert quick("surprise", house=house, terrain="urban", fights=5)[1].answer.startswith("About 171 ft")
@@ -251,7 +299,7 @@ def test_a_study_needs_no_dungeon():
 
 def test_the_offer_names_only_what_would_change(heroes):
     assert heroes.verdict.offer == (
-        "style to scaling; fighter multiples to 1 at levels 4 to 9; fighter multiples to 2 at levels 10 to 36"
+        "style to scaling; fighter multiples to 1 at levels 4 to 9; fighter multiples to 2 at levels 10 to 15"
     )
 
 

@@ -89,7 +89,7 @@ def test_tuning_a_rule_and_saving_a_new_one(screen):
     page.get_by_label("Change").select_option("per_5ft")
     screen.sees("Nearest to 75% is per 5ft = 3 (77.25%)")
     page.reload()
-    screen.press("Use that value", "link")
+    screen.press("See the odds with that value", "link")
     screen.press("Use at my table")
     screen.sees("chase now has per 5ft 3.")
     screen.go("rule?name=chase")

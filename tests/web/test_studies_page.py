@@ -9,7 +9,6 @@ def test_a_verdict_follows_its_assumptions_and_one_tap_puts_it_in_play(screen):
     screen.sees("It changes: group rolls to 2.", ".verdict")
     screen.press("Use at my table")
     screen.sees("Your table plays this way", ".verdict")
-    screen.sees("surprise group rolls 2", ".verdict")
     expect(screen.page.get_by_role("button", name="Use at my table")).to_have_count(0)
 
     screen.go("do/meet?monsters=5+cellar+goblins")

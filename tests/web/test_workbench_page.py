@@ -27,18 +27,20 @@ def test_make_it_finds_the_value_and_saves_only_house_rules(screen):
     mode(screen, "Make it")
     screen.sees("by penalty", ".panel")
     pick(screen, "Change", "Bonus")
-    screen.sees("The goal of 75% is met at bonus = 7 (75.00%)")
+    screen.sees("by bonus", ".panel")
+    screen.fill({"Goal": "75%"})
+    screen.sees("The goal of 75% is met by setting bonus to 7 (75.00%)")
     expect(page.get_by_role("button", name="Use at my table")).to_have_count(0)
 
-    screen.go("workbench?rule=chase&mode=solve")
+    screen.go("workbench?rule=chase&mode=solve&tune=per_5ft")
     screen.sees("changing per 5ft makes no difference")
     pick(screen, "Change", "Predator skill")
     screen.sees("by predator skill", ".panel")
-    screen.press("Use that value", "link")
+    screen.press("See the odds with that value", "link")
     screen.sees("For trying out only: predator skill")
     expect(page.get_by_role("button", name="Use at my table")).to_have_count(0)
 
-    screen.go("workbench?rule=chase&mode=solve")
+    screen.go("workbench?rule=chase&mode=solve&tune=per_5ft")
     screen.fill({"Prey speed": "20"})
     screen.sees("Per 5ft: 3, not 2", ".afterwards")
     screen.press("Use at my table")
@@ -67,8 +69,8 @@ def test_a_tables_figure_is_solved_and_played(screen):
     pick(screen, "Measure", "Mean attacks")
     screen.sees("mean attacks, by fighter multiples (4-6)")
     screen.fill({"Goal": "3"})
-    screen.sees("is met at fighter multiples (4-6) = 3")
-    screen.press("Use that value", "link")
+    screen.sees("is met by setting fighter multiples (4-6) to 3")
+    screen.press("See the odds with that value", "link")
     screen.sees("3 attacks at")
     screen.sees("fighter multiples (4-6) 3, not 2", ".panel")
     screen.press("Use at my table")
@@ -147,12 +149,21 @@ def test_ordinary_comparisons_have_answers(screen):
     screen.sees("chance that winner is prey, by predator mount")
 
 
+def test_a_second_rule_ends_the_varying_that_we_chose(screen):
+    screen.go("workbench?rule=oil")
+    mode(screen, "Compare")
+    screen.sees("rounds: 5", ".panel")
+    screen.fill({"With these dice, or this rule": "basic-oil"})
+    screen.sees("Means: oil: 6.00; basic-oil, rounds: 2, burn: 1d8: 9.00.")
+    expect(screen.page.get_by_label("Or vary")).to_have_value("")
+
+
 def test_a_number_is_measured_in_words(screen):
     screen.go("workbench?dice=2d6%2Bbonus&mode=solve")
     pick(screen, "Measure", "Chance that result is at least…")
     screen.sees("chance that result is at least 10")
     screen.fill({"At least": "12", "Goal": "1/36"})
-    screen.sees("is met at bonus = 0")
+    screen.sees("is met by setting bonus to 0")
 
 
 def test_a_sweep_too_large_to_chart_offers_no_picture(screen):

@@ -19,7 +19,7 @@ from hearthrule.rulebook.basic import BASIC_DISTANCES
 from hearthrule.rulebook.running import FLEE_COSTS
 from hearthrule.rulebook.slots import SECTION, SLOTS, basic_slots, idle_rules, picked
 from hearthrule.rulebook.surprises import TERRAINS
-from hearthrule.rulebook.table_figures import TableFigure, figure_words, find_figure, is_figure
+from hearthrule.rulebook.table_figures import TableFigure, find_figure, is_figure
 
 
 def set_house(play: Play, data: Mapping[str, Any], before: House | None = None) -> str:
@@ -55,6 +55,7 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         raise InputError("Tick at least one setting to use at your table.")
     data = by_section(play.ledger.get("house") or {})
     said = []
+    figures: dict[str, dict[str, list[TableFigure]]] = {}
     for name, value in settings.items():
         if is_figure(name):
             figure = find_figure(rule, name, play.house)
@@ -67,7 +68,7 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         stored = read if type(read) in (int, bool, str) else value if isinstance(value, str) else spoken(read)
         if figure:
             _store_figure(data, figure, stored)
-            said.append(f"{figure_words(figure.name)} is now {spoken(read)}")
+            figures.setdefault(figure.table.name, {}).setdefault(spoken(read), []).append(figure)
             continue
         if saved := play.ledger.get("rule", rule.name):
             # Its own text is the one place for its usual values.
@@ -76,6 +77,7 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         _store_setting(data, rule, parameter, stored)
         owner = parameter.follows or rule.name
         said.append(f"{owner} now has {parameter.name.replace('_', ' ')} {spoken(read)}")
+    said += [_figures_said(table, rows) for table, rows in figures.items()]
     set_house(play, as_a_file(data))
     homes = {
         rule.parameters[rule.place_of(name)].follows or rule.name for name in settings if not is_figure(name)
@@ -87,6 +89,15 @@ def use_at_table(play: Play, rule: Rule, settings: Mapping[str, Any]) -> str:
         if name in idle
     ]
     return f"At this table, {listing(said)}.{''.join(waiting)}"
+
+
+def _figures_said(table: str, by_value: Mapping[str, list[TableFigure]]) -> str:
+    """A table is named once, and so is each value."""
+    parts = [
+        f"{value} for {', '.join(one.key.replace('.', ' ').replace('_', ' ') for one in figures)}"
+        for value, figures in by_value.items()
+    ]
+    return f"the {table.replace('-', ' ')} table now has {'; '.join(parts)}"
 
 
 def in_play(rule: Rule, parameter: Parameter, house: House) -> Any:

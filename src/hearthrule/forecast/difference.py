@@ -11,14 +11,18 @@ from hearthrule.fight.events import IN_A_FIGHT
 from hearthrule.fight.records import Character
 from hearthrule.forecast.outlook import Outlook, endings, outlook
 from hearthrule.readers.monsters.stats import Monster
+from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.monsters import HitDice
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.reach import tables_used
+from hearthrule.rulebook.slots import SLOTS, basic_slots
 
 TRIALS = 2_000
 
 _STAND_INS_IN_A_FIGHT = (
     "attack", "surprise", "initiative", "morale", "fighter", "weapon", "poison", "grievous-injury", "energy-drain", "oil",
 )  # fmt: skip
+_RUNNING = ("flee", "basic-flee", "distract", "evade", "chase", "staged-chase")
+"""Their house rules and tables count only once the party runs."""
 
 
 class Difference(NamedTuple):
@@ -49,7 +53,15 @@ def rules_in_a_fight(house: House) -> list[Any]:
 def in_a_fight(house: House) -> tuple[object, ...]:
     """Equal for two houses only if a fight to the end cannot tell them apart."""
     texts = [[one.source.text for one in rule.reached] for rule in rules_in_a_fight(house)]
-    return texts, house.defaults, {name: vars(table) for name, table in house.tables.items()}
+    running = [shipped_rules()[name] for name in _RUNNING]
+    unread = {table.name for rule in running for table in tables_used(rule)}
+    settings = {
+        (section, name): value
+        for section, own in house.defaults.items()
+        for name, value in own.items()
+        if section not in _RUNNING and (section, name) != SLOTS["running-away"].setting
+    }
+    return texts, settings, {name: vars(table) for name, table in house.tables.items() if name not in unread}
 
 
 def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Iterator[tuple[str, Monster]]:

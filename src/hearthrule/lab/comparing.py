@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
+from numbers import Real
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
@@ -14,16 +15,18 @@ from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solve.exact import MAX_REMAINDER
 from hearthrule.engine.solver import Solver
-from hearthrule.errors import InputError, did_you_mean
+from hearthrule.errors import InputError, did_you_mean, listing
 from hearthrule.lab.axes import Axis, read_axes
 from hearthrule.lab.measures import Measure, Reading
-from hearthrule.lab.picks import written_outcomes
+from hearthrule.lab.picks import declared_fields, written_outcomes
 from hearthrule.lab.sweeping import measure_of, sweep
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.rulebook.table_figures import figure_words, is_figure
 from hearthrule.targets import HouseRules, Target, find_house, find_target
 
 MAX_VARIANTS = 8
+
+_SORTS = ("yes or no", "a number", "words")
 
 
 class Variant(NamedTuple):
@@ -141,7 +144,7 @@ def compare(
             "A measure is compared over some values, such as bonus=0..10. To compare outcomes, name a field."
         )
     field, parts = _comparable(
-        [Solver(limits, side.house).odds(side.target, side.params) for side in sides], of
+        sides, [Solver(limits, side.house).odds(side.target, side.params) for side in sides], of
     )
     for part in parts:
         check_listable(part)
@@ -265,15 +268,40 @@ def _names(target: Rule | Expression) -> list[str]:
     return target.names if isinstance(target, Expression) else [item.name for item in target.parameters]
 
 
-def _comparable(whole: Sequence[Odds], field: str | None) -> tuple[str, list[Odds]]:
-    """One field of each. Without a name it is the first that the records share, or else each one's first."""
-    records = [odds.fields for odds in whole if odds.fields]
+def _comparable(sides: Sequence[Side], whole: Sequence[Odds], field: str | None) -> tuple[str, list[Odds]]:
+    """One field of each, all of one sort. Without a name it is the first that they share, or else each one's first."""
+    records = [
+        list(dict.fromkeys([*odds.fields, *declared_fields(side.target)]))
+        for side, odds in zip(sides, whole, strict=True)
+        if odds.fields
+    ]
     if field and not records:
         raise InputError(f"These outcomes are plain values, with no field {field}.")
-    if records and not field:
-        field = next((name for name in records[0] if all(name in fields for fields in records)), None)
-    parts = [odds.of(field or odds.fields[0]) if odds.fields else odds for odds in whole]
-    return field or (" or ".join(dict.fromkeys(fields[0] for fields in records)) or "result"), parts
+    shared = [name for name in next(iter(records), ()) if all(name in fields for fields in records)]
+    for name in [field] if field else [*shared, ""]:
+        parts = [odds.of(name or odds.fields[0]) if odds.fields else odds for odds in whole]
+        sorts = [_sorts(part) for part in parts]
+        if set.intersection(*(one or set(_SORTS) for one in sorts)):
+            return name or " or ".join(dict.fromkeys(fields[0] for fields in records)) or "result", parts
+    gives = dict.fromkeys(
+        f"{side.target.name}'s {(field or next(iter(odds.fields), 'result')).replace('_', ' ')} "
+        f"is {listing(sorted(sort), 'or')}"
+        for side, odds, sort in zip(sides, whole, sorts, strict=True)
+        if sort
+    )
+    raise InputError(
+        f"These cannot be compared outcome by outcome: {listing(gives)}. Pick two that give the same sort "
+        "of thing, or pick a setting to compare them across, and what to measure of each."
+    )
+
+
+def _sorts(odds: Odds) -> set[str]:
+    flag, number, words = _SORTS
+    return {
+        flag if isinstance(outcome, bool) else number if isinstance(outcome, Real) else words
+        for outcome in odds.tally.weights
+        if outcome is not None
+    }
 
 
 def _chance(odds: Odds, outcome: Any) -> Reading:

@@ -27,6 +27,17 @@ def written_outcomes(target: Rule | Expression, house: House) -> list[Any]:
     ]
 
 
+def declared_fields(target: Rule | Expression) -> list[str]:
+    """Those of the record that it says it returns, with what the record works out from them."""
+    if isinstance(target, Expression):
+        return []
+    return (
+        list(_fields(target))
+        if hasattr(target.function.__annotations__.get("return"), "__struct_fields__")
+        else []
+    )
+
+
 def declared_measures(target: Rule | Expression, house: House) -> dict[str, bool]:
     """Each measure, and whether it is a chance. One that ends in `>=` or `<=` still needs its number.
 

@@ -178,14 +178,14 @@ def staged_chase(
     dice: Dice,
     predator_speed: Speed = 30,
     prey_speed: Speed = 30,
-    predator_skills: Annotated[tuple[Skill, ...], About("One for every stage, or one for each", 1, 99)] = (
+    predator_skills: Annotated[tuple[Skill, ...], About("One skill, or one for each stage", 1, 99)] = (
         _NO_SKILL,
     ),
-    prey_skills: Annotated[tuple[Skill, ...], About("One for every stage, or one for each", 1, 99)] = (
-        Skill(),
-    ),
+    prey_skills: Annotated[tuple[Skill, ...], About("One skill, or one for each stage", 1, 99)] = (Skill(),),
     stages: Annotated[int, house_rule("An odd number, fixed before any die is rolled", 1, 99)] = 3,
-    reuse: Annotated[bool, house_rule("Whether a named skill may serve twice")] = True,
+    reuse: Annotated[
+        bool, house_rule("Whether a skill may serve twice. If not, a lone one counts in the first stage only")
+    ] = True,
     per_5ft: Per5ft = 2,
     ties: Ties = "modifier",
     predator_mount: MountName = "none",
@@ -198,7 +198,8 @@ def staged_chase(
 ) -> Chase:
     """A long chase is several opposed checks, and whoever wins most of them wins the chase.
 
-    Agree on the number of stages first, so that nobody is made to roll until they fail.
+    Agree on the number of stages first, so that nobody is made to roll until they fail. With reuse
+    off, a lone skill counts in the first stage, and the rest are rolled at +0.
 
     Source: "Follow That NPC!"
 
@@ -206,6 +207,7 @@ def staged_chase(
     stop as soon as it is decided.
 
     Reading: The post asks whether a skill may be used twice. It may, unless reuse is turned off.
+    Modifiers that are listed with no names are different skills, so +5, +5, +5 is an all-rounder.
 
     Chart: --measure winner=predator --over stages=1,3,5 --over predator-skills=-4..8:2
 
@@ -216,8 +218,8 @@ def staged_chase(
             f"stages must be odd, so that one side wins most of them: try {stages - 1} or {stages + 1}.",
             parameter="stages",
         )
-    hunting = _one_for_each("predator_skills", predator_skills, stages, reuse)
-    fleeing = _one_for_each("prey_skills", prey_skills, stages, reuse)
+    hunting = staged_skills("predator_skills", predator_skills, stages, reuse)
+    fleeing = staged_skills("prey_skills", prey_skills, stages, reuse)
     predator = running_speed(
         dice, "predator", predator_speed, predator_mount, predator_barding, predator_armour
     )
@@ -241,13 +243,14 @@ def staged_chase(
 _UNBURDENED = ("none", "none", "none", "none", "none", "none")
 
 
-def _one_for_each(name: str, skills: tuple[Skill, ...], stages: int, reuse: bool) -> tuple[Skill, ...]:
+def staged_skills(name: str, skills: tuple[Skill, ...], stages: int, reuse: bool) -> tuple[Skill, ...]:
+    """The skill that a side uses at each stage."""
     if len(skills) not in (1, stages):
         raise InputError(
             f"{name} has {len(skills)} skills. Give one for all {stages} stages, or one for each.",
             parameter=name,
         )
-    staged = skills * (stages // len(skills))
+    staged = skills + (skills[0] if reuse else _NO_SKILL,) * (stages - len(skills))
     named = [slug(skill.name) for skill in staged if skill.name]
     for skill in staged:
         if not reuse and named.count(slug(skill.name)) > 1:

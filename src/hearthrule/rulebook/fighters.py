@@ -25,10 +25,10 @@ class Multiple(Record, frozen=True):
     multiple: Annotated[int, house_rule(low=1, high=20)]
 
 
-BOOK_TO_HIT = ByNumber("fighter-book", ToHit)
-SIMPLE_BONUS = ByNumber("fighter-simple", Edge)
-SCALING_TO_HIT = ByNumber("fighter-scaling", ToHit)
-MULTIPLES = ByNumber("fighter-multiples", Multiple)
+BOOK_TO_HIT = ByNumber("fighter-book", ToHit, "a book or simple fighter of level")
+SIMPLE_BONUS = ByNumber("fighter-simple", Edge, "a simple fighter of level")
+SCALING_TO_HIT = ByNumber("fighter-scaling", ToHit, "a scaling fighter of level")
+MULTIPLES = ByNumber("fighter-multiples", Multiple, "a scaling fighter of level")
 
 Styles = Literal["book", "simple", "scaling"]
 Style = Annotated[Styles, house_rule("The book's fighter, or one of the post's two", follows="fighter")]
@@ -127,11 +127,12 @@ def strike(
     ac: ArmourClass,
     damage: Arms = "1d8",
     attacks: Attacks = 1,
-    natural_one: NaturalOne = "miss",
+    natural_one: NaturalOne = "confirm",
 ) -> Damage:
     """One round of attacks, and the damage that they do.
 
-    A natural 20 hits, a natural 1 misses, and a hit does at least 1.
+    Each is rolled as in the attack rule, and a hit does at least 1. For Basic's own attack, let a
+    natural 1 miss.
 
     Source: The Basic rules
 
@@ -166,7 +167,7 @@ def rounds_to_kill(
     blows: Blows = "several",
     foe_ac: ArmourClass = 15,
     foe_hp: Annotated[Notation | None, "If left out, a d8 for each of the fighter's levels"] = None,
-    natural_one: NaturalOne = "miss",
+    natural_one: NaturalOne = "confirm",
 ) -> Kill:
     """How many rounds a fighter takes to fell a foe of equal Hit Dice that does not hit back.
 
@@ -177,8 +178,8 @@ def rounds_to_kill(
 
     Reading: The post gives no armour class for the foe. We take an ascending 15.
 
-    Reading: A natural 20 hits, a natural 1 misses, a hit does at least 1, and a foe has at least 1
-    hit point.
+    Reading: Attacks are as in the attack rule, a hit does at least 1, and a foe has at least 1 hit
+    point.
 
     Chart: --measure rounds --over style --over level=1..15:2
 

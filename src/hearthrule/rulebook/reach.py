@@ -19,6 +19,15 @@ def tables_used(rule: Rule) -> list[Shelved[Any]]:
     return sorted(found, key=lambda table: table.name)
 
 
+def settings_beneath(rule: Rule) -> Iterator[tuple[Rule, Parameter]]:
+    """Those that the rules it calls take from the house. One that it shares with them, it hands down itself."""
+    own = {(item.follows, item.name) for item in rule.parameters if item.follows}
+    for called, parameters in left_to_the_house(rule).items():
+        for item in parameters:
+            if called is not rule and (item.follows, item.name) not in own:
+                yield called, item
+
+
 def left_to_the_house(rule: Rule) -> dict[Rule, list[Parameter]]:
     """The rules that it calls, each with the parameters that some call leaves at their defaults."""
     found = {called: {item.name: item for item in called.parameters} for called in _called(rule)}

@@ -30,6 +30,9 @@ class Shelved(ABC, Generic[Built]):
 
     KEYS: tuple[str, ...]
 
+    serves = ""
+    """Whom a row is for, in words that its range completes."""
+
     def __init__(self, name: str, row: type) -> None:
         self.name = name
         self.row = row
@@ -124,8 +127,9 @@ class Shelved(ABC, Generic[Built]):
 class ByNumber(Shelved[Table[Row]]):
     KEYS = ("dice", "rows", "figures")
 
-    def __init__(self, name: str, row: type[Row]) -> None:
+    def __init__(self, name: str, row: type[Row], serves: str = "") -> None:
         super().__init__(name, row)
+        self.serves = serves
 
     def row_names(self, built: Table[Row]) -> list[str]:
         return [str(span) for span, _ in built.entries]

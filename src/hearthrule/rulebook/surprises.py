@@ -123,7 +123,7 @@ def surprise(
 
     Everyone rolls Perception: with advantage if alert, with disadvantage if distracted. A side
     that leads by 5 gets a free round. The highest total, times 5 ft indoors or 30 ft in the wild,
-    is the distance.
+    is the distance. A group of four is written x4.
 
     Source: "D&D Next: Surprise"
 
@@ -139,7 +139,7 @@ def surprise(
     Ours: A group rolls once, as the post allows, which favours a party whose members each roll. With
     group_rolls it rolls more often.
 
-    Chart: --measure surprised=party --over party=+0,;0,0;0,0,0,0 --over foes=-2..8:2
+    Chart: --measure surprised=party --over party=+0,;0,0;0,0,0,0 --over "foes=-2 x4,+0 x4,+2 x4,+4 x4,+6 x4,+8 x4"
 
     Card tables: terrains
 

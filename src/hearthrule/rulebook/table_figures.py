@@ -25,6 +25,13 @@ class TableFigure(NamedTuple):
     def name(self) -> str:
         return f"{self.table.name}.{self.key}"
 
+    @property
+    def when(self) -> str:
+        """A sentence for one who changed it to no effect."""
+        if self.table.serves:
+            return f"That figure counts only for {self.table.serves} {self.row}."
+        return f"That figure counts only when the settings lead to its row, {self.row}."
+
     def parameter(self, house: House) -> Parameter:
         """Its default is the figure that the group's table has now."""
         built = self.table.under(house)

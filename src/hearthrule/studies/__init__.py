@@ -16,6 +16,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import Character
 from hearthrule.housefile import for_play
+from hearthrule.lab.trying import fits
 from hearthrule.rulebook.slots import SECTION
 from hearthrule.studies.bench import Bench, Finding
 from hearthrule.studies.verdicts import Verdict, weigh
@@ -37,10 +38,22 @@ class Study(list[Finding]):
         self.verdict = verdict
 
 
+class _Assumptions(Rule):
+    def defaults(self, house: House) -> list[Any]:
+        """One that follows a rule starts from the group's setting, if the study can take that value."""
+        values = []
+        for item in self.parameters:
+            saved = house.defaults.get(item.follows, {}).get(item.name)
+            values.append(item.read(saved) if saved is not None and fits(item, saved) else item.default)
+        return values
+
+
 @cache
 def studies() -> dict[str, Rule]:
     """A study's assumptions are its function's parameters, so it is described as a rule is."""
-    found = {name: Rule(import_module(f"{__name__}.{name.replace('-', '_')}").study) for name in _NAMES}
+    found: dict[str, Rule] = {
+        name: _Assumptions(import_module(f"{__name__}.{name.replace('-', '_')}").study) for name in _NAMES
+    }
     for name, described in found.items():
         described.name = f"study {name}"
     return found

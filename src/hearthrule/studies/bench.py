@@ -1,12 +1,14 @@
 """What a study works with, and what it gives."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.engine.outcome.odds import Odds
-from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
+from hearthrule.engine.rule.parameters import Parameter, setting_words
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.fight.records import Character
 from hearthrule.lab.axes import Axis
@@ -14,6 +16,7 @@ from hearthrule.lab.comparing import Comparison, Line
 from hearthrule.lab.measures import Measure, Reading
 from hearthrule.lab.solving import Solution, solve
 from hearthrule.rulebook import find_rule
+from hearthrule.rulebook.reach import settings_beneath, tables_used
 from hearthrule.rulebook.slots import SECTION
 from hearthrule.studies.mends import Mend
 from hearthrule.targets import find_target
@@ -28,23 +31,23 @@ class Finding(NamedTuple):
 
 
 class _Noted(dict[str, Any]):
-    """Notes what the rules look up, so that a caption can name it."""
+    """Tells what a fight looks up, so that a caption can name it."""
 
-    def __init__(self, entries: Mapping[str, Any], asked: set[str]) -> None:
+    def __init__(self, entries: Mapping[str, Any], note: Callable[[str], None]) -> None:
         super().__init__(entries)
-        self._asked = asked
+        self._note = note
 
     def get(self, name: str, default: Any = None, /) -> Any:
-        self._asked.add(name)
+        self._note(name)
         return super().get(name, default)
 
 
 class Bench:
     def __init__(self, house: House, limits: Limits | None, characters: Sequence[Character]) -> None:
         self._saved = house
-        self._rules_asked: set[str] = set()
-        self._tables_asked: set[str] = set()
-        self.house = self.under(None)
+        self._settings_used: set[tuple[str, str]] = set()
+        self._tables_used: set[str] = set()
+        self.house = House(house.defaults, house.tables)
         self.limits = limits or Limits()
         self.characters = characters
         self.mend: Mend | None = None
@@ -53,30 +56,57 @@ class Bench:
         self._known: dict[tuple[str, str], Odds] = {}
 
     def under(self, mend: Mend | None) -> House:
+        """The house for a fight."""
         house = mend.applied(self._saved) if mend else self._saved
-        return House(_Noted(house.defaults, self._rules_asked), _Noted(house.tables, self._tables_asked))
+        mended = mend.places if mend else set()
+
+        def note(section: str) -> None:
+            self._settings_used |= {(section, name) for name in house.defaults.get(section, ())} - mended
+
+        return House(_Noted(house.defaults, note), _Noted(house.tables, self._tables_used.add))
 
     def trying(self, mend: Mend) -> "Bench":
         return Bench(mend.applied(self._saved), self.limits, self.characters)
 
+    def set_aside(self, section: str, name: str) -> None:
+        """For a saved setting that no figure rests on, as when a duel's `a_style` overrides `style`."""
+        self._settings_used.discard((section, name))
+
     def with_saved(self, assumed: str) -> str:
-        """Add each saved setting and table that the study has drawn on so far."""
+        """Add each saved setting and table that was drawn on since the last caption."""
         saved = [
-            f"Basic's {name}" if rule == SECTION else f"{rule} {name.replace('_', ' ')} {spoken(value)}"
+            f"Basic's {name}" if rule == SECTION else f"{rule} {setting_words(name, value)}"
             for rule, own in self._saved.defaults.items()
             for name, value in own.items()
-            if rule in self._rules_asked
+            if (rule, name) in self._settings_used
         ]
-        saved += [f"your own {name} table" for name in self._saved.tables if name in self._tables_asked]
+        saved += [f"your own {name} table" for name in self._saved.tables if name in self._tables_used]
+        self.forget()
         if saved:
-            assumed += f" House rules, where not set here: {'; '.join(saved)}."
+            assumed += f" House rules: {'; '.join(saved)}."
         return f"{assumed} Your own rules in words are left out." if any(self._saved.own) else assumed
+
+    def forget(self) -> None:
+        """What was drawn on so far is no part of the next caption."""
+        self._settings_used.clear()
+        self._tables_used.clear()
+
+    def _draw_on(self, rule: str, given: Collection[str]) -> None:
+        settings, tables = _left_open(rule, frozenset(given))
+        for one, item in settings:
+            self._note(one, item)
+        self._tables_used.update(tables)
+
+    def _note(self, rule: Rule, item: Parameter) -> None:
+        is_its_own = item.name in self._saved.defaults.get(rule.section, ())
+        self._settings_used.add((rule.section if is_its_own else item.follows, item.name))
 
     def is_replaced(self, mend: Mend) -> bool:
         """Whether play runs one of the group's own rules in its stead, and so could not follow it."""
         return mend.rule in self._saved.own.instead
 
     def odds(self, rule: str, **params: Any) -> Odds:
+        self._draw_on(rule, params)
         key = rule, repr(sorted(params.items()))
         if key not in self._known:
             self._known[key] = self._solver.odds(find_target(rule), params)
@@ -86,13 +116,16 @@ class Bench:
         return Measure(measure).read(self.odds(rule, **params))
 
     def solve(self, rule: str, measure: str, over: Mapping[str, Any], goal: Any, **params: Any) -> Solution:
+        self._draw_on(rule, [*over, *params])
         return solve(
             rule, measure, over=over, goal=float(goal), house=self.house, limits=self.limits, **params
         )
 
     def default(self, rule: str, name: str) -> Any:
         """A parameter's value at this group's table."""
-        return find_rule(rule).setting(name, self.house)
+        found = find_rule(rule)
+        self._note(found, found.parameters[found.place_of(name)])
+        return found.setting(name, self.house)
 
     def tabulate(
         self, label: str, key: str, values: Iterable[Any], series: Mapping[str, Callable[[Any], Reading]]
@@ -114,6 +147,14 @@ class Bench:
             return lambda row: rows[row][name]
 
         return self.tabulate(label, key, rows, {name: series(name) for name in next(iter(rows.values()))})
+
+
+@cache
+def _left_open(name: str, given: frozenset[str]) -> tuple[list[tuple[Rule, Parameter]], list[str]]:
+    """The settings and the tables that a rule takes from the house, when it is given these parameters."""
+    rule = find_rule(name)
+    own = [(rule, item) for item in rule.parameters if item.name not in given]
+    return [*own, *settings_beneath(rule)], [table.name for table in tables_used(rule)]
 
 
 def column(table: Comparison, place: int) -> dict[Any, Any]:

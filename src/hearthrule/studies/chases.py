@@ -94,16 +94,22 @@ def _caught(bench: Bench, lead: int, per_5ft: int) -> Reading:
 
 
 def _specialist_wins(bench: Bench, first: int, later: int, rival: int, stages: int) -> Reading:
+    """`later` stands for the rule on reuse, so the group's own is set aside."""
     skills = [first] + [later] * (stages - 1)
     return bench.read(
-        "staged-chase", "winner=predator", predator_skills=skills, prey_skills=rival, stages=stages
+        "staged-chase",
+        "winner=predator",
+        predator_skills=skills,
+        prey_skills=rival,
+        stages=stages,
+        reuse=True,
     )
 
 
 def _rivals(specialist: int, fallback: int, rival: int) -> str:
     return (
         f"The specialist has one skill at {specialist:+} and the rest at {fallback:+}, and chases an all-rounder of "
-        f"equal speed with {rival:+}."
+        f"equal speed with {rival:+} in every skill."
     )
 
 
@@ -142,7 +148,7 @@ def _speed(bench: Bench, lead: int, goal: Fraction) -> Finding:
 
 def _stages(bench: Bench, edge: int, goal: Fraction) -> Finding:
     def escapes(lead: int, stages: int) -> Reading:
-        return bench.read("staged-chase", "winner=prey", predator_skills=lead, stages=stages)
+        return bench.read("staged-chase", "winner=prey", predator_skills=lead, stages=stages, reuse=True)
 
     edges = sorted({2, 4, 6, 10, edge})
     series = {f"behind by {lead}": partial(escapes, lead) for lead in edges}
@@ -162,7 +168,7 @@ def _stages(bench: Bench, edge: int, goal: Fraction) -> Finding:
 def _order(bench: Bench, predator: tuple[int, ...], prey: tuple[int, ...]) -> Finding:
     def caught(order: str) -> Reading:
         return bench.read(
-            "staged-chase", "winner=predator", predator_skills=order, prey_skills=prey, stages=3
+            "staged-chase", "winner=predator", predator_skills=order, prey_skills=prey, stages=3, reuse=True
         )
 
     orders = dict.fromkeys(", ".join(f"{skill:+}" for skill in order) for order in permutations(predator))

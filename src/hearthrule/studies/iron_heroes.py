@@ -25,8 +25,8 @@ _FIGHTERS = {
     "scaling, several": ("scaling", "several", True),
 }
 _MOST_MULTIPLE = 20
-_SOLVED_TO = 15
 _MOST_ROUNDS = 100
+_TOP_LEVEL = 36
 
 DOUBTS = {
     "strength": Doubt("Strength", 5),
@@ -110,6 +110,7 @@ def study(
 
     if duels:
         table = by_level("Chance that the fighter wins", wins, step=3)
+        bench.set_aside("fighter", "style")
         yield Finding(
             "Who wins if the foe hits back?",
             f"At level {levels} the fighter's chances are: {at_the_top(table, brief_percent)}.",
@@ -126,16 +127,17 @@ def study(
         "scaling": partial(race, bench, "scaling"),
         "scaling, mended": partial(race, mended, "scaling"),
     }
-    table = bench.tabulate("Mean rounds to kill", "level", range(1, levels + 1), series)
+    top = _last_mended(bench, levels)
+    table = bench.tabulate("Mean rounds to kill", "level", range(1, top + 1), series)
     aim, was, now = (column(table, place) for place in range(3))
     misses = (decimal(max(abs(one[level] - aim[level]) for level in aim), 1) for one in (now, was))
     yield Finding(
         "Which multiples would match the fighter with magic?",
-        f"{_in_words(mended)}. Up to level {levels} that misses by at most {next(misses)} rounds, where the present "
+        f"{_in_words(mended, levels)}. Up to level {top} that misses by at most {next(misses)} rounds, where the present "
         f"table misses by {next(misses)}.",
         table,
-        f"{against} Each row is matched at its last level, or at {levels}, and then kept from falling as levels rise. "
-        f"Rows past level {max(levels, _SOLVED_TO)} keep the last multiple.",
+        f"{against} Each row of the table is matched at its highest level up to {levels}, and kept from falling as "
+        "levels rise. Later rows are left as they are.",
     )
 
     magic = partial(_magic, magic_every)
@@ -175,10 +177,10 @@ def judge(bench: Bench, strength: int, weapon: str, foe_ac: int, magic_every: in
         settings: dict[str, Any] = {"style": "scaling"}
         multiple = 1
         for span, _ in table.entries:
-            if span.high < levels:
-                multiple = min(matching(levels), max(multiple, matching(int(max(1, span.high)))))
-            elif span.low <= max(levels, _SOLVED_TO):
-                multiple = max(multiple, matching(levels if span.low <= levels else int(min(span.high, 36))))
+            if span.low > levels:
+                break
+            last = int(max(1, min(span.high, levels)))
+            multiple = min(matching(levels), max(multiple, matching(last)))
             settings[f"{MULTIPLES.name}.{span}"] = multiple
         return Mend("fighter", settings)
 
@@ -238,10 +240,17 @@ def _rounds(
     )
 
 
-def _in_words(bench: Bench) -> str:
+def _last_mended(bench: Bench, levels: int) -> int:
+    """The mend changes whole rows, so its figures run to the end of the last."""
+    ends = (span.high for span, _ in MULTIPLES.under(bench.house).entries if span.low <= levels)
+    return int(min(max(ends), _TOP_LEVEL))
+
+
+def _in_words(bench: Bench, levels: int) -> str:
     starts: dict[int, int] = {}
     for span, row in MULTIPLES.under(bench.house).entries:
-        starts.setdefault(row.multiple, int(max(1, span.low)))
+        if span.low <= levels:
+            starts.setdefault(row.multiple, int(max(1, span.low)))
     return listing(f"\u00d7{multiple} from level {level}" for multiple, level in starts.items())
 
 

@@ -38,6 +38,12 @@ class Mend(NamedTuple):
         return {name: value for name, value in self.settings.items() if differs(name, value)}
 
     @property
+    def places(self) -> set[tuple[str, str]]:
+        """The section and the name of each saved setting that it overrides."""
+        names = [name for name in self.settings if not is_figure(name)]
+        return {(section, name) for name in names for section in (self.rule, self._home(name))}
+
+    @property
     def house_file(self) -> str:
         """As the text of a house-rules file."""
         data: dict[str, Any] = {}

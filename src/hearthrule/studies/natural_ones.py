@@ -29,7 +29,9 @@ DOUBTS = {
 def study(
     bench: Bench,
     ac: Annotated[int, About("The armour class attacked", 5, 40)] = 13,
-    penalty: Annotated[int, About("The fixed penalty", 0, 20)] = 10,
+    penalty: Annotated[
+        int, About("The fixed penalty. It starts as the group's", 0, 20, follows="attack")
+    ] = 10,
     variable: Annotated[str, DiceText("bonus", "ac"), "A variable penalty to set beside it"] = "bonus/2",
     extra: Annotated[int, About("What Strength and magic add to a full attack", 0, 30)] = 8,
     fights: Fights = USUAL_FIGHTS,
@@ -117,11 +119,10 @@ def judge(bench: Bench, ac: int, penalty: int, variable: str, extra: int) -> Jud
     if not fair:
         advice = f"Do not count on this rule at armour class {ac}: no penalty saves a master."
         reason += f", and even at 0 it is {brief_percent(found.sweep[-1]['value'])}."
-    elif best == penalty:
-        advice, reason = f"Keep the penalty at {penalty}.", f"{reason}."
     else:
-        advice = f"Lower the penalty to {best}."
-        reason += f", and at {best} it is {brief_percent(fair['value'])}."
+        advice = _advice(str(bench.default("attack", "penalty")), str(penalty), str(best))
+        reason += "." if best == penalty else f", and at {best} it is {brief_percent(fair['value'])}."
+    bench.set_aside("attack", "penalty")
     kind, why = _fixed_or_variable(bench, ac, penalty if best is None else best, variable)
     return Judgement(
         f"{advice} {kind}",
@@ -132,6 +133,15 @@ def judge(bench: Bench, ac: int, penalty: int, variable: str, extra: int) -> Jud
         f"The aim is that a master, of base bonus {_MASTER}, fares no worse than a novice. {_round_assumed(ac, extra)}",
         (lambda: Mend("attack", {"natural_one": "confirm", "penalty": best})) if fair else None,
     )
+
+
+def _advice(played: str, tried: str, best: str) -> str:
+    """Keeping and lowering are said only of the penalty that the group plays."""
+    if best == played:
+        return f"Keep the penalty at {played}."
+    if tried == played:
+        return f"Lower the penalty to {best}."
+    return f"A penalty of {best} would do, in place of the present {played}."
 
 
 def _fixed_or_variable(bench: Bench, ac: int, penalty: int, variable: str) -> tuple[str, str]:

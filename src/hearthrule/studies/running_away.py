@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import About
-from hearthrule.errors import listing, plural
+from hearthrule.errors import listing
 from hearthrule.lab.measures import Reading
 from hearthrule.rulebook.splitting import MODELS, Advice
 from hearthrule.studies.bench import Bench, Finding, column
@@ -44,7 +44,7 @@ def study(
     """
 
     def flight(measure: str, bonus: int) -> Reading:
-        return bench.read("flee", measure, party=2, pursuers=1, bonus=bonus)
+        return bench.read("flee", measure, party=2, pursuers=1, bonus=bench.default("flee", "bonus") + bonus)
 
     series = {name: partial(flight, f"result={result}") for name, result in _RESULTS.items()}
     worst, even, helped, best = (brief_percent(flight("escaped", bonus).value) for bonus in (-3, 0, 1, 5))
@@ -53,7 +53,7 @@ def study(
         f"With none, the party escapes {even} of the time, and with one in its favour {helped}. "
         f"With all three against it that is {worst}, and with all five for it {best}.",
         bench.tabulate("Chance of each result", "total modifier", range(-3, 6), series),
-        "The post's modifiers run from -3 to +5.",
+        "The post's modifiers run from -3 to +5, on top of any bonus of the group's.",
     )
 
     advice = {
@@ -69,7 +69,7 @@ def study(
         f"If the pursuers {MODELS[pursuit]}, splitting helps "
         + (f"a party of {listing(gains, 'or')}." if gains else "no party of these sizes."),
         bench.tabulate("Chance that all escape", "party size", advice, ways),
-        f"{pursuers} pursuers, {_ground(forest)}.",
+        f"{pursuers} pursuers, {_ground(forest)}. At most one band follows each group.",
     )
 
     yield _hunt(bench, party, pursuers, forest)
@@ -98,10 +98,10 @@ def judge(bench: Bench, party: int, pursuers: int, pursuit: str, forest: bool) -
     return Judgement(
         f"{advice}, if the pursuers {MODELS[pursuit]}.",
         len(groups) > 1,
-        f"{reason} {_hunt(bench, party, pursuers, forest).answer}",
+        f"{reason} {_one_band(bench, party, pursuers, forest)}",
         "Chance that all escape",
         {"together": Reading(together, "exact"), "best plan": Reading(best.all_escape, "exact")},
-        f"{party} flee from {pursuers} by the evasion table, {_ground(forest)}.",
+        f"{party} flee from {pursuers} by the evasion table, {_ground(forest)}. At most one band follows each group.",
     )
 
 
@@ -123,13 +123,23 @@ def _together(bench: Bench, party: int, pursuers: int, pursuit: str, forest: boo
     return _advice(bench, party, pursuers, pursuit, forest, most=1).all_escape
 
 
-def _hunt(bench: Bench, party: int, pursuers: int, forest: bool) -> Finding:
-    def finds(count: int, band: int) -> Reading:
-        """To evade each band in turn is to be a group for each."""
-        return bench.read(
-            "split-evade", "caught>0", groups=[party] * count, bands=[band] * count, forest=forest
-        )
+def _finds(bench: Bench, party: int, forest: bool, count: int, band: int) -> Reading:
+    """To evade each band in turn is to be a group for each."""
+    return bench.read("split-evade", "caught>0", groups=[party] * count, bands=[band] * count, forest=forest)
 
+
+def _one_band(bench: Bench, party: int, pursuers: int, forest: bool) -> str:
+    """The pursuers' best under the verdict's own model, which is the most harm that they can do."""
+    chances = {band: _finds(bench, party, forest, 1, band).value for band in range(1, pursuers + 1)}
+    band = max(chances, key=lambda band: (chances[band], band))
+    return (
+        f"With one band on its trail, a party that keeps together is caught at most {brief_percent(chances[band])} "
+        f"of the time, by a band of {band}."
+    )
+
+
+def _hunt(bench: Bench, party: int, pursuers: int, forest: bool) -> Finding:
+    finds = partial(_finds, bench, party, forest)
     series: dict[str, Callable[[int], Reading]] = {
         "one band": partial(finds, 1),
         "as many as they can": lambda band: finds(pursuers // band, band),
@@ -137,17 +147,19 @@ def _hunt(bench: Bench, party: int, pursuers: int, forest: bool) -> Finding:
     table = bench.tabulate("Chance to catch the party", "size of a band", range(1, pursuers + 1), series)
     one, many = column(table, 0), column(table, 1)
     band = max(range(min(party, pursuers), pursuers + 1), key=lambda band: (many[band], band))
-    count, whole = pursuers // band, brief_percent(one[pursuers])
-    alone = f"{brief_percent(one[band])} for one such band and " if count > 1 else ""
+    count = pursuers // band
+    several = (
+        f"The verdict allows no more than that one band. If you let several search at once, {count} bands of {band} "
+        f"catch it {brief_percent(many[band])} of the time, against {brief_percent(one[pursuers])} in one body."
+        if count > 1 and many[band] > max(one.values())
+        else "Several bands at once, each at least the party's size, would do no better."
+    )
     return Finding(
         "When should the pursuers split?",
-        f"The pursuers do best to send {plural(count, 'band')} of {band}: they catch a party that keeps together "
-        f"{brief_percent(many[band])} of the time, against {alone}{whole} in one body."
-        if band < pursuers
-        else f"The pursuers do best in one body, and catch a party that keeps together {whole} of the time.",
+        f"{_one_band(bench, party, pursuers, forest)} {several}",
         table,
-        f"{party} keep together, {_ground(forest)}, and must evade each band of the {pursuers} pursuers. A band must be "
-        "at least the party's size to be worth sending.",
+        f"{party} keep together, {_ground(forest)}, and must evade each band of the {pursuers} pursuers. Several "
+        "are advised only if each is at least the party's size.",
     )
 
 

@@ -88,6 +88,7 @@ def weigh(
     wanted = signature(judge).parameters
     values = {parameter.name: value for parameter, value in given if parameter.name in wanted}
     own = judge(bench, **values)
+    assumed = bench.with_saved(own.assumed)
     tried: dict[str, dict[str, Judgement]] = {}
     for parameter, value in given:
         for typed in doubts[parameter.name].around(value) if parameter.name in doubts else ():
@@ -111,6 +112,7 @@ def weigh(
         f"{doubts[name].words} is {case}": one for name, cases in tried.items() for case, one in cases.items()
     }
     mend = own.mend() if own.mend else None
+    bench.forget()
     is_replaced = bool(mend and bench.is_replaced(mend))
     if is_replaced:
         caveat += " It is not offered for your table, where a rule of your own stands in for this one."
@@ -124,5 +126,5 @@ def weigh(
         is_replaced,
         bench.tabulate_rows(own.label, "if", {case: one.figures for case, one in rows.items()}),
         [one.advice for one in rows.values()],
-        bench.with_saved(own.assumed),
+        assumed,
     )

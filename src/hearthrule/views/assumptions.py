@@ -7,12 +7,12 @@ from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.engine.rule.parameters import REQUIRED
+from hearthrule.engine.rule.parameters import REQUIRED, setting_words
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.housefile import for_play
 from hearthrule.lab.comparing import Side
 from hearthrule.rulebook import shipped_tables
-from hearthrule.rulebook.reach import left_to_the_house, tables_used
+from hearthrule.rulebook.reach import settings_beneath, tables_used
 from hearthrule.rulebook.shelf import Shelved
 from hearthrule.rulebook.table_figures import TableFigure, figure_words
 
@@ -29,7 +29,7 @@ def assumptions(
     """A clause for each, but for those that are `varied`, and a shipped rule's usual none or no."""
     given, skipped = {slug(name): value for name, value in params.items()}, set(map(slug, varied))
     if isinstance(target, Expression):
-        return [_clause(name, value) for name, value in params.items() if slug(name) not in skipped]
+        return [setting_words(name, value) for name, value in params.items() if slug(name) not in skipped]
     clauses = []
     for item, saved in zip(target.parameters, target.defaults(house), strict=True):
         is_given = slug(item.name) in given
@@ -38,27 +38,25 @@ def assumptions(
             continue
         is_worth_naming = spoken(value) not in (("none", "no", "") if target.is_shipped else ("",))
         if value != item.default:
-            clauses.append(_clause(item.name, value) + (" (saved)" if value == saved else ""))
+            clauses.append(setting_words(item.name, value) + (" (saved)" if value == saved else ""))
         elif value != saved or (is_worth_naming if usual_too else is_given):
-            clauses.append(_clause(item.name, value))
+            clauses.append(setting_words(item.name, value))
     return [*clauses, *saved_elsewhere(target, house), *own_tables(target, house, varied)]
 
 
 def saved_elsewhere(rule: Rule, house: House) -> Iterator[str]:
     """Saved settings of the rules that this one builds on."""
-    own = {(item.follows, item.name) for item in rule.parameters}
     if rule.own_odds:
+        own = {(item.follows, item.name) for item in rule.parameters}
         # A whole fight may use any house rule.
         for section, settings in for_play(house).defaults.items():
             for name, value in settings.items():
                 if (section, name) not in own and not section.startswith("mine."):
-                    yield f"{section}'s {_clause(name, value)} (saved)"
+                    yield f"{section}'s {setting_words(name, value)} (saved)"
     elif any(house.defaults.values()):
-        for called, parameters in left_to_the_house(rule).items():
-            for item in parameters:
-                value, is_own = called.setting(item.name, house), (item.follows, item.name) in own
-                if value != item.default and called is not rule and not (item.follows and is_own):
-                    yield f"{called.name}'s {_clause(item.name, value)} (saved)"
+        for called, item in settings_beneath(rule):
+            if (value := called.setting(item.name, house)) != item.default:
+                yield f"{called.name}'s {setting_words(item.name, value)} (saved)"
 
 
 def own_tables(rule: Rule, house: House, varied: Collection[str] = ()) -> Iterator[str]:
@@ -106,8 +104,3 @@ def _changes(table: Shelved[Any], house: House, varied: Collection[str]) -> list
             if (figure := TableFigure(table, name, columns[field]).name) not in varied:
                 clauses.append(f"{figure_words(figure)} {spoken(value)}, not {spoken(usual)}")
     return clauses if len(clauses) <= _MOST_FIGURES else whole
-
-
-def _clause(name: str, value: Any) -> str:
-    gap = " = " if name[-1].isdecimal() else " "
-    return f"{name.replace('_', ' ')}{gap}{spoken(value)}"

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hearthrule.budget import Limits
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.parameters import REQUIRED
+from hearthrule.engine.rule.parameters import REQUIRED, setting_words
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.table import Table
 from hearthrule.engine.solver import Solver
@@ -15,14 +15,14 @@ from hearthrule.errors import InputError, listing
 from hearthrule.housefile import for_play
 from hearthrule.lab.measures import Reading
 from hearthrule.lab.picks import written_outcomes
-from hearthrule.lab.sweeping import sweep
+from hearthrule.lab.sweeping import Sweep, sweep
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.views.assumptions import own_tables, saved_elsewhere
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.charts import brief
 from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
-from hearthrule.views.grid import Figure, heading
+from hearthrule.views.grid import Exhibit, Figure, heading
 from hearthrule.views.plain import printable
 from hearthrule.views.reference import describe, table_grid
 from hearthrule.views.render import FONT
@@ -141,7 +141,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         measure, over, params = about.chart
         if rule.own_odds:
             params = {name: value for name, value in about.example.items() if name not in over} | params
-        shown = [sweep_exhibit(sweep(rule, measure, over=over, house=house, limits=limits, **params))]
+        shown = [_marked(sweep(rule, measure, over=over, house=house, limits=limits, **params), rule)]
     elif REQUIRED not in values and not is_ours:
         found = Solver(limits, house).odds(rule, {})
         play = play_tables(found.choices, _MOST_PLAY_ROWS)
@@ -178,6 +178,23 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         yield Piece(
             "small", f"From {about.source}" if about.source.startswith('"') else f"Source: {about.source}"
         )
+
+
+def _marked(swept: Sweep, rule: Rule) -> Exhibit:
+    """Where the table runs over a house rule that the group has changed, it says which figures are theirs."""
+    remarks = []
+    for place, axis in enumerate(swept.axes):
+        saved = rule.setting(axis.name, swept.house)
+        if saved != rule.parameters[rule.place_of(axis.name)].default:
+            marks = ["*" * (value == saved) for value in axis.values]
+            shown = [spoken(one) + mark for one, mark in zip(axis.shown, marks, strict=True)]
+            swept.axes[place] = axis._replace(shown=shown)
+            remarks.append(
+                f"Play starts from {setting_words(axis.name, saved)}{', marked *' * any(marks)}: "
+                "any other here takes its place."
+            )
+    exhibit = sweep_exhibit(swept)
+    return exhibit._replace(caption=" ".join([*remarks, exhibit.caption]))
 
 
 def _own_table(rule: Rule, table: Table[str], house: House, limits: Limits | None) -> Iterator[Piece]:

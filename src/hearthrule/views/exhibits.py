@@ -20,7 +20,7 @@ from hearthrule.views.bins import bins, by_field, is_scale
 from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
 from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
-from hearthrule.views.odds_text import summary, trust
+from hearthrule.views.odds_text import LEFT_OUT, summary, trust
 from hearthrule.views.titles import notes_on
 
 _MOST_BARS = 40
@@ -129,6 +129,7 @@ def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
     answer = ""
     if is_level(swept):
         answer = f"With these settings, changing {listing(map(_in_prose, names))} makes no difference."
+        answer += "".join(f" {axis.figure.when}" for axis in swept.axes if axis.figure)
     return Exhibit(title, answer, caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
 
 
@@ -147,11 +148,13 @@ def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
     goal = f"{decimal(solution.goal * 100, 4)}%" if measure.is_chance else decimal(solution.goal, 4)
     nearest = f"{_where(names, [solution[0][name] for name in names])} ({figures[0]})"
     if not solution.reaches:
-        answer = f"No value in this range reaches {goal}. The nearest is {nearest}."
+        side = "more" if solution.span[0] > solution.goal else "less"
+        answer = f"Every value in this range gives {side} than {goal}. The nearest is {nearest}."
+    elif gap:
+        answer = f"Nearest to {goal} is {nearest}."
     else:
-        answer = (
-            f"{'The goal of ' + goal + ' is met at' if gap == 0 else 'Nearest to ' + goal + ' is'} {nearest}."
-        )
+        settings = listing(f"{_in_prose(name)} to {spoken(solution[0][name])}" for name in names)
+        answer = f"The goal of {goal} is met by setting {settings} ({figures[0]})."
     if ties:
         answer += f" {plural(ties, 'other is', 'others are')} as near."
     if solution.was_searched and not solution.reaches:
@@ -168,7 +171,7 @@ def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
     if len(solution) > shown:
         remarks.append(f"The table has the {shown} nearest.")
     return swept._replace(
-        answer=f"{swept.answer} It stays at {figures[0]}." if swept.answer else answer,
+        answer=f"{swept.answer} The answer stays at {figures[0]}." if swept.answer else answer,
         caption=" ".join(remarks),
         grid=Grid([*map(heading, names), measure.label], rows),
         records=lambda: _records(solution, figures),
@@ -287,7 +290,7 @@ def _caption(assumed: str, readings: Iterable[Reading]) -> str:
     if "estimated" in kinds:
         trusted = "Figures marked \u2248 are estimates, because exact odds would take too long."
     elif "bounded" in kinds:
-        trusted = "Bounded odds: a chance of at most 1e-12 is left out."
+        trusted = f"Bounded odds: {LEFT_OUT}."
     if any(reading.kind == "bounded" and reading.interval for reading in readings):
         trusted += " What is left out could move a mean, so that is given as a bound."
     return f"{assumed.strip()} {trusted}".strip()

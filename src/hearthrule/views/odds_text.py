@@ -17,6 +17,9 @@ from hearthrule.views.plain import aligned
 
 _MOST_ROWS = 40
 _LONGEST_FRACTION = 10**10
+_LONGEST_MEAN = 10_000
+"""A mean's fraction is given only while it is easier to read than its decimal."""
+LEFT_OUT = "the rarest outcomes are left out, at most one chance in a trillion in all"
 _PERCENTILES = (5, 25, 50, 75, 95)
 _EIGHTHS = " \u258f\u258e\u258d\u258c\u258b\u258a\u2589"
 
@@ -27,9 +30,8 @@ def trust(odds: Odds) -> str:
     if odds.kind == "estimated":
         kind = f"Estimated from {odds.trials:,} trials. {odds.advice}"
     elif odds.kind == "bounded":
-        left = max(float(odds.remainder), 1e-300)
         kind = "Bounded odds: the rolling has no fixed end"
-        kind += f", and a chance of about {left:.0e} is left unlisted." if odds.remainder else "."
+        kind += f", so {LEFT_OUT}." if odds.remainder else "."
     if not odds.play:
         return kind
     unproved = "" if odds.play.is_proved else " Play that goes on past what is listed was not weighed."
@@ -112,6 +114,6 @@ def summary(odds: Odds) -> list[str]:
         words = f"{bound(odds.mean_interval)}, since what is unlisted could move it"
         return [f"Mean {words}", f"Percentiles   {percentiles}"]
     else:
-        short = 1 < mean.denominator < _LONGEST_FRACTION and abs(mean) < 10**15
+        short = 1 < mean.denominator < _LONGEST_MEAN and abs(mean) < 10**15
         words = decimal(mean) + (f" (exactly {fraction(mean)})" if short else "")
     return [f"Mean {words}, standard deviation {decimal(odds.spread)}", f"Percentiles   {percentiles}"]

@@ -30,6 +30,8 @@ class Controls(Form):
         """Values that were typed are text. Those that we chose are a list, or a `Dial`."""
         self.values_of: dict[str, Field] = {}
         """Where each swept setting's values are typed. `over` stands for them all."""
+        self.openings: list[str] = []
+        """What Make it might start on, best first, if that was left to us."""
         self._settings: dict[str, Field] = {}
         self._groups: dict[str, list[str]] = {}
         self._charted: dict[str, str] = {}
@@ -59,7 +61,14 @@ class Controls(Form):
         if mode == "compare":
             choices = [name for name, one in plain.items() if one.widget in ("select", "flag")]
             ranked = sorted([*choices, *usual], key=lambda name: name not in house_rules)
+            # What was varied for want of a second target is not carried over to a pair, nor back.
+            sides = "one" if is_alone else "two"
+            if self._typed.get("vary_of", sides) != sides:
+                self._typed = self._typed.copy()
+                for key in ("vary", "vary_values"):
+                    self._typed.poplist(key)
             self._axis("vary", "Or vary", ranked[0] if ranked and is_alone else "", "nothing")
+            self.append(Field("vary_of", "", "hidden", sides, shape=sides))
             self._axis("across", "Across", "", "each outcome")
             if is_alone and not (self.vary or self[0].error):
                 self.error = "Type some dice or a rule to compare with, or pick a setting to vary."
@@ -73,6 +82,9 @@ class Controls(Form):
         elif mode == "solve":
             tunable = [name for name in (*numbers, *usual) if name in house_rules]
             self._axis("tune", "Change", (tunable or usual)[0])
+            if not ("tune" in self._typed or ("x" in self._typed and "y" not in self._typed)):
+                dials = [name for name in tunable if name in numbers]
+                self.openings = list(dict.fromkeys([*tunable[:1], *dials, *usual]))
         else:
             self._axis("x", "Change", usual[0])
             has_second = len(self._charted) > 1 or (isinstance(target, Expression) and len(usual) > 1)

@@ -15,7 +15,7 @@ from hearthrule.lab.trying import fits
 from hearthrule.rulebook.table_figures import figures_of, is_figure
 from hearthrule.views.reference import default_text, describe
 from hearthrule.web.bench_controls import Controls
-from hearthrule.web.forms import Field, Form, Typed, form_for, usual_values
+from hearthrule.web.forms import Field, Form, Typed, form_for, typed_text, usual_values
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question
 
@@ -65,14 +65,16 @@ class Bench:
                     other.error = str(error)
                 else:
                     texts.append(other.value)
-                    self.settings += self._unshared(targets[1])
         self.controls.pick_axes(self.mode, target, self.own, is_alone=len(targets) == 1)
+        if targets[1:]:
+            self.settings += self._unshared(*targets)
         self._put(texts, targets, self._make_way())
 
     @property
     def kept(self) -> dict[str, str]:
         """What was typed for fields that are not on show now, so that it is there when they come back."""
         shown = {one.name for one in (*self.settings, *self.controls)}
+        shown |= {f"{one.name}_values" for one in self.controls}
         return {
             name: values[-1]
             for name, values in self._typed.lists()
@@ -99,9 +101,13 @@ class Bench:
             }
         return form_for(parameters, values, self._house, prefix=prefix).fill(self._typed)
 
-    def _unshared(self, other: Rule | Expression) -> list[Field]:
-        """A field for each setting of the second target that cannot take the value of one of the first."""
+    def _unshared(self, first: Rule | Expression, other: Rule | Expression) -> list[Field]:
+        """A field for each setting of the second target that does not take the value of one of the first.
+
+        It keeps its own if the two usually differ, since that difference is what is being compared.
+        """
         ours = {name_in(other, one.setting.name): one for one in self.own}
+        usual, theirs = self._usual(first), self._usual(other)
         fields = []
         for one, apart in zip(self._form(other, "p."), self._form(other, "q."), strict=True):
             twin = ours.get(one.setting.name)
@@ -109,9 +115,16 @@ class Bench:
                 fields.append(one)
             elif not (twin.value in one.options if one.widget == "select" else fits(one.setting, twin.value)):
                 fields.append(apart)
+            elif twin.setting.name not in self.controls.over | self.controls.vary:
+                values = usual.get(twin.setting.name), theirs.get(one.setting.name)
+                fields += [apart] * (None not in values and values[0] != values[1])
         for one in fields:
             one.label += f" ({other.name})"
         return fields
+
+    def _usual(self, target: Rule | Expression) -> dict[str, str]:
+        values = usual_values(target, self._house) if isinstance(target, Rule) else {}
+        return {name: typed_text(value) for name, value in values.items() if value is not REQUIRED}
 
     def _make_way(self) -> set[str]:
         """Hide what is varied, and set whatever it needs if it is to mean anything. Gives those to leave empty."""

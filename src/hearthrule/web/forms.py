@@ -23,6 +23,8 @@ from hearthrule.views.grid import heading
 
 Typed = MultiDict[str, str]
 
+_NARROW_WORDS = 14
+"""The letters that a select shows in half of a phone's width."""
 _WORDY = (
     "decision",
     "note",
@@ -70,7 +72,8 @@ class Field:
     def is_wide(self) -> bool:
         """Whether it takes words, and so a line of its own."""
         takes_a_list = bool(self.parameter and self.parameter.kind.is_list)
-        return takes_a_list or self.widget == "area" or self.name.partition(" ")[0] in _WORDY
+        is_long = len(self.words.get(self.value, "")) > _NARROW_WORDS
+        return takes_a_list or is_long or self.widget == "area" or self.name.partition(" ")[0] in _WORDY
 
     def holds(self, value: str) -> bool:
         """As all that was typed, or as one item of it."""

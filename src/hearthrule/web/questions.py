@@ -19,7 +19,7 @@ from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.verdict import Forecast, forecast
 from hearthrule.lab.comparing import Comparison, Variant, compare, name_in
 from hearthrule.lab.picks import seen_measures, written_outcomes
-from hearthrule.lab.solving import solve
+from hearthrule.lab.solving import Solution, solve
 from hearthrule.lab.sweeping import sweep
 from hearthrule.lab.trying import workable
 from hearthrule.rulebook.table_figures import find_figure
@@ -45,7 +45,7 @@ _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
 
 class Question(NamedTuple):
     mode: str
-    """`odds`, `roll`, `sweep`, `solve`, `compare`, `measures`, `study`, `card`, `forecast` or `change`."""
+    """`odds`, `roll`, `sweep`, `solve`, `goal`, `compare`, `measures`, `study`, `card`, `forecast` or `change`."""
     targets: Sequence[str]
     params: dict[str, Any]
     over: Mapping[str, Any] = {}
@@ -78,7 +78,7 @@ class Panel(NamedTuple):
 
 def answer(
     question: Question, campaign: Campaign, library: Library, limits: Limits
-) -> list[Panel] | bytes | Forecast | list[Difference] | dict[str, bool]:
+) -> list[Panel] | bytes | Forecast | list[Difference] | dict[str, bool] | str:
     mode, params = question.mode, question.params
     if mode == "change":
         entry = campaign.store.entry(params["number"])
@@ -119,9 +119,11 @@ def answer(
         shown = [
             exhibits.sweep_exhibit(sweep(targets[0], question.measures[0], over=over, **shared, **params))
         ]
-    elif mode == "solve":
+    elif mode in ("solve", "goal"):
         over = workable(targets[0], question.over, params, house)
         solution = solve(targets[0], question.measures[0], over=over, goal=question.goal, **shared, **params)
+        if mode == "goal":
+            return _goal_in_reach(solution, question.goal)
         if solution.reaches and not exhibits.is_level(solution):
             best = {axis.name: _typed(solution[0][axis.name]) for axis in solution.axes}
         shown = [exhibits.solution_exhibit(solution)]
@@ -184,6 +186,18 @@ def _compared(
     ]
     vary, over = ({name: asked[name] for name in names} for names in (question.vary, question.over))
     return compare(*variants, vary=vary, over=over, house=house, limits=limits, **question.params)
+
+
+def _goal_in_reach(solution: Solution, asked: str) -> str:
+    """The one asked for, or else a round one midway. There is none if the setting makes no difference."""
+    if solution.span[0] == solution.span[1]:
+        return ""
+    if solution.reaches:
+        return asked
+    scale, unit = (100, "%") if solution.measures[0].is_chance else (1, "")
+    low, high = (float(end * scale) for end in solution.span)
+    middles = (f"{(low + high) / 2:.{places}f}" for places in range(5))
+    return next((middle + unit for middle in middles if low <= float(middle) <= high), "")
 
 
 def _typed(value: Any) -> str:

@@ -14,7 +14,8 @@ from hearthrule.studies import find_study, studies
 from hearthrule.views.card import PAPERS
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
-from hearthrule.web.bench_form import MODES, Bench
+from hearthrule.web.bench_form import MODES
+from hearthrule.web.bench_opening import open_bench
 from hearthrule.web.forms import Field, Form, form_for, usual_values
 from hearthrule.web.offers import offers
 from hearthrule.web.questions import Panel, Question
@@ -30,7 +31,7 @@ def workbench() -> Page:
     """A post makes the ticked settings the group's own."""
     campaign, library = site().campaign, site().library
     with campaign.look() as play:
-        bench = Bench(request.args, play, library, site().workers.ask)
+        bench = open_bench(request.args, play, library, site().workers.ask)
     target, adoption = bench.target, Form()
     if isinstance(target, Rule) and request.method == "POST":
         kept = {name: request.form.get(f"value:{name}", "") for name in request.form.getlist("keep")}

@@ -66,7 +66,7 @@ def chase(
     play: Play,
     skills: Annotated[
         tuple[Annotated[str, Pick("skills", "a skill on the sheet, or a modifier")], ...],
-        "One, or one for each stage. If left out, Dexterity, or +0 once it may not be used again",
+        "One, or one for each stage. If left out, Dexterity. With reuse off, a lone one serves once, and then +0",
     ] = (),
     foe_skills: Annotated[tuple[Skill, ...], About("One, or one for each stage", 0, 99)] = (),
     stages: Annotated[int, About("An odd number", 1, 99, follows="staged-chase")] = 1,
@@ -79,9 +79,8 @@ def chase(
     party, foes = runners(play)
     speed, one = pace_of(play, party, play.character(who) if who else None)
     _announce_speeds(play, one, speed, foes)
-    own = [_skill_of(one, typed) for typed in skills] or [dexterity_check(play, one)]
-    if not skills and not setting(play.house, chases.staged_chase, "reuse"):
-        own += [Skill()] * (stages - 1)
+    own = tuple(_skill_of(one, typed) for typed in skills) or (dexterity_check(play, one),)
+    own = chases.staged_skills("skills", own, stages, setting(play.house, chases.staged_chase, "reuse"))
     helped = tuple(Skill(skill.bonus + bonus, skill.name) for skill in own)
     return f"{one.name} sets the pace. {settle(play, wins_chase(play, speed, helped, foe_skills, stages))}"
 

@@ -206,7 +206,7 @@ class Odds(Mapping[Any, Fraction]):
         However rare the unlisted outcomes are, they can be large enough to move a mean by any amount. They
         are taken only to have the sign of those that are listed, and to be yes or no if those all are.
         """
-        mean, half = _as_float(self.mean), 0.0
+        mean = _as_float(self.mean)
         if self.mean_kind == "bounded":
             listed = self._numbers.tally.weights
             if set(map(type, listed)) == {bool}:
@@ -227,7 +227,13 @@ class Odds(Mapping[Any, Fraction]):
                 + skew * (2 * _Z_95**2 + 1) / (6 * math.sqrt(trials))
             )
             half = reach * spread / math.sqrt(trials - 1)
-        return mean - half, mean + half
+            # A count's mean is never negative, however few the trials.
+            seen = self._numbers.tally.weights
+            return (
+                max(0.0, mean - half) if min(seen) >= 0 else mean - half,
+                min(1.0, mean + half) if set(map(type, seen)) == {bool} else mean + half,
+            )
+        return mean, mean
 
     @property
     def variance(self) -> Fraction | float:

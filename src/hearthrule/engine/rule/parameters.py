@@ -1,12 +1,14 @@
 """Reads a function's signature for its parameters: their kinds, defaults and descriptions."""
 
 import inspect
+import re
 from collections.abc import Callable, Sequence
 from enum import Enum
 from fractions import Fraction
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_origin
 
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.kinds import (
     Choice,
     DiceText,
@@ -81,6 +83,12 @@ class Parameter(NamedTuple):
             raise InputError(
                 f"{self.name} must be {self.kind.wanted}, not {quote(value)}.{hint}", parameter=self.name
             ) from None
+
+
+def setting_words(name: str, value: Any) -> str:
+    """`a_hp` is side A's, and a name that ends in a number is kept clear of its value."""
+    words = re.sub("^[ab]_(?=.)", lambda side: f"{side[0][0].upper()}'s ", name).replace("_", " ")
+    return f"{words}{' set to ' if name[-1].isdecimal() else ' '}{spoken(value)}"
 
 
 def refuse_reserved(name: str) -> None:
