@@ -1,27 +1,25 @@
 """`WordRule`: a rule made from text. A `Book` holds those that can call one another."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from copy import copy
 from dataclasses import replace
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from traceback import walk_tb
 from typing import Any, Self
 
 from msgspec import defstruct
 
-from hearthrule.dice.syntax import Name
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Text, Whole, slug
+from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import Dice
-from hearthrule.errors import FaceError, InputError, LineError, NotationError, did_you_mean, quote
+from hearthrule.errors import InputError, LineError, did_you_mean
 from hearthrule.fight.arena import Situation
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.words import sorts
@@ -29,13 +27,13 @@ from hearthrule.words.aims import WordAim
 from hearthrule.words.checking import Checked, check
 from hearthrule.words.formulas import Way
 from hearthrule.words.parser import parse
+from hearthrule.words.placing import placed
 from hearthrule.words.seating import Seat
 from hearthrule.words.settings import Someone, as_written
 from hearthrule.words.sources import Source, sources_in
 from hearthrule.words.stage import Stage
-from hearthrule.words.standins import StandIn, handed_to, part_for
+from hearthrule.words.standins import StandIn
 from hearthrule.words.syntax import (
-    HANDED,
     MAX_SIZE,
     Choose,
     Counter,
@@ -47,10 +45,12 @@ from hearthrule.words.syntax import (
     terms_of,
     within,
 )
-from hearthrule.words.translating import LINES, translated
+from hearthrule.words.taking import taken_by
+from hearthrule.words.translating import translated
 
 _MOST_CHECKED_AT_ONCE = 6
 """The result of a rule that is called deeper than this, or in a circle, is looked at only when it is rolled."""
+_being_checked: ContextVar[tuple["WordRule", ...]] = ContextVar("being_checked", default=())
 
 
 def call_name(name: str) -> str:
@@ -80,35 +80,7 @@ class WordRule(Rule):
 
     @cached_property
     def taken(self) -> list[Parameter]:
-        """Its settings, and then what play hands it."""
-        script = self.script
-        handed = dict(HANDED.get(script.when.event, {})) if script.when else {}
-        if script.instead:
-            named = {
-                part.key
-                for one in statements_in(script.body)
-                for term in terms_of(one)
-                for part in within(term)
-                if isinstance(part, Name)
-            }
-            offered = handed_to(script.instead.rule, part_for(script.instead))
-            handed = {name: side for name, side in offered.items() if name in named}
-        taken = {given.parameter.name: given.parameter for given in script.givens}
-        for line, parameter, _ in script.givens:
-            is_someone = isinstance(parameter.kind, Someone)
-            if parameter.name in handed and not (is_someone and handed[parameter.name]):
-                raise line.error(
-                    f"Play hands this rule {parameter.name}, so it needs no such setting.", None, ("", "")
-                )
-            if is_someone and (script.when or script.instead) and parameter.name not in handed:
-                raise line.error(
-                    f"This rule runs by itself, so nobody can be named as {parameter.name}. Use for each, or choose party."
-                )
-        for name, among in handed.items():
-            taken[name] = Parameter(
-                name, Someone(among) if among else Text() if name == "spell" else Whole(0, 10**9)
-            )
-        return list(taken.values())
+        return taken_by(self.script)
 
     @cached_property
     def parameters(self) -> Any:
@@ -207,11 +179,11 @@ class WordRule(Rule):
 
     @cached_property
     def checked(self) -> Checked:
-        self.book.checking.append(self)
+        before = _being_checked.set((*_being_checked.get(), self))
         try:
             found = check(self.script, self.taken, self.book)
         finally:
-            self.book.checking.pop()
+            _being_checked.reset(before)
         result = found.result
         if result.fields and not result.record:
             fields = tuple((name, sorts.as_annotation(sort)) for name, sort in result.fields.items())
@@ -289,18 +261,7 @@ class WordRule(Rule):
         return self
 
     def placed(self, error: BaseException) -> LineError | None:
-        """The error at the last line of a rule in words that it passed through."""
-        if isinstance(error, LineError | FaceError) or getattr(error, "parameter", "") == "decisions":
-            return None
-        lines = {line.number: line for line in self.source.lines}
-        line = next(_lines_passed(error), None) or lines.get(getattr(error, "line", 0), self.source.heading)
-        if isinstance(error, ZeroDivisionError):
-            return line.error("This is a division by zero.")
-        if isinstance(error, NotationError):
-            return line.error(f"{error.problem} The dice came to {quote(error.text)}.")
-        if isinstance(error, RecursionError | OverflowError):
-            return line.error("This is too large, or goes too deep, to be worked out.")
-        return line.error(str(error)) if isinstance(error, InputError) else None
+        return placed(error, self.source)
 
     def with_usual(self, values: Mapping[str, Any]) -> str:
         """Its text, with these as its settings' usual values."""
@@ -311,15 +272,6 @@ class WordRule(Rule):
                 line.text[:start] + as_written(parameter.kind, parameter.read(value)) + line.text[end:]
             )
         return "\n".join(lines.values()).strip("\n") + "\n"
-
-
-def _lines_passed(error: BaseException) -> Iterator[Line]:
-    """The innermost first. The engine may have carried the error out inside another, which is then being handled."""
-    for carrier in (error, sys.exc_info()[1]):
-        frames = list(walk_tb(carrier.__traceback__)) if carrier else []
-        for frame, number in reversed(frames):
-            if number in frame.f_globals.get(LINES, ()):
-                yield frame.f_globals[LINES][number]
 
 
 @lru_cache(maxsize=1024)
@@ -361,7 +313,6 @@ class Book:
             self.rules[key] = WordRule(source, self)
         named = [*(others or {}).values(), *self.rules.values()]
         self.callable_rules: Mapping[str, Rule] = _Callable({call_name(rule.name): rule for rule in named})
-        self.checking: list[WordRule] = []
         self.worded = [rule for rule in named if isinstance(rule, WordRule)]
 
     @cached_property
@@ -375,7 +326,8 @@ class Book:
     def result_of(self, rule: Rule) -> sorts.Sort:
         if not isinstance(rule, WordRule):
             return sorts.of_annotation(rule.function.__annotations__.get("return"))
-        is_unknown = rule in self.checking or len(self.checking) >= _MOST_CHECKED_AT_ONCE
+        waiting = _being_checked.get()
+        is_unknown = rule in waiting or len(waiting) >= _MOST_CHECKED_AT_ONCE
         return sorts.ANY if is_unknown else rule.checked.result
 
     def find(self, name: str = "") -> WordRule:
