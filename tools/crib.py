@@ -18,7 +18,9 @@ def crib(docs: Path) -> str:
             rows = [line[1:-1].split("|") for line in body.splitlines() if line.startswith("| ")]
             if not rows:
                 continue
-            paragraphs = [one for one in body.split("\n\n") if one.strip() and not one.startswith("|")]
+            paragraphs = [
+                one for one in map(str.strip, body.split("\n\n")) if one and not one.startswith(("|", "```"))
+            ]
             parts.append(f"<details><summary>{lead}{escape(title.lower() if lead else title)}</summary>")
             parts += [f"<p>{_inline(one)}</p>" for one in paragraphs]
             parts += ["<dl>", *(_entry(rows[0], row) for row in rows[1:]), "</dl></details>"]

@@ -92,6 +92,8 @@ def test_every_choice_in_every_slot_changes_play(demo, name, others):
         demo.redo()
         ways.append(played(demo, name))
     assert len(set(ways)) == len(slot.options) + 1
+    if (name, others) == ("saves", "post"):  # Their own saves keep the names of those picked last.
+        pick(demo, saves="post")
     pick(demo, **{name: "own"})
     assert played(demo, name) == ways[0]
 
@@ -354,3 +356,16 @@ def test_the_demo_keeps_rules_that_were_picked_first(run):
 
 def test_a_near_certain_death_is_told_in_tenths(basic):
     assert "dies 9 times in 10" in basic.forecast("3 bridge ogres", trials=500).verdict
+
+
+def test_a_groups_own_saves_keep_basics_names(demo):
+    pick(demo, all="basic")
+    demo.save_rules(
+        'rule Luck\ninstead of save\ngiven kind = "death"\nresult d20 >= if(kind = "wands", 6, 16)'
+    )
+    chances = [
+        demo.preview("save", kind=kind, who=["Hild"]).prospects[0].chance for kind in ("wands", "death")
+    ]
+    assert chances == [Fraction(3, 4), Fraction(1, 4)]
+    for kind, verdict in (("wands", "Saved"), ("death", "Failed")):
+        assert verdict in demo.play("save", kind=kind, who=["Hild"], faces=[10]).summary

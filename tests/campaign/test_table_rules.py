@@ -315,6 +315,23 @@ def test_the_command_asks_for_a_decision(run, tmp_path):
     assert '"stress": 0' in run("party list --json").output
 
 
+def test_a_stand_in_is_told_of_a_setting_that_only_seems_to_come_from_play(demo):
+    with pytest.raises(LineError, match=r"does not fill in morale\. It fills in score and modifier"):
+        demo.save_rules("rule Nerve\ninstead of morale\ngiven morale = 7\nresult 3d6 <= morale + 3")
+    with pytest.raises(LineError) as caught:
+        demo.save_rules('rule Go\ninstead of initiative\nif d6 > 3: result "players"\nresult "monsters"')
+    assert caught.value.line == 3
+
+
+def test_sleep_spares_the_undead_and_only_a_cleric_turns_them(demo):
+    for name in ("Sleep spell", "Turn undead"):
+        demo.save_rules(SHELF[name])
+    demo.play("meet", monsters="cairn sleeper + cellar goblin")
+    demo.play("cast", who="Tamsin", spell="Sleep", faces=[8, 8])
+    assert (conditions(demo, "sleeper"), conditions(demo, "goblin")) == ([], ["asleep"])
+    assert "only a cleric can" in demo.play("turn-undead", who="Hild", undead="sleeper").summary
+
+
 def test_the_shelf_runs_a_dungeon_turn(demo):
     for text in SHELF.values():
         demo.save_rules(text)

@@ -14,6 +14,7 @@ def rule(body):
 
 
 CASES = [
+    ("x = 0; on d3:;   1: nothing;   2-3: x = 1; result x", {0: Fraction(1, 3), 1: Fraction(2, 3)}),
     ("x = 7/2; result x * 2", {6: 1}),
     ("result 7/2 * 2", {7: 1}),
     ("x = 10; take 7/2 from x; result x", {7: 1}),

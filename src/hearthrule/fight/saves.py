@@ -6,7 +6,7 @@ from hearthrule.fight.figures import hit_dice_of, save_level
 from hearthrule.fight.records import Character, Creature
 from hearthrule.rulebook.basic_characters import basic_save
 from hearthrule.rulebook.characters import SAVE_SCORES, save
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_slots, has_basic_perils
 
 
 def saves(field: Field, one: Creature, kind: str, bonus: int, role: str, shown: Shown) -> bool:
@@ -29,5 +29,5 @@ def saves(field: Field, one: Creature, kind: str, bonus: int, role: str, shown: 
 
 
 def resists_poison(field: Field, one: Creature, bonus: int) -> bool:
-    kind = "death" if "saves" in basic_slots(field.house) else "fortitude"
+    kind = "death" if has_basic_perils(field.house) else "fortitude"
     return saves(field, one, kind, bonus, "poison", ("saved", "resists"))

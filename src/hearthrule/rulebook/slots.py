@@ -274,6 +274,11 @@ def basic_slots(house: House) -> frozenset[SlotName]:
     )
 
 
+def has_basic_perils(house: House) -> bool:
+    """Whether the five saves are named as in Basic. They stay so when a rule of the group's own rolls them."""
+    return picked(house, SLOTS["saves"]).key == "basic"
+
+
 def idle_rules(house: House) -> dict[str, Slot]:
     """The shipped rules that play leaves out, because another fills their slot."""
     idle = {rule: slot for slot in _SLOTS for one in slot.options for rule in one.rules}

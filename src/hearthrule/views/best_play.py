@@ -18,6 +18,8 @@ _MOST_WORK = 100_000
 _MOST_PAIRED = 4
 _CELL = 16
 """Letters that are about as much to read as one more cell."""
+_SUM = 9
+"""Cells that are about as much to read as a sum is to do."""
 
 Cases: TypeAlias = dict[tuple[Any, ...], frozenset[str]]
 """For each set of values, the options that are best wherever it is met."""
@@ -35,6 +37,7 @@ class _Column(NamedTuple):
     name: str
     values: list[Any]
     """One for each situation."""
+    is_sum: bool = False
 
     @property
     def is_numbers(self) -> bool:
@@ -75,13 +78,19 @@ def _table(choices: list[Choice], is_one_of_several: bool, most_rows: int) -> Pl
     tried = islice(_layouts(own, bests), max(2, _MOST_WORK // len(choices)))
     columns, rows = min(
         ((columns, _rows(cases, [column.is_numbers for column in columns])) for columns, cases in tried),
-        key=lambda layout: sum(1 + sum(1 + len(cell) // _CELL for cell in words) for words, _ in layout[1]),
+        key=lambda layout: _effort(*layout),
     )
     options = list(dict.fromkeys(option for one in choices for option in one.worths))
     cells = [[*words, min(best, key=options.index)] for words, best in rows[:most_rows]]
     head = [*(heading(column.name) for column in columns), "Choose" if columns else "Always choose"]
     remark = f"These are the first {most_rows} of {len(rows):,} rows." if len(rows) > most_rows else ""
     return PlayTable(title, [head, *cells], remark)
+
+
+def _effort(columns: Sequence[_Column], rows: _Rows) -> int:
+    """To read a table, in cells."""
+    sums = _SUM * sum(column.is_sum for column in columns)
+    return sums + sum(1 + sum(1 + len(cell) // _CELL for cell in words) for words, _ in rows)
 
 
 def _cases(columns: Sequence[_Column], bests: list[frozenset[str]]) -> Cases | None:
@@ -111,15 +120,15 @@ def _layouts(own: list[_Column], bests: list[frozenset[str]]) -> Iterator[tuple[
 
 def _worked_out(columns: list[_Column]) -> Iterator[_Column]:
     """What a player can see at a glance: a hand's total or its ends, and two numbers' sum or difference."""
-    for name, values in columns:
+    for name, values, _ in columns:
         if all(type(hand) is tuple and hand and all(type(die) is int for die in hand) for hand in values):
             for word, read in (("total", sum), ("highest", max), ("lowest", min)):
                 yield _Column(f"{word} of {name}", [read(hand) for hand in values])
     numbers = [column for column in columns if column.is_numbers]
     for one, other in combinations(numbers[:_MOST_PAIRED], 2):
         pairs = list(zip(one.values, other.values, strict=True))
-        yield _Column(f"{one.name} + {other.name}", [a + b for a, b in pairs])
-        yield _Column(f"{one.name} - {other.name}", [a - b for a, b in pairs])
+        yield _Column(f"{one.name} + {other.name}", [a + b for a, b in pairs], is_sum=True)
+        yield _Column(f"{one.name} - {other.name}", [a - b for a, b in pairs], is_sum=True)
 
 
 def _rows(cases: Cases, are_numbers: Sequence[bool]) -> _Rows:

@@ -77,6 +77,8 @@ def _marks(odds: Odds, field: str, written: Sequence[Any]) -> Iterator[Mark]:
 def shifts(before: Glance, now: Glance) -> list[Shift]:
     """The figures that surely moved, the main ones and the largest moves first."""
     old, new = ({mark.label: mark for mark in one.marks} for one in (before, now))
+    if not old.keys() & new.keys():  # Another rule has taken its place.
+        return []
     moved: list[tuple[tuple[bool, bool, float], Shift]] = []
     for label, mark in (new | old).items():
         never = Mark(label, 0, "0%", True) if mark.is_chance else None

@@ -75,6 +75,8 @@ class DraftQuestion(NamedTuple):
         if len(lines) > _MOST_TOLD:
             lines[_MOST_TOLD - 10 : -9] = [f"\u2026 {len(lines) - _MOST_TOLD + 1:,} more lines \u2026"]
         remark = "It takes the first option at each choice." if rolled.decisions else ""
+        if remark and rule.aim:
+            remark += " The odds are for the best play."
         return Panel("A sample roll", verdict, remark, lines=lines)
 
 
@@ -84,7 +86,7 @@ def _reached(rule: WordRule, params: dict[str, Any], solver: Solver) -> Reached:
     except InputError:
         return Reached({}, [], "How often each line is reached would take too long to work out.")
     never = [number for number, chance in sorted(chances.items()) if not chance]
-    words = "Beside each line is how often a roll gets there"
+    words = "Beside each line is how often a roll carries it out"
     words += ", estimated from trials." if kind == "estimated" else "."
     if never:
         named = [*never[:8], *(["more"] if never[8:] else [])]

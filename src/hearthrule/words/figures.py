@@ -1,5 +1,6 @@
 """The figures of a character, a foe and the party that a rule can read, and those that it can change."""
 
+import re
 from collections.abc import Callable
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Whole
 from hearthrule.errors import listing
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import arms, foe_to_hit, save_level
+from hearthrule.fight.harm import known_special
 from hearthrule.fight.records import Character, Foe
 from hearthrule.fight.rounds import UNARMED
 from hearthrule.readers.character_sheet import FIELDS, SCORES
@@ -36,6 +38,16 @@ def _first_blow(foe: Foe) -> Any:
     return next((strike for strike in foe.attacks if strike.damage), UNARMED[0])
 
 
+def _is_undead(house: House, foe: Foe) -> bool:
+    """Stat blocks have no mark for it, so it goes by the name, or by a touch that drains."""
+    drains = (type(known_special(house, strike.special)) is int for strike in foe.attacks)
+    return bool(_UNDEAD.search(foe.kind)) or any(drains)
+
+
+_UNDEAD = re.compile(
+    r"\b(undead|skelet\w+|zombie|ghoul|ghast|wight|wraith|mummy|mummie|spect(re|er)|vampire|ghost|lich|liche)s?\b",
+    re.IGNORECASE,
+)
 _STATES = ("alert", "relaxed", "distracted", "asleep")
 _SHARED = {
     "hp": _stored("hp"),
@@ -71,6 +83,7 @@ FIGURES: dict[type, dict[str, Figure]] = {
         **_SHARED,
         **_on_the_sheet(NUMBER, "xp"),
         "kind": _stored("kind", TEXT),
+        "undead": Figure(FLAG, _is_undead),
         "level": _SHARED["hit_dice"],
         "morale": Figure(
             NUMBER, lambda house, one: one.morale or setting(house, morale, "score"), Whole(2, 12)

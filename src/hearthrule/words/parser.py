@@ -31,6 +31,7 @@ from hearthrule.words.syntax import (
     Instead,
     Keep,
     Line,
+    Nothing,
     On,
     Repeat,
     Result,
@@ -72,7 +73,7 @@ def parse(source: Source) -> Script:
         place = error.line - source.lines[0].number
         line = source.lines[place]
         tries = _MOST_READ_AGAIN // len(source.text) if error.is_of_spelling and not error.offers else 0
-        for fix in likely_fixes(line)[:tries] if tries else ():
+        for fix in likely_fixes(line, source.text)[:tries] if tries else ():
             mended = line._replace(text=line.text[: -len(line.text.lstrip())] + fix.offers[0][0])
             try:
                 _Reader(
@@ -234,6 +235,8 @@ class _Reader:
                 return self._ended(self._result())
             case "stop":
                 return self._ended(Stop(line))
+            case "nothing":
+                return self._ended(Nothing(line))
             case "otherwise" | "else":
                 raise line.error("otherwise must come just after an if, and line up with it.", start)
             case "given" | "aim" | "when" | "instead" | "counter" as verb:

@@ -197,6 +197,7 @@ SHAPES = (
     Shape("add VALUE to NAME"),
     Shape("take VALUE from NAME"),
     Shape("stop", lambda spot: spot.is_under("repeat", "while", "for")),
+    Shape("nothing", lambda spot: spot.is_under("on")),
     Shape("on VALUE :", lambda spot: not spot.line.strip()),
     Shape("say TEXT"),
     Shape("repeat VALUE times :"),

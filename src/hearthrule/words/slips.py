@@ -19,6 +19,7 @@ OPENERS = (
     "say",
     "result",
     "stop",
+    "nothing",
     "aim",
     "when",
     "instead",
@@ -39,6 +40,18 @@ _SLIPS = [
     (r"^result\s*(?:[=:]|is\b)\s*", "result ", "result is followed at once by the outcome."),
     (r"^(?:print|tell|show)\b", "say", "A sentence for the account begins with say."),
     (r"^(?:break|exit)\b", "stop", "A loop is left with stop."),
+    (
+        r"\b(?:do nothing|nothing happens|no effect|no change|skip|continue|pass)\.?$",
+        "nothing",
+        "Where nothing happens, write nothing.",
+    ),
+    (
+        r"(d\d+),? (?:and )?(?:(k)eep|(?=d)(d)rop)(?:p?ing)? (?:the )?(?:(h)ighest|(l)owest) ?(\d*)",
+        r"\1\2\3\4\5\6",
+        "Dice are kept or dropped by letters: 4d6kh3 keeps the highest 3, and 4d6dl1 drops the lowest.",
+    ),
+    (r"(d\d+),? explod(?:ing|es?)", r"\1!", "Dice that explode end with !."),
+    (r" with (adv|dis)\w*", r" \1", "That is written d20 adv, or d20 dis."),
     (r"^(?:end\s*\w*|done|\})$", "", "A block ends where its indent does, so this line can go."),
     (r"^(?:subtract|remove|deduct)\b", "take", "A number is lowered with take."),
     (r"^(take .+) (?:off|away from)\b", r"\1 from", "A number is lowered with take X from NAME."),
@@ -84,11 +97,16 @@ _SLIPS = [
 ]
 
 
-def likely_fixes(line: Line) -> list[LineError]:
-    """An error for each slip that the line might hold, with the line mended. The likeliest is first."""
+def likely_fixes(line: Line, text: str) -> list[LineError]:
+    """An error for each slip that the line might hold, with the line mended, the likeliest first. `text` is its rule."""
     words, indent = line.text.strip(), len(line.text) - len(line.text.lstrip())
     found = []
-    for pattern, spelling, problem in _SLIPS:
+    joined = [
+        (rf"\b{name.replace('_', '[ _]')}\b(?<!{name})", name, f"A name is one word: {name}.")
+        for name in dict.fromkeys(WORD.findall(text))
+        if "_" in name and name.replace("_", " ").lower() in words.lower().replace("_", " ")
+    ]
+    for pattern, spelling, problem in (*joined, *_SLIPS):
         if slip := re.search(pattern, words, re.IGNORECASE):
             mended = words[: slip.start()] + slip.expand(spelling) + words[slip.end() :]
             same = next(

@@ -14,6 +14,7 @@ from hearthrule.errors import InputError, did_you_mean, listing, nearest
 from hearthrule.fight.field import Field
 from hearthrule.readers.records import read_record, record_parameters
 from hearthrule.rulebook import find_rule, shipped_rules
+from hearthrule.words.figures import FIGURES
 from hearthrule.words.sorts import CHARACTER, CREATURE, NOTHING, Sort
 from hearthrule.words.spelling import draws
 from hearthrule.words.stage import stage_of
@@ -84,6 +85,10 @@ def handed_to(name: str, part: Part) -> dict[str, str]:
     return who | ({"excess": ""} if name == "grievous-injury" else {})
 
 
+def _is_list(parameter: Parameter) -> bool:
+    return isinstance(parameter.kind.alternatives[0], Many | Parsed)
+
+
 class StandIn:
     def __init__(self, rule: "WordRule") -> None:
         assert rule.script.instead
@@ -100,20 +105,24 @@ class StandIn:
         script, result, part = self.rule.script, self.rule.checked.result, self._part
         for line, own, _ in script.givens:
             if theirs := self.theirs.get(own.name):
-                if isinstance(theirs.kind.alternatives[0], Many | Parsed):
+                if _is_list(theirs):
                     raise line.error(
                         f"Play hands {self._shipped.name} a list as {own.name}, which a rule in words cannot take."
                     )
                 if theirs.default not in (REQUIRED, None):
                     self._handed(own, theirs.default)
+            elif self._seems_handed(own.name):
+                raise line.error(
+                    f"Play does not fill in {own.name}. It fills in {listing(self._offered)}. "
+                    "If this is a setting of your own, give it another name."
+                )
         if result == NOTHING and part.may_be_silent:
             return
         fields = result.fields or dict.fromkeys(
             part.needs[:1] if len(part.needs) == 1 and result != NOTHING else (), result
         )
-        last = max(
-            [script.line, *(one.line for one in statements_in(script.body) if isinstance(one, Result))]
-        )
+        results = [one.line for one in statements_in(script.body) if isinstance(one, Result)]
+        last = max([script.line, *results])
         if missing := [name for name in part.needs if name not in fields]:
             example = ", ".join(f"{name}: ..." for name in part.needs)
             raise last.error(
@@ -129,9 +138,20 @@ class StandIn:
                 try:
                     parameter.read(example)
                 except InputError as error:
-                    raise last.error(str(error)) from None
+                    giving = (line for line in results if example.lower() in line.text.lower())
+                    raise next(giving, last).error(str(error)) from None
         if part.is_figured:
             self._refuse_dice()
+
+    @property
+    def _offered(self) -> list[str]:
+        plain = [name for name, one in self.theirs.items() if not _is_list(one)]
+        return [*plain, *handed_to(self._shipped.name, self._part)]
+
+    def _seems_handed(self, name: str) -> bool:
+        """A figure of a sheet, or a near miss, would be taken to follow play while it stayed as it was written."""
+        is_figure = any(name in figures for figures in FIGURES.values())
+        return name not in self._offered and (is_figure or bool(nearest(name, self._offered, 0.85)))
 
     def _refuse_dice(self) -> None:
         for statement in statements_in(self.rule.script.body):

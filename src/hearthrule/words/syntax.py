@@ -164,6 +164,10 @@ class ForEach(NamedTuple):
     body: Block
 
 
+class Nothing(NamedTuple):
+    line: Line
+
+
 class Stop(NamedTuple):
     line: Line
 
@@ -202,7 +206,9 @@ class Deed(NamedTuple):
     effects: tuple[tuple[Name, Term], ...] = ()
 
 
-Statement: TypeAlias = Keep | Add | If | On | Repeat | While | ForEach | Stop | Say | Result | Change | Deed
+Statement: TypeAlias = (
+    Keep | Add | If | On | Repeat | While | ForEach | Nothing | Stop | Say | Result | Change | Deed
+)
 
 
 class When(NamedTuple):

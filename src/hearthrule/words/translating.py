@@ -31,6 +31,7 @@ from hearthrule.words.syntax import (
     If,
     Keep,
     Line,
+    Nothing,
     On,
     Repeat,
     Result,
@@ -194,6 +195,8 @@ class _Translator(TableFormulas):
                     self.kept(term, sort.fields[name.key], self.typed(name)) for name, term in fields
                 ]
                 return [self._give(made)]
+            case Nothing():
+                return []
             case Stop():
                 return [ast.Break(**make.at) if self._loops else self._give(make.constant(NO_RESULT))]
             case Change():

@@ -24,7 +24,7 @@ from hearthrule.fight.records import Alertness, Side
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook.basic_characters import Peril
 from hearthrule.rulebook.divisions import in_proportion
-from hearthrule.rulebook.slots import SlotName, basic_slots
+from hearthrule.rulebook.slots import SlotName, basic_slots, has_basic_perils
 
 
 def ambush(
@@ -149,7 +149,7 @@ _VARIANTS = (
 
 
 def _variants(house: House) -> list[Variant]:
-    basic, own = basic_slots(house), house.own.instead.keys()
+    basic, own = {*basic_slots(house), *["saves"] * has_basic_perils(house)}, house.own.instead.keys()
     return [one for one in _VARIANTS if one.slot in basic and own.isdisjoint(one.unless)]
 
 
