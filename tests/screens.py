@@ -61,7 +61,7 @@ class Screen:
         page.set_default_timeout(PATIENCE)
         page.on("console", self._note)
         page.on("pageerror", lambda error: self.faults.append(str(error)))
-        page.on("dialog", lambda dialog: self.faults.append(dialog.message))
+        page.on("dialog", lambda dialog: (self.faults.append(dialog.message), dialog.dismiss()))
         ours = (address.removesuffix("#/"), "blob:")
         page.on("request", lambda request: request.url.startswith(ours) or self.faults.append(request.url))
 

@@ -1,0 +1,128 @@
+"""Where the caret is in a rule that is being typed, and what the lines round it have named."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.rules import Rule
+from hearthrule.fight.records import Character, Foe
+from hearthrule.words.figures import FIGURES, SCENE
+from hearthrule.words.rules import Book
+from hearthrule.words.standins import STAND_INS, handed_to
+from hearthrule.words.syntax import HANDED
+
+NAME = r"[^\W\d]\w*"
+_HEADING = re.compile(r"\s*rule\b(?!\s*=)", re.IGNORECASE)
+_KEPT = re.compile(
+    rf"(?:^|:)\s*(?:given\s+)?({NAME})\s*=(?!=)\s*([^#]*)|\bfor each\s+({NAME})", re.IGNORECASE
+)
+_PERSON = re.compile(
+    rf"\bgiven\s+({NAME})\s*=\s*an?\s+(character|foe|creature)\b|\bfor each\s+({NAME})\s+in\s+(party|foes)\b",
+    re.IGNORECASE,
+)
+_COUNTER = re.compile(rf"\s*counter\s+({NAME})\s*=.*\bfor\s+(the|each)\b", re.IGNORECASE)
+_SIDES = {"character": "party", "foe": "foes", "creature": "anyone", "party": "party", "foes": "foes"}
+
+
+class Spot:
+    """The place where typing goes on, and what the rule has by then."""
+
+    def __init__(self, above: Sequence[str], line: str, book: Book) -> None:
+        start = max((at for at, text in enumerate(above) if _HEADING.match(text)), default=None)
+        self.has_heading = start is not None
+        self.above = [text for text in above[start:] if text.strip()[:1] not in ("", "#")]
+        self.line = line
+        self.book = book
+
+    @cached_property
+    def parents(self) -> list[str]:
+        """The lines whose blocks it is in, the innermost first."""
+        found, margin = [], _indent(self.line)
+        for text in reversed(self.above[1:]):
+            if _indent(text) < margin:
+                found.append(text)
+                margin = _indent(text)
+        return found
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Each with what it was last set to. The latest is first."""
+        kept = (found for text in self.above for found in _KEPT.finditer(text))
+        named = {**dict.fromkeys(self.handed, ""), **{found[1] or found[3]: found[2] or "" for found in kept}}
+        return dict(reversed(named.items()))
+
+    @cached_property
+    def handed(self) -> Mapping[str, str]:
+        """What play gives the rule, with the side of any that is a creature."""
+        for words in (" ".join(text.lower().partition("#")[0].split()).rstrip(":") for text in self.above):
+            if words.startswith("when "):
+                return HANDED.get(words.removeprefix("when "), {})
+            if words.startswith("instead of ") and (
+                part := STAND_INS.get(slug(words.removeprefix("instead of ")))
+            ):
+                return handed_to(slug(words.removeprefix("instead of ")), part)
+        return {}
+
+    @cached_property
+    def people(self) -> dict[str, str]:
+        """The names that hold a creature, each with its side."""
+        found = (one for text in self.above for one in _PERSON.finditer(text))
+        people = {one[1] or one[3]: _SIDES[(one[2] or one[4]).lower()] for one in found}
+        return {name: side for name, side in self.handed.items() if side} | people
+
+    @cached_property
+    def counters(self) -> list[tuple[str, bool]]:
+        """Each with whether it is the party's."""
+        own = filter(None, map(_COUNTER.match, self.above))
+        saved = ((one.name, one.is_the_partys) for one in self.book.counters)
+        return list(dict.fromkeys([*((one[1], one[2].lower() == "the") for one in own), *saved]))
+
+    @property
+    def is_at_table(self) -> bool:
+        return bool(self.people or self.counters)
+
+    def figures(self, name: str) -> list[str]:
+        if name != "party" and name not in self.people:
+            return []
+        side = self.people.get(name)
+        counters = [
+            one for one, is_the_partys in self.counters if is_the_partys == (not side) and side != "foes"
+        ]
+        return [*counters, *(FIGURES[Foe if side == "foes" else Character] if side else SCENE)]
+
+    @cached_property
+    def dice_settings(self) -> set[str]:
+        pattern = re.compile(rf'\s*given\s+({NAME})\s*=[^"#]*?(?<![a-z])d[0-9%f]', re.IGNORECASE)
+        return {found[1] for found in map(pattern.match, self.above) if found}
+
+    @property
+    def values(self) -> list[str]:
+        """The names that hold a value, and not dice."""
+        return [name for name in self.names if name not in self.dice_settings]
+
+    @property
+    def texts(self) -> list[str]:
+        lines = (text.partition("#")[0] for text in reversed(self.above) if not re.search(r"\bsay\b", text))
+        return [found for text in lines for found in re.findall(r'"[^"]*"', text) if 2 < len(found) < 28][:8]
+
+    @property
+    def open_if(self) -> str | None:
+        """The nearest `if` that an `otherwise` could follow."""
+        margin = _indent(self.line) + 1
+        for text in reversed(self.above[1:]):
+            if _indent(text) < margin:
+                if re.match(r"\s*(?:(?:otherwise|else),?\s+)?if\b", text, re.IGNORECASE):
+                    return text
+                margin = _indent(text)
+        return None
+
+    def is_under(self, *words: str) -> bool:
+        return any(text.split()[0].lower() in words for text in self.parents)
+
+    def rule(self, name: str) -> Rule | None:
+        return self.book.callable_rules.get(name.lower())
+
+
+def _indent(text: str) -> int:
+    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
