@@ -211,11 +211,10 @@ def test_the_handout_has_what_is_in_play(ours):
         "**But at our table:** party in 6 is 3, not 2",
         "| Wren | 13 | 14 | 13 | 16 | 15 |",
         "### Weather watch\n\n*When a turn passes.* It reads the sky.",
-        "| 2 | Sun |",
         "| name | damage | hands | range | traits |",
     ):
         assert words in text
-    assert "Mercy" not in text
+    assert not [words for words in ("Mercy", "| Sun |", "table(") if words in text]
     assert "&lt;b&gt;grim" in handout_html(text)
 
 

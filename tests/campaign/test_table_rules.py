@@ -158,15 +158,15 @@ def test_each_event_happens_once_within_its_action(demo):
     demo.play("travel", turns=2)
     demo.play("meet", monsters="bridge ogre")
     demo.play("end")
-    assert counts() == [2, 0, 0, 0, 0, 0, 0]
+    assert counts() == [2, 0, 1, 0, 0, 0, 0]
     demo.play("meet", monsters="cellar goblin", faces=[2])
     demo.play("initiative")
     demo.play("cast", who="Oswin", spell="Light")
     demo.play("damage", who=["Wren"], amount="9", faces=[1])
     demo.play("attack", who=["Hild"], faces=[20])
-    assert counts() == [2, 1, 1, 0, 1, 1, 1]
+    assert counts() == [2, 1, 2, 0, 1, 1, 1]
     demo.play("rest", days=2)
-    assert counts() == [2, 1, 1, 2, 1, 1, 1]
+    assert counts() == [2, 1, 2, 2, 1, 1, 1]
 
 
 def test_a_rule_passes_time_rolls_a_table_and_meets_foes(demo):

@@ -62,7 +62,7 @@ def test_each_tap_is_one_entry_that_can_be_undone(client, demo):
     for form, words in (
         ("#saves form:has([value=basic])", "Saves: Basic's."),
         ("form:has([aria-label=Torches])", "Saved the rule Torches."),
-        ("form:has([aria-label=Torches])", "Torches is off."),
+        ("form:has([aria-label=Torches])", "Torches is switched off."),
     ):
         assert soup(send(client, "/house", form)).select_one("#done p").text == words
         states.append(snapshot(demo))
@@ -107,3 +107,12 @@ def test_on_a_phone_and_a_desk(screen):
     screen.sees("You are dead.", "#zero-hp summary")
     screen.press("Handout for the players", "link")
     screen.sees("Save or die.")
+
+
+def test_a_rules_button_stands_clear_of_the_row_above(screen):
+    screen.go("house")
+    screen.press("Turn undead", "switch")
+    screen.sees("casts no spells", ".chances")
+    screen.go()
+    above, below = (screen.page.locator(one).bounding_box() for one in (".others", ".others + .row"))
+    assert below["y"] - above["y"] - above["height"] >= 6

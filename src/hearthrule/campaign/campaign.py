@@ -16,6 +16,7 @@ from hearthrule.campaign.decisions import Ask, Decider
 from hearthrule.campaign.hand import Faces, Hand
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import Ledger
+from hearthrule.campaign.news import summed_up
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.rethrow import played_again
@@ -52,7 +53,6 @@ class Guard(NamedTuple):
 
 _UNGUARDED = Guard()
 _NONE: Mapping[str, Any] = MappingProxyType({})
-_MOST_NEWS = 30
 
 
 def default_path() -> Path:
@@ -172,12 +172,17 @@ class Campaign:
             names = [rule.name for rule in own_rules(play.ledger).values()]
         raise InputError(f"No rule called {quote(name)} is saved.{did_you_mean(name, names)}")
 
-    def change_in_chances(self, entry: Entry, limits: "Limits | None" = None) -> "list[Difference]":
-        """What an entry that changed the rules does to the party's chances against a few typical foes."""
+    def change_in_chances(
+        self, entry: Entry, limits: "Limits | None" = None, *, usual: int = 2_000
+    ) -> "list[Difference]":
+        """What an entry that changed the rules does to the party's chances against a few typical foes.
+
+        Each figure is from as many of the `usual` number of fights as the limits allow.
+        """
         from hearthrule.budget import Limits
         from hearthrule.campaign.forecasting import change_in_chances
 
-        return change_in_chances(self.store, entry, limits or Limits(seconds=1))
+        return change_in_chances(self.store, entry, limits or Limits(seconds=1), usual)
 
     def forecast_rule(self) -> Rule:
         """The forecast as a target for `sweep`, `solve` and `compare`."""
@@ -307,10 +312,9 @@ class Campaign:
             *not_needed(spare),
             *(f"Not needed: the decision {quote(one)}." for one in decider.left),
         ]
-        news = list(dict.fromkeys(reversed(play.news)))[:_MOST_NEWS][::-1]
         entry = Entry(
             action=action.name,
-            summary=" ".join([summary, *news]),
+            summary=" ".join([summary, *summed_up(play.news)]),
             decisions=decider.made,
             params=draft.params,
             rulings=draft.rulings,

@@ -60,7 +60,7 @@ def choose(play: Play, typed: Mapping[str, str]) -> str:
     sections = by_section(play.ledger.get("house") or {})
     for name, option in options.items():
         if rule := own_choice(before, SLOTS[name]):
-            switch_rule(play, rule, False)
+            play.say(switch_rule(play, rule, False))
         if option != picked(before, SLOTS[name]):
             put_choice(sections, SLOTS[name], option)
     if any(option != picked(before, SLOTS[name]) for name, option in options.items()):

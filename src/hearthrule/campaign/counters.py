@@ -5,7 +5,7 @@ from hearthrule.fight.records import Character, World
 
 
 def counters_of(house: House, holder: Character | World) -> dict[str, int]:
-    """Those of the rules that are on. The values of any others stay in the record, for if they come back."""
+    """Those that a rule which is on keeps or uses. Other values stay in the record, for if they come back."""
     return {
         name: holder.counters.get(name, start)
         for (is_the_partys, name), start in house.own.counters.items()

@@ -12,7 +12,7 @@ from hearthrule.campaign.store import Store
 from hearthrule.errors import InputError, concerning
 from hearthrule.fight.arena import Situation
 from hearthrule.fight.rounds import next_step
-from hearthrule.forecast.difference import Difference, differences, in_a_fight
+from hearthrule.forecast.difference import Difference, differences
 from hearthrule.forecast.plans import RESULTS
 
 _TYPICAL = ("hedge-robber", "moor-wolf", "bridge-ogre")
@@ -33,7 +33,7 @@ def situation_of(play: Play, monsters: str = "") -> Situation:
     return Situation(play.house, party, play.foes, world, saved=play.saved)
 
 
-def change_in_chances(store: Store, entry: Entry, limits: Limits) -> list[Difference]:
+def change_in_chances(store: Store, entry: Entry, limits: Limits, usual: int) -> list[Difference]:
     """Today's party, rested, under the rules before the entry and after it. It is empty if no fight would differ."""
     situations = []
     for side in ("before", "after"):
@@ -46,6 +46,4 @@ def change_in_chances(store: Store, entry: Entry, limits: Limits) -> list[Differ
             Situation(play.house, party, [], replace(play.world, encounter=None), saved=play.saved)
         )
     before, after = situations
-    if in_a_fight(before.house) == in_a_fight(after.house):
-        return []
-    return differences(before, after, [starters()[name] for name in _TYPICAL], limits)
+    return differences(before, after, [starters()[name] for name in _TYPICAL], limits, usual)

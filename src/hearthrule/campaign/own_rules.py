@@ -49,6 +49,8 @@ def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "",
         raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
     _refuse_to_break(play, working)
     for rule in rules:
+        if not ledger.get("rule", rule.name).is_on:
+            play.say(f"{rule.name} is switched off.")
         _take_effect(play, rule.name)
     names = shorten(listing(rule.name for rule in rules), 300)
     saved = f"Saved the rule {names}" if len(rules) == 1 else f"Saved {plural(len(rules), 'rule')}: {names}"
@@ -86,14 +88,12 @@ def switch_rule(play: Play, name: str, is_on: bool) -> str:
         raise InputError(f"There is no rule called {name}.")
     found.is_on = is_on
     _take_effect(play, found.name)
-    return f"{found.name} is {'on' if is_on else 'off'}."
+    return f"{found.name} is switched {'on' if is_on else 'off'}."
 
 
 def _take_effect(play: Play, name: str) -> None:
     book = saved_book(play.ledger)
-    if not play.ledger.get("rule", name).is_on:
-        play.say(f"{name} is switched off.")
-    elif instead := book.find(name).verified().script.instead:
+    if play.ledger.get("rule", name).is_on and (instead := book.find(name).verified().script.instead):
         for other in saved_rules(play.ledger):
             with suppress(LineError):
                 theirs = book.find(other.name).script.instead

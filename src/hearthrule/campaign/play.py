@@ -12,7 +12,9 @@ from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Result, owner_of
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.naming import all_named, named
+from hearthrule.campaign.news import Health, Item
 from hearthrule.campaign.saved_targets import SavedIn, house_of
+from hearthrule.campaign.staging import TableStage
 from hearthrule.campaign.teller import Teller
 from hearthrule.campaign.telling import told
 from hearthrule.dice.expression import Expression, expression
@@ -29,6 +31,7 @@ from hearthrule.engine.rule.verbs import Dice, Shown
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.field import Saved
 from hearthrule.fight.figures import quiet_dice
+from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
 from hearthrule.housefile import for_play
 from hearthrule.readers.records import read_record
@@ -50,12 +53,11 @@ class Play:
         self.ledger = ledger
         self.hand = hand
         self.account: list[str] = []
-        self.news: list[str] = []
-        """What the group's own rules add to the summary."""
+        self.news: list[Item] = []
+        """What time and the group's own rules add to the summary."""
         self.results: list[Result] = []
         self.decide = decide or Decider()
-        self.stage: Any = None
-        self.is_own_action = False
+        self.stage: Any = TableStage(self)
         self._rulings = rulings
         self._seen: Counter[str] = Counter()
         self._last_steps: Sequence[Step] = ()
@@ -137,10 +139,16 @@ class Play:
 
     def report(self, text: str) -> None:
         self.say(text)
-        self.news.append(text)
+        self.news.append(Item(text))
 
     def report_change(self, text: str) -> None:
-        (self.report if self.is_own_action else self.say)(text)
+        self.say(text)
+
+    def pass_time(self, rounds: int) -> None:
+        """Move the clock on, and add what comes of that to the news."""
+        burning = [one for one in (*self.party, *self.foes) if one.burning]
+        self.news += [Item(text, is_in_account=False) for text in pass_time(self, rounds)]
+        self.news += [Item("", Health.of(one)) for one in burning]
 
     def dice_for(self, title: str, who: str, role: str) -> Dice:
         return Teller(self, title, who, role)

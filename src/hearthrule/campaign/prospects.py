@@ -1,7 +1,5 @@
 """The odds of a roll before it is made, and the number that it needs."""
 
-import re
-from collections import defaultdict
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
@@ -9,6 +7,7 @@ from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.campaign.hand import Hand
+from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import roll_rule
@@ -18,7 +17,7 @@ from hearthrule.engine.solver import Solver
 from hearthrule.lab.measures import Measure
 
 PATIENCE = Limits(seconds=0.5)
-_MOST_RESULTS = 12
+MOST_RESULTS = 12
 
 
 class Prospect(NamedTuple):
@@ -31,6 +30,14 @@ class Prospect(NamedTuple):
     needs: int | None = None
     """The lowest face of a d20 that does it, where one die decides."""
     is_estimate: bool = False
+
+    @property
+    def percent(self) -> str:
+        """An estimate has no decimals, and never looks certain."""
+        if not self.is_estimate:
+            return brief_percent(self.chance)
+        whole = round(100 * self.chance)
+        return {0: "under 1%", 100: "over 99%"}.get(whole, f"about {whole}%")
 
 
 @lru_cache(maxsize=2048)
@@ -65,22 +72,12 @@ def spread(odds: Odds) -> list[Prospect]:
     found = only if only.is_numeric else odds
     if all(type(outcome) is bool for outcome in found):
         chances = {"yes": found[True]}
-    elif found.is_numeric and len(found) > _MOST_RESULTS:
+    elif found.is_numeric and len(found) > MOST_RESULTS:
         chances = {
             f"{spoken(low)} or more": found.at_least(low)
             for low in map(found.percentile, (10, 25, 50, 75, 90))
         }
     else:
-        likeliest = sorted(found, key=found.__getitem__, reverse=True)[:_MOST_RESULTS]
+        likeliest = sorted(found, key=found.__getitem__, reverse=True)[:MOST_RESULTS]
         chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
     return [Prospect("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]
-
-
-def happenings(odds: Odds) -> list[Prospect]:
-    """For a rule whose outcome is a few sentences on what it did: the chance of each, the likeliest first."""
-    chances: dict[str, Fraction] = defaultdict(Fraction)
-    for outcome, chance in odds.items():
-        for sentence in dict.fromkeys(re.split(r"(?<=[.!?]) ", outcome)):
-            chances[sentence.rstrip(".")] += chance
-    likeliest = sorted(chances, key=chances.__getitem__, reverse=True)[:_MOST_RESULTS]
-    return [Prospect("", words, chances[words], is_estimate=bool(odds.trials)) for words in likeliest]

@@ -9,8 +9,9 @@ from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Cast
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play, T
-from hearthrule.campaign.prospects import PATIENCE, Prospect, happenings, outlook, spread
-from hearthrule.campaign.saved_targets import SavedIn, seated
+from hearthrule.campaign.prospects import PATIENCE, Prospect, outlook, spread
+from hearthrule.campaign.saved_targets import SavedIn, as_it_stands, seated
+from hearthrule.campaign.trials import Trial, happenings
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.roll.result import Roll
@@ -19,6 +20,7 @@ from hearthrule.engine.rule.verbs import Shown
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError
 from hearthrule.fight.records import Kinds
+from hearthrule.words.rules import WordRule
 
 
 class Preview:
@@ -37,6 +39,14 @@ class Preview:
         with suppress(InputError):
             return self.hopes or (self.listing(self.first_odds()) if self.first_odds else [])
         return []
+
+    @property
+    def notes(self) -> list[str]:
+        """What to read before the odds."""
+        overlap = (
+            self.listing is happenings and not self.hopes and sum(one.chance for one in self.prospects) > 1
+        )
+        return self.remarks + ["Each of these may happen, and several at once."] * overlap
 
 
 class _NoMeetings(SavedIn):
@@ -58,8 +68,12 @@ class Rehearsal(Play):
         self.preview.remarks.append(text)
 
     def expect(self, rule: Rule, params: Mapping[str, Any]) -> None:
-        self.preview.first_odds = partial(self._odds, seated(self.ledger, rule), params, None)
-        self.preview.listing = spread if getattr(rule, "gives_result", True) else happenings
+        if isinstance(rule, WordRule) and (rule.must_be_walked or not rule.gives_result):
+            trial = Trial(rule, rule.handed(params, self.house), as_it_stands(self.ledger))
+            self.preview.first_odds = partial(self._odds, trial, {}, None)
+            self.preview.listing = spread if rule.gives_result else happenings
+        else:
+            self.preview.first_odds = partial(self._odds, seated(self.ledger, rule), params, None)
 
     def prospect(
         self, rule: Callable[..., Any], measure: str, who: str, /, **params: Any

@@ -29,11 +29,10 @@ def set_of(play: Play) -> RuleSet:
     return RuleSet(play.ledger.get("house") or {}, saved_rules(play.ledger), tables_named(play))
 
 
-def tables_named(play: Play, only_on: bool = False) -> list[SavedTable]:
+def tables_named(play: Play) -> list[SavedTable]:
     """Those whose name a rule holds in quotes, since it may hand that name on, and all that they lead to."""
-    rules = [one for one in saved_rules(play.ledger) if one.is_on or not only_on]
     book, names = saved_book(play.ledger), set()
-    for saved in rules:
+    for saved in saved_rules(play.ledger):
         names |= set(map(key_of, re.split('["\u201c\u201d]', saved.text)))
         with suppress(LineError):
             names |= {
@@ -52,7 +51,7 @@ def load_set(play: Play, found: RuleSet) -> str:
     named = [section for key, section in found.house.items() if slug(key) == SECTION]
     for name in options_meant(named[0]) if named else ():
         if (rule := own_choice(before, SLOTS[name])) in staying:
-            switch_rule(play, rule, False)
+            play.say(switch_rule(play, rule, False))
     for table in found.tables:
         _bring_table(play, table, incoming)
     kept = [old for rule in found.rules for old in _giving_way(play, rule, incoming)]

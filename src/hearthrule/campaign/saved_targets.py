@@ -2,7 +2,9 @@
 
 import json
 import math
+import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import copy, deepcopy
 from functools import lru_cache
 from typing import TypeVar
@@ -19,7 +21,7 @@ from hearthrule.engine.rule.verbs import Dice
 from hearthrule.engine.tables.links import TableSet
 from hearthrule.engine.tables.rows import may_ask
 from hearthrule.engine.tables.table_rule import table_rule
-from hearthrule.errors import InputError, Remedy, did_you_mean, nearest, quote
+from hearthrule.errors import InputError, LineError, Remedy, did_you_mean, nearest, quote
 from hearthrule.fight.arena import Situation
 from hearthrule.fight.field import Saved
 from hearthrule.fight.records import Kinds, World, key_of
@@ -88,19 +90,40 @@ def house_of(ledger: Ledger) -> House:
 @lru_cache(maxsize=8)
 def _house(data: str, book: Book, are_on: tuple[str, ...]) -> House:
     house = house_from(json.loads(data))
-    return House(house.defaults, house.tables, own_of(book.rules[key] for key in are_on))
+    own = own_of(book.rules[key] for key in are_on)
+    counters = dict(own.counters)
+    # A counter of a rule that is off stays while one that is on uses it.
+    for key in are_on if any((one.is_the_partys, one.name) not in counters for one in book.counters) else ():
+        with suppress(LineError):
+            for rule in book.rules[key].reached:
+                for one in rule.checked.use.counters.values():
+                    counters.setdefault((one.is_the_partys, one.name), one.start)
+    return House(house.defaults, house.tables, own._replace(counters=counters))
+
+
+def rule_to_play(ledger: Ledger, name: str) -> WordRule:
+    """A saved rule as an action. One that is off can only be called by another."""
+    if not (saved := ledger.get("rule", name)).is_on:
+        raise InputError(
+            f"{saved.name} is switched off among your house rules, so nothing was done.",
+            remedy=Remedy("To switch it on", command=f"campaign rules --on {shlex.quote(saved.name)}"),
+        )
+    return saved_book(ledger).find(saved.name).verified()
 
 
 class SavedIn(Saved):
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
         self._tables: dict[str, Rule] = {}
+        self._foes: dict[str, str] = {}
 
     def kinds(self, text: str) -> Kinds:
         return list(find_kinds(self._ledger, text))
 
     def foes_in(self, text: str) -> str:
-        return foes_in(self._ledger, text)
+        if text not in self._foes:
+            self._foes[text] = foes_in(self._ledger, text)
+        return self._foes[text]
 
     def table(self, name: str) -> Rule:
         if name not in self._tables:
@@ -119,11 +142,16 @@ def seated(ledger: Ledger, rule: R) -> R:
     """If it needs the table, it is tried on copies of this one, as it stands now."""
     if not (isinstance(rule, WordRule) and rule.verified().is_at_table):
         return rule
+    return rule.seated(as_it_stands(ledger))
+
+
+def as_it_stands(ledger: Ledger) -> Situation:
+    """A copy of the table."""
     party, foes = (
         sorted(map(copy, ledger.all(kind)), key=lambda one: one.place) for kind in ("character", "foe")
     )
     world = deepcopy(ledger.get("world") or World())
-    return rule.seated(Situation(for_play(house_of(ledger)), party, foes, world, saved=SavedIn(ledger)))
+    return Situation(for_play(house_of(ledger)), party, foes, world, saved=SavedIn(ledger))
 
 
 def own_rules(ledger: Ledger) -> dict[str, Rule]:

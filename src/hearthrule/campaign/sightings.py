@@ -1,11 +1,11 @@
 """The monsters that a table's result names, and how many of each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hearthrule.campaign.bestiary import all_monsters, starters
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.fight.records import UNKNOWN_NUMBER
+from hearthrule.fight.records import UNKNOWN_NUMBER, World, key_of
 from hearthrule.readers.monsters.stats import Monster
 
 _WORD = re.compile(r"[-+]?[0-9]+(?:,[0-9]{3})+|(?:(?<!\S)-)?\w+(?:[-+\u2013'\u2019]\w+)*|\S")
@@ -45,6 +45,18 @@ def foes_in(ledger: Ledger, text: str) -> str:
         if number or one.name not in numbered
     ]
     return " + ".join(f"{number} {one.name}" for number, one in kept if number != "0" and number[0] != "-")
+
+
+def monsters_named(ledger: Ledger, texts: Iterable[str]) -> Iterator[str]:
+    """In any number, even none."""
+    names = _names(ledger)
+    return (one.name for text in texts for _, one, _ in _named(_words(text[:_LONGEST_TEXT]), names))
+
+
+def forget_sighting(world: World, table: str) -> None:
+    """A new roll on a table takes the place of its last. A roll on another, say for treasure, does not."""
+    if key_of(world.sighted_on) == key_of(table):
+        world.sighted, world.sighted_on = None, ""
 
 
 def _words(text: str) -> list[str]:

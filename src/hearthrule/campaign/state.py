@@ -26,7 +26,7 @@ class SavedRule(Struct, kw_only=True, forbid_unknown_fields=True):
     place: int = 0
     """Its order among the saved rules."""
     is_on: bool = True
-    """One that is off waits for no event, stands in for nothing, and shows no counter."""
+    """One that is off is no action, waits for no event and stands in for nothing. Others may call it."""
 
 
 KINDS: dict[str, Any] = {

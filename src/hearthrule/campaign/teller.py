@@ -1,14 +1,16 @@
 """The dice of a rule in words in a campaign. They tell as they go, since the rule's deeds tell too."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hearthrule.campaign.journal import owner_of
+from hearthrule.campaign.news import Item
 from hearthrule.campaign.telling import told
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.kinds import Flag, Whole
 from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import T, first_option
 
 if TYPE_CHECKING:
@@ -27,6 +29,8 @@ class Teller(Roller):
         self._role = role
         self._who = self._first = who
         self._told = len(play.hand.casts)
+        self._is_shipped = False
+        """Whether one of our rules is running. In the group's own, a choice's label is just a variable's name."""
         self.keep_up()
 
     @property
@@ -38,16 +42,24 @@ class Teller(Roller):
         steps, self.steps = self.steps, []
         heading = f"{owner}, {role}" if role == self._title else owner_of(owner, role)
         play.account += told(heading, steps, play.hand.casts[self._told :])
-        play.news += [step.verdict for step in steps if step.kind == "say"]
+        play.news += [Item(step.verdict) for step in steps if step.kind == "say"]
         self._told = len(play.hand.casts)
         if who is not None:
             self._who = who or self._first
         play.hand.who, play.hand.role = self._owner
 
+    def run(self, rule: Rule, values: tuple[Any, ...]) -> Any:
+        outer, self._is_shipped = self._is_shipped, rule.is_shipped
+        try:
+            return super().run(rule, values)
+        finally:
+            self._is_shipped = outer
+
     def choose(self, options: Sequence[T], label: str = "") -> T:
         self.spend()
         first_option(options)
         self.keep_up()
+        label *= self._is_shipped
         question = ", ".join(filter(None, (self._title, self._who and f"for {self._who}", label)))
         words = list(map(spoken, options))
         chosen = self._play.decide(question, words)

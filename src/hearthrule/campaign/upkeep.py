@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hearthrule.campaign.bestiary import starters
+from hearthrule.campaign.needs import kept_for_rules, tables_naming
 from hearthrule.campaign.own_rules import remove_rule
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import refuse_taken, saved_rows, saved_tables
@@ -30,8 +31,19 @@ def remove(play: Play, kind: str, name: str) -> str:
             else f"There is no {kind} called {name}."
         )
     was = _link_faults(play) if kind == "table" else {}
-    play.ledger.put(kind, found.name, None)
-    return f"Removed {found.name}.{_broken(play, was) if kind == 'table' else ''}"
+    unmet = _left_unmet(play, found.name) if kind == "monster" else ""
+    with kept_for_rules(play.ledger, with_links=kind == "table"):
+        play.ledger.put(kind, found.name, None)
+    return f"Removed {found.name}.{_broken(play, was) if kind == 'table' else unmet}"
+
+
+def _left_unmet(play: Play, monster: str) -> str:
+    """A sentence on the tables that name a monster which is about to go. A starter comes back instead."""
+    tables = [] if key_of(monster) in starters() else tables_naming(play.ledger, monster)
+    if not tables:
+        return ""
+    verb = "names" if len(tables) == 1 else "name"
+    return f" {shorten(listing(tables), 200)} still {verb} {monster}, which can no longer be met."
 
 
 def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
@@ -83,13 +95,15 @@ def edit_monster(play: Play, name: str, monster: Monster) -> str:
         play.ledger.get("monster", monster.name) or key_of(monster.name) in starters()
     ):
         raise InputError(f"The bestiary already has {monster.name}. Choose another name.", parameter="name")
-    play.ledger.put("monster", name, None)
-    play.ledger.put("monster", monster.name, monster)
+    unmet = _left_unmet(play, old.name) if old and key_of(monster.name) != key_of(name) else ""
+    with kept_for_rules(play.ledger):
+        play.ledger.put("monster", name, None)
+        play.ledger.put("monster", monster.name, monster)
     if len(play.ledger.all("monster")) > MAX_MONSTERS:
         raise InputError(f"That is past the limit of {MAX_MONSTERS:,} monsters.")
     if old and any(foe.kind == old.name for foe in play.foes):
         play.say("Those already in the field keep the figures that they were met with.")
-    return f"Saved {monster.name}."
+    return f"Saved {monster.name}.{unmet}"
 
 
 def add_tables(play: Play, tables: Sequence[Table[str] | UnreadTable], replacing: bool) -> str:
@@ -123,8 +137,9 @@ def edit_table(play: Play, name: str, table: Table[str]) -> str:
     if old and key_of(name) != key_of(table.name):
         # Links to it go on working.
         table.aliases += (old.name,)
-    play.ledger.put("table", name, None)
-    _keep_table(play, table)
+    with kept_for_rules(play.ledger):
+        play.ledger.put("table", name, None)
+        _keep_table(play, table)
     _tell_left_alone(play, [table])
     return f"Saved {table.name}.{_broken(play, was)}"
 

@@ -170,8 +170,8 @@ def _action_command(action: Rule, guests: Sequence[Target] = ()) -> click.Comman
         if preview or not as_json:
             shown = campaign.preview(action.name, **params)
             prospects = shown.prospects
-            if shown.remarks and not as_json:
-                say(" ".join(shown.remarks))
+            if shown.notes and not as_json:
+                say(" ".join(shown.notes))
             if prospects or preview:
                 say(
                     to_json(prospects)

@@ -21,12 +21,10 @@ def notice_the_end(field: Field) -> None:
 
 
 def end_fight(field: Field) -> None:
-    """A meeting that nobody fought in is no fight."""
     encounter = field.encounter
     if not encounter.has_ended:
         encounter.has_ended = True
-        if encounter.round or encounter.acted or any(foe.hp < foe.max_hp for foe in field.foes):
-            happen(field, "a fight ends")
+        happen(field, "a fight ends")
 
 
 def close_encounter(field: Field) -> list[str]:

@@ -159,6 +159,8 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     """Those of the whole party."""
     sighted: tuple[int, str] | None = None
     """The round in which a table last named monsters that are yet to be met, and who they are."""
+    sighted_on: str = ""
+    """That table."""
 
     @property
     def is_held_up(self) -> bool:

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
 from hearthrule.engine.rule.house import House
+from hearthrule.errors import InputError
 from hearthrule.fight.arena import Situation
 from hearthrule.fight.events import IN_A_FIGHT
 from hearthrule.fight.records import Character
@@ -16,8 +18,6 @@ from hearthrule.rulebook.monsters import HitDice
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.rulebook.slots import SLOTS, basic_slots
 
-TRIALS = 2_000
-
 _STAND_INS_IN_A_FIGHT = (
     "attack", "surprise", "initiative", "morale", "fighter", "weapon", "poison", "grievous-injury", "energy-drain", "oil",
 )  # fmt: skip
@@ -27,12 +27,15 @@ _RUNNING = ("flee", "basic-flee", "distract", "evade", "chase", "staged-chase")
 
 class Difference(NamedTuple):
     foes: str
-    before: Outlook
+    before: Outlook | None
+    """`None` if a rule failed in the fight as it was."""
     after: Outlook
 
     @property
     def is_clear(self) -> bool:
         """Whether the chance of a death has moved by more than two estimates would differ by luck, at 95%."""
+        if not self.before:
+            return False
         spread = sum(
             one.any_dead * (1 - one.any_dead) / one.trials for one in (self.before, self.after) if one.trials
         )
@@ -75,15 +78,23 @@ def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Ite
 
 
 def differences(
-    before: Situation, after: Situation, monsters: Sequence[Monster], limits: Limits
+    before: Situation, after: Situation, monsters: Sequence[Monster], limits: Limits, usual: int
 ) -> list[Difference]:
+    """It is empty if no fight would differ. Only a fault of the rules as they now are is an error."""
+
+    def fought(situation: Situation, number: str, monster: Monster) -> Outlook:
+        meeting = situation._replace(kinds=[(number, monster)])
+        return outlook(meeting, "fight", endings(meeting, None, 0, limits, usual)["fight"])
+
+    now = in_a_fight(after.house)
+    with suppress(InputError):
+        if in_a_fight(before.house) == now:
+            return []
     found = []
     for number, monster in typical_foes(after.party, monsters):
-        outlooks = []
-        for one in (before, after):
-            meeting = one._replace(kinds=[(number, monster)])
-            outlooks.append(outlook(meeting, "fight", endings(meeting, None, 0, limits, TRIALS)["fight"]))
-        found.append(
-            Difference(f"{number} \u00d7 {monster.name}" if number != "1" else monster.name, *outlooks)
-        )
+        was = None
+        with suppress(InputError):
+            was = fought(before, number, monster)
+        foes = f"{number} \u00d7 {monster.name}" if number != "1" else monster.name
+        found.append(Difference(foes, was, fought(after, number, monster)))
     return found

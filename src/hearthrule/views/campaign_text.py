@@ -10,7 +10,6 @@ from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.prospects import Prospect
 from hearthrule.campaign.spells import held_words
-from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.house import House
 from hearthrule.fight.figures import arms
 from hearthrule.fight.records import ROUNDS_IN, Character, Creature, World, time_left, time_of
@@ -129,9 +128,7 @@ def _command_for(step: Suggestion) -> str:
 def prospect_words(prospect: Prospect) -> str:
     needs = f" on {prospect.needs}{'+' * (prospect.needs < 20)}" if prospect.needs else ""
     words = f"{prospect.who} {prospect.words}{needs}".strip()
-    return (
-        f"{words[:1].upper()}{words[1:]} ({'about ' * prospect.is_estimate}{brief_percent(prospect.chance)})"
-    )
+    return f"{words[:1].upper()}{words[1:]} ({prospect.percent})"
 
 
 def log_text(entries: Iterable[Entry], in_full: bool) -> str:

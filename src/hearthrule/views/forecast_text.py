@@ -66,13 +66,16 @@ def _chance(chance: Chance, outlook: Outlook) -> str:
     return "<1%" if chance < 0.005 else ">99%" if chance >= 0.995 else f"{chance:.0%}"
 
 
-NO_DIFFERENCE = "This plays no part in a fight to the end, so the party's chances in one are as they were."
+NO_DIFFERENCE = (
+    "This changes nothing that the forecast plays: it casts no spells, uses none of your own actions, "
+    "and leaves out travel and rest."
+)
 
 
 def differences_grid(found: Sequence[Difference]) -> list[list[str]]:
     def moved(one: Difference, name: str) -> str:
         return "\u00a0\u2192\u00a0".join(
-            _chance(getattr(side, name), side) for side in (one.before, one.after)
+            _chance(getattr(side, name), side) for side in (one.before, one.after) if side
         )
 
     rows = [[one.foes, moved(one, "any_dead"), moved(one, "wipe")] for one in found]
@@ -80,7 +83,9 @@ def differences_grid(found: Sequence[Difference]) -> list[list[str]]:
 
 
 def differences_verdict(found: Sequence[Difference]) -> str:
-    ways = {one.after.any_dead > one.before.any_dead for one in found if one.is_clear}
+    if not all(one.before for one in found):
+        return "A rule could fail in a fight before this change. These are the party's chances now."
+    ways = {one.after.any_dead > one.before.any_dead for one in found if one.before and one.is_clear}
     if len(ways) != 1:
         return (
             "It is safer against some foes and deadlier against others."
@@ -91,9 +96,10 @@ def differences_verdict(found: Sequence[Difference]) -> str:
 
 
 def differences_small_print(found: Sequence[Difference]) -> str:
-    trials = [side.trials for one in found for side in (one.before, one.after) if side.trials]
+    trials = [side.trials for one in found for side in (one.before, one.after) if side and side.trials]
     kind = f"Estimated from {min(trials):,} fights or more for each figure." if trials else "Exact odds."
-    return f"Before and after, at full hit points, fighting to the end. {kind} Each choice takes its first option."
+    when = "Before and after, at" if any(one.before for one in found) else "At"
+    return f"{when} full hit points, fighting to the end. {kind} Each choice takes its first option."
 
 
 def differences_text(found: Sequence[Difference], width: int = 80) -> str:

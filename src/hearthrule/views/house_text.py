@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from hearthrule.campaign.choosing import OWN, own_choice, own_options
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.rule_sets import tables_named
-from hearthrule.campaign.saved_targets import as_table, saved_book, saved_rules
+from hearthrule.campaign.saved_targets import saved_book, saved_rules
 from hearthrule.campaign.set_file import settings_in
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.kinds import slug
@@ -143,7 +142,7 @@ def slots_text(play: Play) -> str:
 
 
 def handout(play: Play, title: str = "Our house rules") -> str:
-    """Markdown. It holds what play follows, and nothing that is switched off."""
+    """Markdown. It holds what play follows, but nothing that is switched off, and no random table: those are secret."""
     return "\n\n".join(_handout(play, title)) + "\n"
 
 
@@ -174,7 +173,8 @@ def _handout(play: Play, title: str) -> Iterator[str]:
         yield "## Our own rules"
     for rule in rules:
         yield f"### {escaped(rule.name)}\n\n*{escaped(rule.when)}.* {escaped(rule.about)}".rstrip()
-        yield from filter(None, ["\n".join(f"    {printable(line)}".rstrip() for line in _body(rule.text))])
+        if body := [] if rule.about else _body(rule.text):
+            yield "\n".join(f"    {printable(line)}".rstrip() for line in body)
     for one in settings:
         if not one.name:
             grid = table_grid(play.house.tables[one.heading.removeprefix("tables.")])
@@ -184,9 +184,6 @@ def _handout(play: Play, title: str) -> Iterator[str]:
                     for row in grid
                 ]
             yield f"## Our table: {escaped(one.owner)}\n\n{markdown_table(grid)}"
-    for table in map(as_table, tables_named(play, only_on=True)):
-        grid = [[table.dice, "Result"], *([str(span), text] for span, text in table.entries)]
-        yield f"## {escaped(table.name)}\n\n{markdown_table(grid)}"
 
 
 def _body(text: str) -> list[str]:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
-from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.fight.figures import arms
 from hearthrule.rulebook.attacks import attack
 from hearthrule.web.forms import Field, Form, Typed
@@ -59,7 +58,7 @@ def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
         }
         for foe in foes:
             hope = hopes[foe.ac]
-            words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {brief_percent(hope.chance)}"
+            words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {hope.percent}"
             titles[foe.name if foe is not foes[0] else ""] = words, f"{hope.needs}+" if hope.needs else "d20"
         label = f"{one.name}'s target"
         fields[f"die:{one.name}"] = Field(

@@ -36,14 +36,19 @@ def forecast() -> Page:
 
 @routes.get("/forecast/change/<int:number>")
 def change(number: int) -> Page:
-    """A piece of a page: what that entry's change of rules does to the party's chances."""
-    found, error = [], ""
+    """A piece of a page: what that entry's change of rules does to the party's chances.
+
+    A `rough` one is quick, and asks in its turn for the closer one.
+    """
+    found, error, is_rough = [], "", "rough" in request.args
     with site().campaign.look() as play:
         if not any(not one.dead for one in play.party):
             return "", 200
     try:
-        question = Question("change", [], {"number": min(number, 2**62)})
+        question = Question("change", [], {"number": min(number, 2**62), "is_rough": is_rough})
         found = site().workers.ask(question, f"forecast for {request.remote_addr}")
     except InputError as refusal:
         error = str(refusal)
-    return render_template("forecast_change.html", found=found, error=error, text=forecast_text), 200
+    closer = request.path if is_rough and any(one.after.trials for one in found) else ""
+    context = {"found": found, "error": error, "text": forecast_text, "closer": closer}
+    return render_template("forecast_change.html", **context), 200

@@ -41,6 +41,8 @@ _MOST_CHARTS = 2
 """An outcome's later fields are shown as tables, so that the charts keep up with the settings."""
 _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
 """The fights to play and the seconds to take, so that it is there before the next tap."""
+_CHANGE, _ROUGH_CHANGE = (2_000, 1.5), (400, 0.2)
+"""The same, for each of the six figures that show what a change of rules does."""
 
 
 class Question(NamedTuple):
@@ -82,7 +84,10 @@ def answer(
     mode, params = question.mode, question.params
     if mode == "change":
         entry = campaign.store.entry(params["number"])
-        return campaign.change_in_chances(entry, limits._replace(seconds=1.5)) if entry else []
+        trials, seconds = _ROUGH_CHANGE if params["is_rough"] else _CHANGE
+        return (
+            campaign.change_in_chances(entry, limits._replace(seconds=seconds), usual=trials) if entry else []
+        )
     if mode == "forecast":
         trials, seconds = _ROUGH_FORECAST if params["is_rough"] else _FORECAST
         situation = campaign.situation(question.targets[0])._replace(watch=params["watch"])

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode
@@ -18,7 +17,6 @@ from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.spells import castable, held_words
 from hearthrule.campaign.telling import not_needed
-from hearthrule.engine.outcome.figures import brief_percent
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, plural
 from hearthrule.fight.figures import arms
@@ -127,7 +125,7 @@ def act(name: str) -> Page:
         own = {one.name: one for one in form if one.widget == "die"}
         for one in wanted:
             one.error = own.pop(one.name, one).error
-        remarks = preview.remarks
+        remarks = preview.notes
         if action.name == "pay" and play.world.encounter:
             remarks = [f"Pick {plural(play.encounter.costs, 'cost')}."]
         return page(
@@ -176,7 +174,7 @@ def _screen(form: Form) -> Page:
             spells={one.name: castable(play.house, one) for one in able},
             prepared=partial(held_words, play.house) if "casting" in basic_slots(play.house) else None,
             unused=unused_figures(play.house) | unoffered(play.house),
-            swings={one.who: f"{one.needs}+ \u00b7 {brief_percent(one.chance)}" for one in reversed(swings)},
+            swings={one.who: f"{one.needs}+ \u00b7 {one.percent}" for one in reversed(swings)},
             own=own_actions(play, campaign.guests),
             counters=partial(counters_of, play.house),
             buttons=[_button(play, one) for one in suggestions(play)],
@@ -216,8 +214,8 @@ def _odds_words(preview: Preview) -> str:
     prospects = preview.hopes
     if len(prospects) < 2:
         return "".join(map(prospect_words, prospects))
-    chances: list[Fraction | float] = sorted(one.chance for one in prospects)
-    spread = " to ".join(dict.fromkeys(map(brief_percent, (chances[0], chances[-1]))))
+    least, *_, most = sorted(prospects, key=lambda one: one.chance)
+    spread = " to ".join(dict.fromkeys((least.percent, most.percent)))
     verb = prospects[0].words if len({one.words for one in prospects}) == 1 else prospects[0].words.split()[0]
     return f"Each {verb}: {spread}"
 

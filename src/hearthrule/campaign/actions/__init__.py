@@ -7,7 +7,7 @@ from importlib import import_module
 from hearthrule.campaign.actions.basic import fitted
 from hearthrule.campaign.actions.own import RuleAction
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.campaign.saved_targets import house_of, saved_book
+from hearthrule.campaign.saved_targets import house_of, rule_to_play, saved_book
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import key_of
@@ -30,7 +30,7 @@ def find_action(name: str, ledger: Ledger, guests: Mapping[str, Rule]) -> Rule:
     if key in guests:
         return RuleAction(guests[key])
     if key in (own := saved_book(ledger).rules):
-        return RuleAction(own[key].verified())
+        return RuleAction(rule_to_play(ledger, key))
     raise InputError(
         f"There is no action called {quote(name)}.{did_you_mean(name, [*actions(), *guests, *own])}"
     )

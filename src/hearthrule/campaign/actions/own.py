@@ -14,7 +14,6 @@ from hearthrule.errors import concerning
 from hearthrule.fight.records import Creature
 from hearthrule.words.rules import WordRule
 from hearthrule.words.settings import Someone
-from hearthrule.words.stage import stage_of
 
 
 class RuleAction(Rule):
@@ -41,9 +40,9 @@ def perform(play: Play, rule: Rule, params: Mapping[str, Any]) -> str:
     if isinstance(rule, WordRule):
         settings = _with_whole_names(play, rule, params)
         who = next((settings[one.name] for one in rule.taken if isinstance(one.kind, Someone)), "")
-        play.is_own_action = True
+        play.stage.action = rule
         play.expect(rule, settings)
-        outcome = stage_of(play).run(rule, rule.handed(settings, play.house), who)
+        outcome = play.stage.run(rule, rule.handed(settings, play.house), who)
         if not rule.gives_result:
             return f"{rule.name}{f', for {who}' if who else ''}{'.' if play.news else ': nothing happens.'}"
     else:

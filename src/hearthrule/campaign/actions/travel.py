@@ -6,21 +6,22 @@ from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.own import perform
 from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import find_saved_target, saved_book
-from hearthrule.campaign.sightings import foes_in
+from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play
+from hearthrule.campaign.sightings import foes_in, forget_sighting
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
 from hearthrule.fight.figures import modifier
-from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shelf import NameFrom
 from hearthrule.rulebook.slots import basic_slots
 from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
+
+_NIGHT = 8 * ROUNDS_IN["hour"]
 
 
 def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] = 1, bonus: Bonus = 0) -> str:
@@ -38,7 +39,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             one.alertness = "alert" if watch.turns_alert else "relaxed"
             wait = turns_to_next_check(watch.turns_alert > 0, lockout)
             one.next_watch = world.clock + wait * ROUNDS_IN["turn"]
-        news += pass_time(play, ROUNDS_IN["turn"])
+        play.pass_time(ROUNDS_IN["turn"])
         happen(play, "a turn passes")
         if world.is_held_up:
             break
@@ -70,11 +71,14 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
     news = close_encounter(play)
     hungry: dict[str, None] = {}
     has_pool = "drain" not in basic_slots(play.house)
+    play.world.sighted = None
     for day in range(days):
-        news += pass_time(play, ROUNDS_IN["day"] if day else 8 * ROUNDS_IN["hour"])
+        if day:
+            play.pass_time(ROUNDS_IN["day"] - _NIGHT)
         happen(play, "the party rests")
         if play.world.is_held_up:
             return " ".join([f"The party's rest is broken, at {time_of(play.world.clock)}.", *news])
+        play.pass_time(_NIGHT)
         for one in [one for one in play.party if not one.dead] if day or play.news else play.living:
             one.slots, one.cast, one.next_watch = full_slots(play.house, one), (), 0
             one.alertness = "distracted" if one.alertness == "distracted" else "relaxed"
@@ -126,12 +130,14 @@ def roll(
     params = {name.strip(): value for name, _, value in (pair.partition("=") for pair in given)}
     if len(params) < len(given) or "" in params.values():
         raise InputError("Give each parameter once, as name=value.", parameter="given")
-    if saved := play.ledger.get("rule", what):
-        return perform(play, saved_book(play.ledger).find(saved.name).verified(), params)
+    if play.ledger.get("rule", what):
+        return perform(play, rule_to_play(play.ledger, what), params)
     found = find_saved_target(play.ledger, what)
     verdict = play.thrown(found, params).verdict
-    if play.ledger.get("table", what) and (foes := foes_in(play.ledger, verdict)):
-        play.world.sighted = play.world.clock, foes
+    if play.ledger.get("table", what):
+        forget_sighting(play.world, found.name)
+        if foes := foes_in(play.ledger, verdict):
+            play.world.sighted, play.world.sighted_on = (play.world.clock, foes), found.name
     return f"{found.name}: {verdict}"
 
 

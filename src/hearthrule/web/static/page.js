@@ -66,6 +66,7 @@ async function askForParts() {
     delete part.dataset.ask;
     const response = await fetch(address).catch(() => null);
     if (response?.ok) part.innerHTML = await response.text();
+    else part.querySelector("[data-waits]")?.remove();
   }
   asking = false;
 }
