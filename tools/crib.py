@@ -7,6 +7,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt
 
 _PAGES = {"rules-in-words.md": "", "rules-at-the-table.md": "At the table: "}
+_OF_THE_LANGUAGE = ("Line", "Spelling", "Line or spelling", "Event", "Instead of")
 
 
 def crib(docs: Path) -> str:
@@ -16,7 +17,7 @@ def crib(docs: Path) -> str:
         for section in (docs / page).read_text("utf-8").split("\n## ")[1:]:
             title, _, body = section.partition("\n")
             rows = [line[1:-1].split("|") for line in body.splitlines() if line.startswith("| ")]
-            if not rows:
+            if not rows or rows[0][0].strip() not in _OF_THE_LANGUAGE:
                 continue
             paragraphs = [
                 one for one in map(str.strip, body.split("\n\n")) if one and not one.startswith(("|", "```"))
@@ -32,7 +33,8 @@ def _entry(heads: list[str], row: list[str]) -> str:
         (head.strip(), cell.strip()) for head, cell in zip(heads[1:], row[1:], strict=False) if cell.strip()
     ]
     said = [f"{head}: {cell}" if len(heads) > 2 else cell for head, cell in cells]
-    return f"<dt>{_inline(row[0])}</dt><dd>{'<br>'.join(map(_inline, said))}</dd>"
+    spellings = _inline(row[0]).replace("</code>, <code>", "</code><br><code>")
+    return f"<dt>{spellings}</dt><dd>{'<br>'.join(map(_inline, said))}</dd>"
 
 
 def _inline(text: str) -> str:

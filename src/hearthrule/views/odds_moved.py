@@ -74,11 +74,14 @@ def _marks(odds: Odds, field: str, written: Sequence[Any]) -> Iterator[Mark]:
         yield Mark(label, float(odds[outcome]), shown, True, (high - low) / 2, bool(rough), scale)
 
 
+def are_of_one_rule(before: Glance, now: Glance) -> bool:
+    """With no figure in common, another rule has taken the first one's place."""
+    return not {mark.label for mark in before.marks}.isdisjoint(mark.label for mark in now.marks)
+
+
 def shifts(before: Glance, now: Glance) -> list[Shift]:
     """The figures that surely moved, the main ones and the largest moves first."""
     old, new = ({mark.label: mark for mark in one.marks} for one in (before, now))
-    if not old.keys() & new.keys():  # Another rule has taken its place.
-        return []
     moved: list[tuple[tuple[bool, bool, float], Shift]] = []
     for label, mark in (new | old).items():
         never = Mark(label, 0, "0%", True) if mark.is_chance else None

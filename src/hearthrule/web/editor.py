@@ -13,7 +13,7 @@ from hearthrule.campaign.campaign import Guard
 from hearthrule.campaign.journal import Entry
 from hearthrule.errors import InputError, LineError
 from hearthrule.views.links import fragment, text_in
-from hearthrule.views.odds_moved import Glance, shifts
+from hearthrule.views.odds_moved import Glance, are_of_one_rule, shifts
 from hearthrule.views.post import MARKUPS
 from hearthrule.web.draft_questions import DraftQuestion
 from hearthrule.web.drafts import Draft, Fault, Settings, draft_in, stamp
@@ -117,6 +117,7 @@ def figures(mode: str) -> Page:
     before = None
     with suppress(msgspec.DecodeError):
         before = msgspec.json.decode(request.form.get("before", ""), type=Glance)
+    before = before if before and are_of_one_rule(before, found.glance) else None
     moved = before and shifts(before, found.glance)
     return _part(
         "odds", found=found, before=before, moved=moved, glance=msgspec.json.encode(found.glance).decode()

@@ -272,7 +272,9 @@ class _Checker(TableMeanings):
             return
         if found:
             missing = listing(flaw.span for flaw in found[:5])
-            raise on.line.error(f"No row covers {missing}. Add a row for that, or end with otherwise:")
+            raise on.line.error(
+                f"No row covers {missing}. Add a row for that, or end with otherwise: nothing"
+            )
 
 
 def _as_outcome(sort: Sort) -> Sort:

@@ -216,6 +216,8 @@ class Meanings:
         hint = (
             f"Did you mean {close}?" if close else f"A line such as given {key} = 0 would make it a setting."
         )
+        if not close and offers and offers[0][1] == "for text":
+            hint = f"If it is text, it goes in quotes. {hint}"
         raise self.error(name, f"Nothing is called {typed}. {hint}", *offers)
 
     def _test(self, first: Term, mark: str, other: Term) -> Sort:

@@ -156,5 +156,5 @@ class Rows:
             place = self._spans[after - 1][1]
         if place is None:
             shown = quote(value) if type(value) is str else spoken(value)
-            raise InputError(f"No row covers {shown}. Add a row for that, or end with otherwise:")
+            raise InputError(f"No row covers {shown}. Add a row for that, or end with otherwise: nothing")
         return place

@@ -61,7 +61,11 @@ _SLIPS = [
     (r"^(\w+)\s*-=\s*([^#]+)", r"take \2 from \1", "A number is lowered with take."),
     (r"^(?:increase|raise) (\w+) by ([^#]+)", r"add \2 to \1", "A number is raised with add."),
     (r"^(?:decrease|reduce|lower) (\w+) by ([^#]+)", r"take \2 from \1", "A number is lowered with take."),
-    (r"^(?:repeat )?until ([^:]+)", r"while not (\1)", "A loop goes on while its test holds."),
+    (
+        r"^(?:repeat )?until ([^:]+)",
+        r"while not (\1)",
+        "A loop says how long it goes on, with while, and not when it ends.",
+    ),
     (r"^for (?:every |all )?(?!each\b)(\w+ in)\b", r"for each \1", "That loop is written for each."),
     (
         r"^(?:repeat|loop|do) ([^:]+?)(?: times?)?:",
@@ -73,6 +77,18 @@ _SLIPS = [
     (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
     (r"^(say|result) ([^\W\d][^\"#:]*)$", r'\1 "\2"', "Text goes in quotes."),
     (r"^(.*?)(?:,? then\b:?)", r"\1:", "A colon stands where you would say then."),
+    (r"\b(\w+) is (?:even|not odd)\b", r"\1 % 2 = 0", "A number is even if halving it leaves nothing over."),
+    (r"\b(\w+) is (?:odd|not even)\b", r"\1 % 2 = 1", "A number is odd if halving it leaves 1 over."),
+    (
+        r"\badd ([^:#]+) to (\w+),? (?:at most|up to|to a maximum of|never above) (\w+)",
+        r"\2 = min(\2 + \1, \3)",
+        "min keeps a number from going over a limit.",
+    ),
+    (
+        r"\btake ([^:#]+) from (\w+),? (?:at least|down to|to a minimum of|never below) (\w+)",
+        r"\2 = max(\2 - \1, \3)",
+        "max keeps a number from going under a limit.",
+    ),
     (r"\b(?:is not|isn.t|does not equal)\b", "!=", "That test is written !=."),
     (r"\b(?:is )?at least\b|=>", ">=", "That test is written >=."),
     (r"\b(?:is )?at most\b|=<", "<=", "That test is written <=."),
@@ -94,6 +110,8 @@ _SLIPS = [
         "A colon goes before what is to be done.",
     ),
     (r"(\w|\)|\")\s*[.;]$", r"\1", "A line ends with no full stop."),
+    (r": *(say|result) ([^\W\d][\w '-]*)$", r': \1 "\2"', "Text goes in quotes."),
+    (r": *([^\W\d][\w '-]*)$", r': result "\1"', "If this is the outcome, it goes in quotes after result."),
 ]
 
 
