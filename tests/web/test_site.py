@@ -80,6 +80,16 @@ def test_slow_odds_can_be_stopped_or_left_and_hold_nothing_up(table):
     table.sees("16.67%")
 
 
+def test_an_action_is_stored_while_slow_odds_go_on(table, profile, host):
+    bench = tab_at(profile, host, "workbench?rule=chase")
+    bench.page.tab.goto(bench.address + SLOW)
+    expect(bench.page.tab.locator("#work")).to_be_visible()
+    table.press("Travel 1 turn")
+    with bench.page.expect_navigation():
+        bench.page.tab.get_by_role("button", name="Stop").click()
+    bench.sees("That was stopped. Change a setting")
+
+
 def test_it_installs_and_reopens_with_the_server_stopped(table, profile, host):
     note(table, "Before the storm.")
     table.go("campaign")

@@ -36,12 +36,12 @@ export class Folder {
     try {
       const store = await this.#begin("readonly");
       const head = (await settled(store.get("head"))) ?? EMPTY;
+      const read = async (id) => [id, this.#blocks.get(id) ?? (await settled(store.get(id)))];
+      const blocks = new Map(await Promise.all(idsIn(head).map(read)));
+      // Otherwise it would stay open while Python works, and hold up every writer.
+      await settled(store.transaction);
       isNew = head.version !== this.#head.version;
-      if (isNew) {
-        const read = async (id) => [id, this.#blocks.get(id) ?? (await settled(store.get(id)))];
-        this.#blocks = new Map(await Promise.all(idsIn(head).map(read)));
-        this.#head = head;
-      }
+      [this.#head, this.#blocks] = [head, blocks];
     } catch (error) {
       this.#database = null;
       throw error;
