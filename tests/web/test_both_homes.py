@@ -1,13 +1,14 @@
 """What works behind the server works on the site, and the other way round."""
 
 import ast
+import json
 import re
 import sys
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import pytest
-from pages import soup, visiting
+from pages import at_once, soup, visiting
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 from screens import Screen, opened
@@ -15,6 +16,8 @@ from serving import ROOT
 from workbooks import xlsx
 
 from hearthrule import Campaign
+from hearthrule.rulebook import shipped_rules
+from hearthrule.words.gallery import gallery
 
 PACKAGE = ROOT / "src" / "hearthrule"
 # Each of these would leave the site's frame for the host, or ask the host for what only Python has.
@@ -65,6 +68,14 @@ def test_the_site_has_every_library_that_the_page_imports_at_the_tested_version(
                 assert name in there or PACKAGE / NOT_IN_A_BROWSER.get(name, "") == file, (name, file)
 
 
+def with_campaign(context, address, campaign):
+    site = Screen(context, address)
+    site.go("campaign")
+    site.page.get_by_label("A campaign that was downloaded").set_input_files(campaign.path)
+    site.press("Import the campaign")
+    return site
+
+
 def crawled(client):
     """Each route that a link leads to or that takes no argument, with one address and the server's answer."""
     routes = client.application.url_map
@@ -82,10 +93,7 @@ def crawled(client):
 def test_every_route_gives_the_same_in_both_homes(browser, demo):
     demo.play("travel", seed=1)
     with opened("site") as address, visiting(demo.path) as client, browser.new_context() as context:
-        site = Screen(context, address)
-        site.go("campaign")
-        site.page.get_by_label("A campaign that was downloaded").set_input_files(demo.path)
-        site.press("Import the campaign")
+        site = with_campaign(context, address, demo)
         routes = crawled(client)
         assert len(routes) > 20
         for path, response in routes:
@@ -101,6 +109,23 @@ def test_every_route_gives_the_same_in_both_homes(browser, demo):
                 headings = [one.text for one in soup(response).select("title, h1")]
                 assert site.page.locator("head title, h1").all_text_contents() == headings, path
                 assert not site.faults, path
+
+
+def test_exact_odds_are_the_same_in_both_homes(browser, demo, monkeypatch):
+    """The site's Python is a later one, of 32 bits. A busy machine may estimate a few, which proves nothing."""
+    entries = [entry for shelf in gallery().values() for entry in shelf]
+    demo.save_rules("\n".join(entry.text for entry in entries))
+    names = [*shipped_rules(), *(entry.name for entry in entries)]
+    with opened("site") as address, at_once(demo, monkeypatch) as client, browser.new_context() as context:
+        site = with_campaign(context, address, demo)
+        same = 0
+        for path in (f"/workbench?{urlencode({'rule': name, 'format': 'json'})}" for name in names):
+            ours = client.get(path, buffered=True)
+            theirs = site.page.evaluate("async (path) => (await fetch(path)).text()", path)
+            if ours.is_json and "estimated" not in ours.text + theirs:
+                assert json.loads(theirs) == ours.json, path
+                same += 1
+        assert same > len(names) / 2
 
 
 def test_a_decision_outlasts_a_reload_and_is_made_once(screen):

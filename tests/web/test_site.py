@@ -19,6 +19,10 @@ CHECK_FOR_UPDATE = """async () => {
   while (worker?.state === "installing") await new Promise((resolve) => (worker.onstatechange = resolve));
   return Boolean(registration.waiting);
 }"""
+TAKEN_OVER = """async (address) => {
+  const registration = await navigator.serviceWorker.getRegistration(address);
+  for (let looks = 0; registration.waiting && looks < 600; looks++) await new Promise((go) => setTimeout(go, 100));
+}"""
 
 
 def test_links_open_for_a_stranger_and_the_host_learns_nothing(profile, host, browser):
@@ -55,6 +59,8 @@ def test_back_and_forward_return_to_the_place(table):
     table.page.go_forward()
     table.page.go_forward()
     table.sees("Surprise", "h1")
+    table.go("studies//surprise")
+    assert table.page.url == f"{table.address}studies/surprise"
     table.go("no/such/page")
     table.press("Back to the table", "link")
 
@@ -114,7 +120,7 @@ def test_it_installs_and_reopens_with_the_server_stopped(table, profile, host):
     again.sees("success 40%", "#glance")
 
 
-def test_an_update_arrives_whole_and_only_at_a_start(table, profile, host, tmp_path):
+def test_an_update_arrives_whole_and_waits_for_the_tab_to_close(table, profile, host, tmp_path):
     def is_new(screen):
         return screen.page.evaluate("Boolean(window.isNew)")
 
@@ -134,13 +140,18 @@ def test_an_update_arrives_whole_and_only_at_a_start(table, profile, host, tmp_p
 
     script.write_bytes(whole)
     host.asked.clear()
-    assert table.page.tab.evaluate(CHECK_FOR_UPDATE)
+    # A check of the browser's own may still be failing.
+    assert any(table.page.tab.evaluate(CHECK_FOR_UPDATE) for _ in range(5))
     assert not any(path.endswith((".wasm", ".zst")) for path, _ in host.asked)
-    other = tab_at(profile, host)
-    note(table, "Under the old version.")
-    assert not is_new(table) and not is_new(other)
-    other.page.close()
     table.page.reload()
-    assert is_new(table)
-    table.sees("Under the old version.", ".last")
-    assert len(table.page.tab.evaluate("caches.keys()")) == 1
+    note(table, "Under the old version.")
+    assert not is_new(table)
+
+    outside = profile.new_page()
+    outside.goto(host.address.removesuffix(SUBFOLDER))
+    table.page.close()
+    outside.evaluate(TAKEN_OVER, host.address)
+    host.stop()
+    again = tab_at(profile, host)
+    again.sees("Under the old version.", ".last")
+    assert is_new(again) and len(outside.evaluate("caches.keys()")) == 1

@@ -2,7 +2,7 @@
 import { inward, outward } from "./addresses.js";
 import { framed } from "./frame.js";
 import { say } from "./notices.js";
-import { keepOffline, takeUpdate } from "./offline.js";
+import { keepOffline } from "./offline.js";
 import { Failure, send, warm } from "./server.js";
 
 const scrolls = new Map();
@@ -11,8 +11,8 @@ let going = new AbortController();
 let count = 0;
 
 function download({ body, headers }) {
-  const [, encoded] = headers["content-disposition"].match(/filename\*=UTF-8''([^;]+)/) ?? [];
-  const [, plain] = headers["content-disposition"].match(/filename="?([^";]+)/);
+  const [, encoded] = headers["content-disposition"]?.match(/filename\*=UTF-8''([^;]+)/) ?? [];
+  const [, plain = ""] = headers["content-disposition"]?.match(/filename="?([^";]+)/) ?? [];
   const href = URL.createObjectURL(new Blob([body], { type: headers["content-type"] }));
   Object.assign(document.createElement("a"), { href, download: encoded ? decodeURIComponent(encoded) : plain }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
@@ -62,7 +62,7 @@ async function visit(request, how = "push") {
   try {
     if (how === "return" && history.state?.html) return await show(history.state.html, new URL(request.url), signal);
     const found = await send(request, signal, true);
-    if (found.headers["content-disposition"]?.startsWith("attachment")) {
+    if (found.headers["content-disposition"] || !found.headers["content-type"].startsWith("text/html")) {
       download(found);
       if (how === "return") await visit(new Request(location.origin), "replace");
     } else if (how !== "push" || mayLeave()) {
@@ -93,7 +93,6 @@ addEventListener("afterprint", fit);
 if (top !== self) {
   say("Hearthrule does not run inside another page. Open it in a tab of its own.");
 } else {
-  await takeUpdate();
   addEventListener("popstate", arrive);
   arrive();
 }

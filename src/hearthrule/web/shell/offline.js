@@ -1,22 +1,8 @@
-// Has the service worker keep the whole site, and takes an update only before anything has been shown.
-const workers = navigator.serviceWorker;
+// Has the service worker keep the whole site.
 let keeping = null;
 
-// The new version agrees only if no other tab is open, since that tab would lose its files.
-export async function takeUpdate() {
-  const { waiting } = (await workers?.getRegistration().catch(() => null)) ?? {};
-  if (!waiting || !workers.controller) return;
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((goOn) => {
-    const timer = setTimeout(goOn, 2000);
-    port1.onmessage = ({ data: isTaken }) => (isTaken ? clearTimeout(timer) : goOn());
-    workers.oncontrollerchange = () => location.reload();
-    waiting.postMessage("update", [port2]);
-  });
-}
-
 async function keep() {
-  const registration = await workers.register("service-worker.js", { updateViaCache: "none" });
+  const registration = await navigator.serviceWorker.register("service-worker.js", { updateViaCache: "none" });
   const worker = registration.active ?? registration.installing ?? registration.waiting;
   while (!["activated", "redundant"].includes(worker.state)) {
     await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));

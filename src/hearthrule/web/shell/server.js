@@ -72,8 +72,7 @@ export async function send(asked, signal, isUrgent = false) {
       return { ...found, body: found.picture ? await picture(found.body, found.picture) : found.body, url, method, redirected };
     }
     const next = new URL(found.headers.location, url);
-    next.hash ||= url.hash;
-    url = next;
+    url = new URL(url.origin + next.pathname + next.search + (next.hash || url.hash));
     if (found.status < 307) [method, body] = ["GET", new Uint8Array()];
   }
 }

@@ -1,4 +1,5 @@
 // Keeps one whole version of the site. The build puts VERSION, POLICY and FILES, with each file's hash, above this.
+// A new version waits until every tab of the old one has closed, so it never arrives in the middle of an action.
 const PREFIX = `hearthrule ${registration.scope} `;
 const keyOf = (hash) => `${registration.scope}?${encodeURIComponent(hash)}`;
 
@@ -29,16 +30,8 @@ async function kept(name, request) {
   return new Response(response.body, { headers });
 }
 
-async function updateIfAlone(port) {
-  const windows = await clients.matchAll({ includeUncontrolled: true });
-  const tabs = windows.filter((one) => one.frameType !== "nested" && one.url.startsWith(registration.scope));
-  port.postMessage(tabs.length === 1);
-  if (tabs.length === 1) await skipWaiting();
-}
-
 addEventListener("install", (event) => event.waitUntil(install()));
 addEventListener("activate", (event) => event.waitUntil(activate()));
-addEventListener("message", (event) => event.waitUntil(updateIfAlone(event.ports[0])));
 addEventListener("fetch", (event) => {
   const [address] = event.request.url.split(/[?#]/);
   const name = address.startsWith(registration.scope) && (address.slice(registration.scope.length) || "index.html");
