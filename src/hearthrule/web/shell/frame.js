@@ -84,11 +84,23 @@ function catchLeaving(view, visit) {
   });
 }
 
-// Gives the frame once it is drawn, still under the one on show. `gone` ends what it has asked for.
-export async function framed(html, url, { gone, visit, onAddress }) {
-  const frame = Object.assign(document.createElement("iframe"), { src: new URL("frame.html", import.meta.url), title: "Hearthrule" });
+async function blankFrame() {
+  const frame = Object.assign(document.createElement("iframe"), { src: new URL("frame.html", import.meta.url), inert: true });
   document.body.append(frame);
   await loaded(frame);
+  return frame;
+}
+
+// A frame is made while Python works on what it will show.
+let spare = null;
+export const prepareFrame = () => void (spare ??= blankFrame());
+
+// Gives the frame once it is drawn, still under the one on show. `gone` ends what it has asked for.
+export async function framed(html, url, { gone, visit, onAddress }) {
+  const taken = spare ?? blankFrame();
+  spare = null;
+  const frame = await taken;
+  frame.inert = false;
   const view = frame.contentWindow;
   const resolved = (address) => new URL(address, view.location.href);
   const setAddress = view.history.replaceState.bind(view.history);

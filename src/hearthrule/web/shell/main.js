@@ -1,6 +1,6 @@
 // Goes from page to page as a browser would, with Back, reload and downloads.
 import { inward, outward } from "./addresses.js";
-import { framed } from "./frame.js";
+import { framed, prepareFrame } from "./frame.js";
 import { say } from "./notices.js";
 import { keepOffline } from "./offline.js";
 import { Failure, send, warm } from "./server.js";
@@ -61,6 +61,7 @@ async function visit(request, how = "push") {
   say("");
   try {
     if (how === "return" && history.state?.html) return await show(history.state.html, new URL(request.url), signal);
+    prepareFrame();
     const found = await send(request, signal, true);
     if (found.headers["content-disposition"] || !found.headers["content-type"].startsWith("text/html")) {
       download(found);

@@ -13,7 +13,9 @@ const settled = (request) =>
 
 function isSame(a, b) {
   if (a?.length !== b.length) return false;
-  for (let place = 0; place < b.length; place++) if (a[place] !== b[place]) return false;
+  // Four bytes at a time where that fits, since every action compares the whole campaign.
+  if (b.length % 4 === 0) [a, b] = [a, b].map((bytes) => new Int32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4));
+  for (let place = 0, end = b.length; place < end; place++) if (a[place] !== b[place]) return false;
   return true;
 }
 
