@@ -110,6 +110,14 @@ def opened(home, *options):
             yield f"{host.address}#/"
 
 
+def with_campaign(context, address, campaign):
+    site = Screen(context, address)
+    site.go("campaign")
+    site.page.get_by_label("A campaign that was downloaded").set_input_files(campaign.path)
+    site.press("Import the campaign")
+    return site
+
+
 @pytest.fixture(params=["server-390", "server-1280", "site-390"])
 def screen(request, browser, tmp_path):
     home, _, width = request.param.partition("-")

@@ -11,7 +11,7 @@ import pytest
 from pages import at_once, soup, visiting
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
-from screens import Screen, opened
+from screens import opened, with_campaign
 from serving import ROOT
 from workbooks import xlsx
 
@@ -66,14 +66,6 @@ def test_the_site_has_every_library_that_the_page_imports_at_the_tested_version(
             if isinstance(node, ast.Import | ast.ImportFrom):
                 name = (getattr(node, "module", None) or node.names[0].name).partition(".")[0]
                 assert name in there or PACKAGE / NOT_IN_A_BROWSER.get(name, "") == file, (name, file)
-
-
-def with_campaign(context, address, campaign):
-    site = Screen(context, address)
-    site.go("campaign")
-    site.page.get_by_label("A campaign that was downloaded").set_input_files(campaign.path)
-    site.press("Import the campaign")
-    return site
 
 
 def crawled(client):
