@@ -132,3 +132,8 @@ def test_no_page_names_an_option(client):
     guard = untouched(soup(client.get("/")).select_one("#undo"))
     shown["a second demo"] = alerts(client.post("/demo", data=guard))[""]
     assert [address for address, text in shown.items() if OPTION.search(text)] == []
+
+
+@pytest.mark.parametrize("name", ["Zoë\u2019s lockpick", "Hatch", "Force a door"])
+def test_a_link_to_a_rule_that_the_reader_lacks_says_so(client, name):
+    assert "no rule called" in soup(client.get("/workbench", query_string={"rule": name})).main.text

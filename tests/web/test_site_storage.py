@@ -130,7 +130,9 @@ def test_it_asks_to_be_kept_and_prompts_for_a_download(profile, host, tmp_path):
     assert table.page.tab.evaluate("window.wasAsked")
     expect(table.page.locator("#overdue")).to_have_count(0)
     table.go("campaign")
-    table.sees("has agreed not to clear it by itself. No download holds its last 1 change", "#kept")
+    table.sees(
+        "has agreed not to clear it by itself. No download is known to hold its last 1 change", "#kept"
+    )
 
     old = json.loads(downloaded(table, "Download the campaign").read_bytes())
     old["journal"][0]["at"] = "2020-03-15T12:00:00+00:00"
@@ -143,7 +145,7 @@ def test_it_asks_to_be_kept_and_prompts_for_a_download(profile, host, tmp_path):
         expect(table.page.locator("#overdue")).to_have_count(0)
     table.go("campaign")
     table.press("Go back to campaign 2")
-    table.sees("No download holds its last 1 change, since 15 March.", "#overdue")
+    table.sees("No download is known to hold its last 1 change, since 15 March.", "#overdue")
     downloaded(table, "Download it now")
     table.page.reload()
     expect(table.page.locator("#overdue")).to_have_count(0)

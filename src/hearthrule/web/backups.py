@@ -35,7 +35,7 @@ class Keeping(NamedTuple):
     @property
     def words(self) -> str:
         since = f", since {self.since.day} {self.since:%B}" if self.since else ""
-        return f"No download holds its last {plural(self.unsaved, 'change')}{since}."
+        return f"No download is known to hold its last {plural(self.unsaved, 'change')}{since}."
 
 
 @routes.get("/campaign/campaign.hearthrule")

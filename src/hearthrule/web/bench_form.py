@@ -8,7 +8,7 @@ from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, NotationError, quote
 from hearthrule.lab.comparing import name_in
 from hearthrule.lab.picks import declared_measures
 from hearthrule.lab.trying import fits
@@ -47,7 +47,11 @@ class Bench:
         try:
             self.target = target = library.find(play.ledger, self.rule or self.dice.value)
         except InputError as error:
-            self.dice.error, self.rule = str(error), ""
+            is_missing = self.rule and isinstance(error, NotationError)
+            missing = (
+                f"This campaign has no rule called {quote(self.rule)}. A link from its editor would bring it."
+            )
+            self.dice.error, self.rule = missing if is_missing else str(error), ""
             return
         figures = figures_of(target, self._house) if isinstance(target, Rule) else []
         tables = form_for([one.parameter(self._house) for one in figures], {}, self._house, prefix="p.")

@@ -117,9 +117,24 @@ document.addEventListener("click", (event) => {
     event.preventDefault();
     waiting = control.textContent;
   }
+  if (target.matches("a[download][href*='/campaign/campaign.']")) document.querySelector("[data-unsaved]")?.setAttribute("hidden", "");
   if (target.readOnly) target.select();
   if ("print" in target.dataset) print();
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
+});
+
+// The next screen can be up before a double tap's second half, with a new form under the same finger.
+const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.type !== "submit" || (button.formMethod || button.form?.method) !== "post") return;
+  if (event.detail > 1) return event.preventDefault();
+  if (event.pointerType === "mouse" || !event.detail) return;
+  const now = { at: Date.now(), x: event.clientX, y: event.clientY };
+  const last = JSON.parse(sessionStorage.getItem("tap") ?? "{}");
+  const isNear = Math.hypot(now.x - last.x, now.y - last.y) < DOUBLE_TAP.pixels;
+  if (isNear && Math.abs(now.at - last.at) < DOUBLE_TAP.milliseconds) event.preventDefault();
+  else sessionStorage.setItem("tap", JSON.stringify(now));
 });
 
 document.addEventListener("keydown", (event) => {
