@@ -77,7 +77,7 @@ def test_a_missing_house_file_is_named_by_every_command(tmp_path, words):
 
 
 @pytest.mark.parametrize(
-    "line", ["odds a.csv --out a.png", "compare a.csv d2 --out a.svg", "card a.csv --out a.pdf"]
+    "line", ["odds a.csv --out a.png", "compare a.csv a.csv --out a.svg", "card a.csv --out a.pdf"]
 )
 def test_a_character_that_xml_forbids_can_be_charted(tmp_path, line):
     (tmp_path / "a.csv").write_text("d2,Sky\uffff\n1,rain\ufffe\n2,sun\x01\n", "utf-8")

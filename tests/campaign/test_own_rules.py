@@ -87,7 +87,7 @@ def test_every_command_knows_a_saved_rule(run, tmp_path):
     assert run(f"roll {there} two leaps --faces 6,1").output.endswith("1\n")
     assert "16.67%" in run(f"sweep leap --over gap=5..6 {there}").output
     assert "gap = 3" in run(f"solve leap --over gap=1..6 --target 66% {there}").output
-    assert "25.00%" in run(f"compare leap two-leaps {there}").output
+    assert "25.00%" in run(f"compare d2 two-leaps {there}").output
     run(f"card leap ours.rule:two-leaps --out card.svg {there}")
     assert "Two leaps" in (tmp_path / "card.svg").read_text()
     assert run(f"campaign rules {there}").output == f"{LEAP}\n{TWICE}"

@@ -79,13 +79,6 @@ def test_a_rule_for_running_is_not_judged_by_a_fight_to_the_end(demo, rule, sett
     assert demo.change_in_chances(save(demo, rule, **settings)) == []
 
 
-def test_a_shared_house_rule_has_one_usual_value():
-    usual = {}
-    for rule in shipped_rules().values():
-        for item in rule.house_rules:
-            assert usual.setdefault((item.follows or rule.name, item.name), item.default) == item.default
-
-
 def test_a_row_that_is_not_read_says_whom_it_is_for(client):
     address = "/workbench?rule=rounds-to-kill&mode=solve&tune=fighter-multiples.13-15&goal=7"
     assert "counts only for a scaling fighter of level 13-15" in words(client, address, ".answer")

@@ -64,7 +64,7 @@ def duel(
     b_magic: Annotated[Magic, Needs("b_level", "4")] = 0,
     b_hit_dice: Annotated[MaybeHitDice, Needs("b_level", None)] = None,
     blows: Blows = "several",
-    natural_one: NaturalOne = "confirm",
+    natural_one: NaturalOne = "miss",
 ) -> Duel:
     """A fight to the finish, with what the spreadsheet left out: the foe hits back.
 

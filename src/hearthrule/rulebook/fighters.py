@@ -127,12 +127,11 @@ def strike(
     ac: ArmourClass,
     damage: Arms = "1d8",
     attacks: Attacks = 1,
-    natural_one: NaturalOne = "confirm",
+    natural_one: NaturalOne = "miss",
 ) -> Damage:
     """One round of attacks, and the damage that they do.
 
-    Each is rolled as in the attack rule, and a hit does at least 1. For Basic's own attack, let a
-    natural 1 miss.
+    A natural 20 hits, a natural 1 misses, and a hit does at least 1.
 
     Source: The Basic rules
 
@@ -167,7 +166,7 @@ def rounds_to_kill(
     blows: Blows = "several",
     foe_ac: ArmourClass = 15,
     foe_hp: Annotated[Notation | None, "If left out, a d8 for each of the fighter's levels"] = None,
-    natural_one: NaturalOne = "confirm",
+    natural_one: NaturalOne = "miss",
 ) -> Kill:
     """How many rounds a fighter takes to fell a foe of equal Hit Dice that does not hit back.
 
@@ -178,8 +177,8 @@ def rounds_to_kill(
 
     Reading: The post gives no armour class for the foe. We take an ascending 15.
 
-    Reading: Attacks are as in the attack rule, a hit does at least 1, and a foe has at least 1 hit
-    point.
+    Reading: A natural 20 hits, a natural 1 misses, a hit does at least 1, and a foe has at least 1
+    hit point.
 
     Chart: --measure rounds --over style --over level=1..15:2
 
