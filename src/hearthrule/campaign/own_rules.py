@@ -45,8 +45,7 @@ def save_rules(play: Play, text: str, replacing: bool = False, edited: str = "",
             rule.name,
             SavedRule(name=rule.name, text=rule.source.text, place=place, is_on=not earlier or earlier.is_on),
         )
-    if len(ledger.all("rule")) > MAX_RULES:
-        raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
+    _refuse_too_many(play)
     _refuse_to_break(play, working)
     for rule in rules:
         if not ledger.get("rule", rule.name).is_on:
@@ -66,8 +65,7 @@ def keep_rules(play: Play, rules: Sequence[SavedRule]) -> None:
         refuse_taken(ledger, "rule", rule.name, replace=True)
         _refuse_an_actions_name(play, rule.name)
         ledger.put("rule", rule.name, replace(rule, place=last + number))
-    if len(ledger.all("rule")) > MAX_RULES:
-        raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
+    _refuse_too_many(play)
     play.reread_house()
     for rule in rules:
         if rule.is_on:
@@ -78,14 +76,25 @@ def keep_rules(play: Play, rules: Sequence[SavedRule]) -> None:
             switch_rule(play, rule.name, True)
 
 
+def _saved(play: Play, name: str) -> SavedRule:
+    found: SavedRule | None = play.ledger.get("rule", name)
+    if not found:
+        raise InputError(f"There is no rule called {name}.")
+    return found
+
+
+def _refuse_too_many(play: Play) -> None:
+    if len(play.ledger.all("rule")) > MAX_RULES:
+        raise InputError(f"That is past the limit of {MAX_RULES} saved rules.")
+
+
 def _refuse_an_actions_name(play: Play, name: str) -> None:
     if not play.ledger.get("rule", name) and key_of(name) in (*actions(), "forecast"):
         raise InputError(f"The name {name} is taken by an action. Choose another.", parameter="name")
 
 
 def switch_rule(play: Play, name: str, is_on: bool) -> str:
-    if not (found := play.ledger.get("rule", name)):
-        raise InputError(f"There is no rule called {name}.")
+    found = _saved(play, name)
     found.is_on = is_on
     _take_effect(play, found.name)
     return f"{found.name} is switched {'on' if is_on else 'off'}."
@@ -106,8 +115,7 @@ def _take_effect(play: Play, name: str) -> None:
 
 
 def remove_rule(play: Play, name: str) -> str:
-    if not (found := play.ledger.get("rule", name)):
-        raise InputError(f"There is no rule called {name}.")
+    found = _saved(play, name)
     working = _working(play)
     play.ledger.put("rule", name, None)
     _refuse_to_break(play, working)

@@ -10,7 +10,7 @@ from hearthrule.api import roll
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Choice, DiceText, Flag, Real, Text, Whole, plain_signs
-from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.engine.rule.parameters import Parameter, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_axes
@@ -127,14 +127,6 @@ def workable(
         *(list(dict.fromkeys(column)) for column in zip(*common, strict=True)),
     ]
     return {**over, **dict(zip(lists, columns, strict=True))}
-
-
-def fits(parameter: Parameter, value: Any) -> bool:
-    try:
-        parameter.read(value)
-    except InputError:
-        return False
-    return True
 
 
 def _holds_dice(parameter: Parameter, typed: str) -> bool:

@@ -12,11 +12,11 @@ from typing import Any
 from hearthrule.budget import Limits
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import slug
+from hearthrule.engine.rule.parameters import fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import Character
 from hearthrule.housefile import for_play
-from hearthrule.lab.trying import fits
 from hearthrule.rulebook.slots import SECTION
 from hearthrule.studies.bench import Bench, Finding
 from hearthrule.studies.verdicts import Verdict, weigh

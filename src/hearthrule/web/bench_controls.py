@@ -8,13 +8,13 @@ from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Real
-from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.engine.rule.parameters import Parameter, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import shorten
 from hearthrule.lab.axes import listed
 from hearthrule.lab.measures import Measure
 from hearthrule.lab.picks import measure_words
-from hearthrule.lab.trying import dial_for, fits, values_to_try
+from hearthrule.lab.trying import dial_for, values_to_try
 from hearthrule.rulebook.table_figures import is_figure
 from hearthrule.views.grid import heading
 from hearthrule.views.reference import describe

@@ -6,12 +6,11 @@ from typing import Any
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
-from hearthrule.engine.rule.parameters import REQUIRED, Parameter
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, NotationError, quote
 from hearthrule.lab.comparing import name_in
 from hearthrule.lab.picks import declared_measures
-from hearthrule.lab.trying import fits
 from hearthrule.rulebook.table_figures import figures_of, is_figure
 from hearthrule.views.reference import default_text, describe
 from hearthrule.web.bench_controls import Controls

@@ -22,7 +22,7 @@ from hearthrule.dice.syntax import (
 )
 from hearthrule.dice.terms import literal_numbers
 from hearthrule.engine.rule.kinds import slug
-from hearthrule.engine.rule.parameters import REQUIRED, Parameter
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, LineError, did_you_mean, listing, nearest
 from hearthrule.words import sorts
@@ -356,17 +356,9 @@ def settings_of(rule: Rule) -> Sequence[Parameter]:
 
 def takes_dice(parameter: Parameter) -> bool:
     """Such a setting is handed dice to roll for itself, and not their total."""
-    return _takes(parameter, "1d8")
+    return fits(parameter, "1d8")
 
 
 def takes_fractions(parameter: Parameter) -> bool:
     """Any other is handed a number rounded down."""
-    return _takes(parameter, Fraction(1, 2))
-
-
-def _takes(parameter: Parameter, value: object) -> bool:
-    try:
-        parameter.read(value)
-    except InputError:
-        return False
-    return True
+    return fits(parameter, Fraction(1, 2))

@@ -15,7 +15,7 @@ from hearthrule.words import deeds
 from hearthrule.words.declarations import read_counter, read_instead, read_when
 from hearthrule.words.settings import read_given, read_literals, refuse_as_name
 from hearthrule.words.slips import likely_fixes
-from hearthrule.words.sources import Source, is_blank, refuse_unfit
+from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
     MAX_LEVELS,
     Add,
@@ -30,7 +30,6 @@ from hearthrule.words.syntax import (
     If,
     Instead,
     Keep,
-    Line,
     Nothing,
     On,
     Repeat,
@@ -59,7 +58,6 @@ _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
 _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
 _RANGES = re.compile(r"[^:#]*(?=:)")
-_TAB = 4
 _MOST_READ_AGAIN = 30_000
 """Characters. Each fix is tried on the whole rule."""
 
@@ -86,10 +84,6 @@ def parse(source: Source) -> Script:
         raise
 
 
-def _indent(line: Line) -> int:
-    return len(line.text[: -len(line.text.lstrip())].expandtabs(_TAB))
-
-
 class _Reader:
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -111,7 +105,7 @@ class _Reader:
                 if _DECLARES.match(self._waiting[-1].text) and (margin is None or self._is_at(margin)):
                     self._declaration()
                 else:
-                    margin = _indent(self._waiting[-1]) if margin is None else margin
+                    margin = indent_of(self._waiting[-1].text) if margin is None else margin
                     body.append(self._next_statement(margin))
         except NotationError as error:
             unread = self._line.error(error.problem, error.at, *error.offers)
@@ -126,11 +120,11 @@ class _Reader:
         )
 
     def _is_at(self, margin: int) -> bool:
-        return bool(self._waiting) and _indent(self._waiting[-1]) == margin
+        return bool(self._waiting) and indent_of(self._waiting[-1].text) == margin
 
     def _begin_line(self, margin: int | None) -> Scanner:
         line = self._line = self._waiting.pop()
-        if margin is not None and _indent(line) != margin:
+        if margin is not None and indent_of(line.text) != margin:
             raise line.error(
                 "This line does not line up with those above it. Only the lines under a colon are indented."
             )
@@ -298,13 +292,13 @@ class _Reader:
             raise self._line.error(f"That is past the limit of {MAX_LEVELS} levels of blocks.")
 
     def _indented(self, margin: int, read: Callable[[int], T]) -> tuple[T, ...]:
-        if not self._waiting or (inner := _indent(self._waiting[-1])) <= margin:
+        if not self._waiting or (inner := indent_of(self._waiting[-1].text)) <= margin:
             raise self._line.error(
                 "Nothing follows this colon. Go on along the line, or indent the lines below it.",
                 len(self._line.text.partition("#")[0].rstrip()) - 1,
             )
         found = []
-        while self._waiting and _indent(self._waiting[-1]) > margin:
+        while self._waiting and indent_of(self._waiting[-1].text) > margin:
             found.append(read(inner))
         return tuple(found)
 

@@ -11,7 +11,7 @@ from hearthrule.errors import InputError, NotationError, nearest
 from hearthrule.words.syntax import MAX_LINES, MAX_NAME, MAX_RULES, MAX_SIZE, Line
 from hearthrule.words.terms import DOUBLE_QUOTES, read_text
 
-_HEADING = re.compile(r"\s*rule\b(?!\s*=)\s*:?\s*", re.IGNORECASE)
+HEADING = re.compile(r"\s*rule\b(?!\s*=)\s*:?\s*", re.IGNORECASE)
 # A word processor's own line breaks, and marks that show as nothing.
 _BREAKS = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _UNSEEN = re.compile("[\ufeff\u200b\u200e\u200f\u2060\u00ad]")
@@ -41,6 +41,10 @@ class Source(NamedTuple):
         return "\n".join(line.text for line in self.lines).strip("\n") + "\n"
 
 
+def indent_of(text: str) -> int:
+    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
+
+
 def is_blank(line: Line) -> bool:
     """Whether it holds nothing, or only a comment."""
     return line.text.lstrip()[:1] in ("", "#")
@@ -50,7 +54,7 @@ def is_rule_text(text: str) -> bool:
     """For a file whose name does not say. A random table's title may begin with the word rule too."""
     lines = [line for line in _lines(text[:MAX_SIZE], "") if not is_blank(line)]
     rests = (part for line in lines[1:] for part in line.text.split(":"))
-    return bool(lines and _HEADING.match(lines[0].text)) and any(map(_OWN_LINE.match, rests))
+    return bool(lines and HEADING.match(lines[0].text)) and any(map(_OWN_LINE.match, rests))
 
 
 def sources_in(text: str, origin: str = "") -> list[Source]:
@@ -59,7 +63,7 @@ def sources_in(text: str, origin: str = "") -> list[Source]:
             f"{origin or 'That'} is a word processor's own kind of file, or the like. Save it as plain text."
         )
     lines = _lines(text, origin)
-    starts = [place for place, line in enumerate(lines) if _HEADING.match(line.text)]
+    starts = [place for place, line in enumerate(lines) if HEADING.match(line.text)]
     first = next((line for line in lines if not is_blank(line)), Line(1, "", origin))
     if not starts or first.number <= starts[0]:
         word, _, rest = first.text.strip().partition(" ")
@@ -108,7 +112,7 @@ def _with_comments_above(lines: list[Line], start: int) -> int:
 def _source(heading: Line, lines: list[Line]) -> Source:
     while not lines[-1].text:
         lines.pop()
-    opening = _HEADING.match(heading.text)
+    opening = HEADING.match(heading.text)
     assert opening
     name, _, remark = heading.text[opening.end() :].partition("#")
     if name[:1] and name[0] in DOUBLE_QUOTES and (quoted := _quoted(heading.text, opening.end())):

@@ -4,16 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
+from hearthrule.dice.scanner import WORD
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.fight.records import Character, Foe
 from hearthrule.words.figures import FIGURES, SCENE
 from hearthrule.words.rules import Book
+from hearthrule.words.sources import HEADING, indent_of
 from hearthrule.words.standins import STAND_INS, handed_to
 from hearthrule.words.syntax import HANDED
 
-NAME = r"[^\W\d]\w*"
-_HEADING = re.compile(r"\s*rule\b(?!\s*=)", re.IGNORECASE)
+NAME = WORD.pattern
 _KEPT = re.compile(
     rf"(?:^|:)\s*(?:given\s+)?({NAME})\s*=(?!=)\s*([^#]*)|\bfor each\s+({NAME})", re.IGNORECASE
 )
@@ -29,7 +30,7 @@ class Spot:
     """The place where typing goes on, and what the rule has by then."""
 
     def __init__(self, above: Sequence[str], line: str, book: Book) -> None:
-        start = max((at for at, text in enumerate(above) if _HEADING.match(text)), default=None)
+        start = max((at for at, text in enumerate(above) if HEADING.match(text)), default=None)
         self.has_heading = start is not None
         self.above = [text for text in above[start:] if text.strip()[:1] not in ("", "#")]
         self.line = line
@@ -38,11 +39,11 @@ class Spot:
     @cached_property
     def parents(self) -> list[str]:
         """The lines whose blocks it is in, the innermost first."""
-        found, margin = [], _indent(self.line)
+        found, margin = [], indent_of(self.line)
         for text in reversed(self.above[1:]):
-            if _indent(text) < margin:
+            if indent_of(text) < margin:
                 found.append(text)
-                margin = _indent(text)
+                margin = indent_of(text)
         return found
 
     @cached_property
@@ -109,12 +110,12 @@ class Spot:
     @property
     def open_if(self) -> str | None:
         """The nearest `if` that an `otherwise` could follow."""
-        margin = _indent(self.line) + 1
+        margin = indent_of(self.line) + 1
         for text in reversed(self.above[1:]):
-            if _indent(text) < margin:
+            if indent_of(text) < margin:
                 if re.match(r"\s*(?:(?:otherwise|else),?\s+)?if\b", text, re.IGNORECASE):
                     return text
-                margin = _indent(text)
+                margin = indent_of(text)
         return None
 
     def is_under(self, *words: str) -> bool:
@@ -122,7 +123,3 @@ class Spot:
 
     def rule(self, name: str) -> Rule | None:
         return self.book.callable_rules.get(name.lower())
-
-
-def _indent(text: str) -> int:
-    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))

@@ -85,6 +85,14 @@ class Parameter(NamedTuple):
             ) from None
 
 
+def fits(parameter: Parameter, value: object) -> bool:
+    try:
+        parameter.read(value)
+    except InputError:
+        return False
+    return True
+
+
 def setting_words(name: str, value: Any) -> str:
     """`a_hp` is side A's, and a name that ends in a number is kept clear of its value."""
     words = re.sub("^[ab]_(?=.)", lambda side: f"{side[0][0].upper()}'s ", name).replace("_", " ")
