@@ -10,8 +10,8 @@ from benchmarks.report import Report, figure
 from benchmarks.workloads import Work
 from hearthrule import study, sweep
 from hearthrule.studies import studies
-from hearthrule.views.exhibits import sweep_exhibit
 from hearthrule.views.exports import export
+from hearthrule.views.reports import sweep_report
 
 _GRID = {"bonus": workloads.BONUSES, "ac": workloads.ARMOUR_CLASSES}
 _LARGE = {"bonus": range(500), "ac": range(200)}
@@ -29,7 +29,7 @@ _CASES: dict[str, tuple[Callable[[], object], int | None, int | None]] = {
     "1,000 cells of (n)d20": (lambda: sweep("(n)d20", over={"n": range(1000)}), None, 300),
     "40 × 20 cells of the shipped attack": (lambda: sweep("attack", over=_GRID), None, None),
     "a first heat map, as PNG": (
-        lambda: export([sweep_exhibit(sweep("attack", over=_GRID))], "png"),
+        lambda: export([sweep_report(sweep("attack", over=_GRID))], "png"),
         None,
         None,
     ),

@@ -14,7 +14,7 @@ from hearthrule.views.exports import as_markdown
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.reference_text import OURS, READINGS
 from hearthrule.views.render import chart_svg
-from hearthrule.views.studies import study_exhibits
+from hearthrule.views.studies import study_reports
 from tools.crib import crib
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -102,7 +102,7 @@ def _studied(name: str) -> Study:
 
 def _study(name: str) -> list[str]:
     found, mend = studies()[name], _studied(name).verdict.mend
-    verdict, *exhibits = study_exhibits(_studied(name))
+    verdict, *reports = study_reports(_studied(name))
     about = reference.describe(found)
     rows = [
         [reference.option_name(item.name), reference.default_text(item), reference.parameter_words(item)]
@@ -112,13 +112,13 @@ def _study(name: str) -> list[str]:
         f"# Study: {name.replace('-', ' ')}",
         f"**{escaped(verdict.title)}** {escaped(verdict.answer)}",
         *([f"As house rules:\n\n```toml\n{mend.house_file}```"] if mend else []),
-        "\n".join(f"- **{escaped(one.title)}** {escaped(one.answer)}" for one in exhibits),
+        "\n".join(f"- **{escaped(one.title)}** {escaped(one.answer)}" for one in reports),
         f"Source: {about.source}. Run it with `hearthrule study {name}`, and change any assumption:",
         markdown_table([["Option", "Default", "Meaning"], *rows]),
         as_markdown(verdict._replace(title="The verdict under other assumptions", answer="")),
         *(
             as_markdown(one._replace(answer=""), f"![A chart of the table below]({name}-{number}.svg)")
-            for number, one in enumerate(exhibits, 1)
+            for number, one in enumerate(reports, 1)
         ),
     ]
 
@@ -126,7 +126,7 @@ def _study(name: str) -> list[str]:
 if __name__ == "__main__":
     (DOCS / "studies").mkdir(exist_ok=True)
     for title in studies():
-        for place, exhibit in enumerate(study_exhibits(_studied(title))[1:], 1):
-            (DOCS / "studies" / f"{title}-{place}.svg").write_text(chart_svg(exhibit.chart()), "utf-8")
+        for place, report in enumerate(study_reports(_studied(title))[1:], 1):
+            (DOCS / "studies" / f"{title}-{place}.svg").write_text(chart_svg(report.chart()), "utf-8")
     for file, text in pages().items():
         (DOCS / file).write_text(text, "utf-8")

@@ -13,7 +13,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, Remedy, did_you_mean, inside, listing, nearest, quote
 from hearthrule.readers.files import as_text, read_bytes
 from hearthrule.rulebook import find_table, shipped_rules
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.slots import EVERY, SECTION, SLOTS, find_slot, options_meant, put_choice
 
 OWN_RULE, RANDOM_TABLE = "own-rule", "random-table"

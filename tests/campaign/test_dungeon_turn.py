@@ -13,7 +13,7 @@ from hearthrule.campaign.party import add_character, edit_character
 from hearthrule.campaign.saved_targets import SavedIn, as_table
 from hearthrule.campaign.sightings import foes_in
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.readers.tables import find_tables
 
 HALLS = "# Halls\n|d3|x|\n|-|-|\n|1|2d6 wolves|\n|2|Goblins|\n|3|`dice: [[Hoards#^small]]`|"

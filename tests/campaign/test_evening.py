@@ -44,7 +44,7 @@ def play_an_evening(campaign):
     play("meet", [3, 7, 7, 7, 5, 6, 18, 2, 19, 4, 9, 3], monsters="1d3 cellar goblins")
     assert (world(campaign).encounter.distance, next_step(campaign)) == (100, "attack")
     assert "unsure" in play("reaction", [3, 4]).summary
-    hild = campaign.preview("attack").prospects[0]
+    hild = campaign.preview("attack").roll_odds[0]
     assert (hild.who, hild.needs, hild.chance) == ("Hild", 7, Fraction(7, 10))
     play("attack", [7, 4, 6], who="Hild")
     assert (who(campaign, "goblin 1").dead, next_step(campaign)) == (True, "morale")
@@ -182,7 +182,7 @@ def test_sleepers_lose_the_first_round_although_their_side_does_not(demo):
     demo.play("meet", monsters="bridge ogre", faces=[8, 8, 8, 8, 10, 10, 10, 14])
     for sleepers_act in (False, True):
         demo.play("initiative")
-        assert ("Hild" in [one.who for one in demo.preview("attack").prospects]) == sleepers_act
+        assert ("Hild" in [one.who for one in demo.preview("attack").roll_odds]) == sleepers_act
 
 
 def test_play_follows_the_house_rules(fight):
@@ -190,7 +190,7 @@ def test_play_follows_the_house_rules(fight):
         "house",
         partial(house_rules.use_at_table, rule=find_rule("attack"), settings={"natural_one": "miss"}),
     )
-    assert fight.preview("attack", who="Hild", bonus=30).prospects[0].chance == Fraction(19, 20)
+    assert fight.preview("attack", who="Hild", bonus=30).roll_odds[0].chance == Fraction(19, 20)
     assert len(fight.play("attack", who="Hild", faces=[2, 2]).dice) == 2
 
 

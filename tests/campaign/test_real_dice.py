@@ -26,7 +26,7 @@ def test_targets_do_not_shift_when_one_falls(tmp_path):
     roster = "Ann,fighter 1,1,10,sword\nBob,fighter 1,8,19,sword\nCy,fighter 1,8,10,sword"
     with campaign_of(tmp_path / "three", roster) as campaign:
         campaign.play("meet", monsters="2 hedge robbers", faces=[4, 4, 10, 10, 10, 10])
-        assert [one.words for one in campaign.preview("foes-attack").prospects] == ["hits Ann", "hits Bob"]
+        assert [one.words for one in campaign.preview("foes-attack").roll_odds] == ["hits Ann", "hits Bob"]
         entry = campaign.play("foes-attack", faces="15,3,1,12,6")
         assert {"Hedge robber 2 misses Bob.", "Not needed: 6."} <= set(entry.account)
         assert [who(campaign, name).hp for name in ("Ann", "Bob", "Cy")] == [0, 8, 8]
@@ -139,11 +139,11 @@ def test_what_makes_no_sense_is_still_refused(fight, typed):
     ],
 )
 def test_any_roll_has_odds_beforehand(fight, action, params, words, chance):
-    assert {one.words: one.chance for one in fight.preview(action, **params).prospects}[words] == chance
+    assert {one.words: one.chance for one in fight.preview(action, **params).roll_odds}[words] == chance
 
 
 def test_a_reaction_has_odds_beforehand(fight):
-    assert [one.chance * 36 for one in fight.preview("reaction").prospects].count(16) == 1
+    assert [one.chance * 36 for one in fight.preview("reaction").roll_odds].count(16) == 1
 
 
 def some_action(random, campaign, monsters):
@@ -206,7 +206,7 @@ def test_the_odds_shown_first_are_those_of_what_is_rolled(seed, tmp_path, monkey
     for random, campaign, action, params, _ in an_evening(seed, tmp_path / "campaign"):
         rolled.clear()
         try:
-            shown = campaign.preview(action, **params).prospects
+            shown = campaign.preview(action, **params).roll_odds
             entry = campaign.play(action, seed=random.randrange(10**6), **params)
         except InputError:
             continue

@@ -62,7 +62,7 @@ def test_a_save_overruled_to_a_failure_rolls_the_duration(demo):
 def test_naming_the_runner_does_not_lighten_the_load(demo):
     meet(demo, "hedge robber", 4)
     demo.play("damage", who="Wren", amount=9, faces=[1])
-    assert demo.preview("chase").prospects == demo.preview("chase", who="Hild").prospects
+    assert demo.preview("chase").roll_odds == demo.preview("chase", who="Hild").roll_odds
     assert demo.preview("chase").remarks == ["Hild runs at 10 ft, and the fastest foe at 40 ft."]
 
 
@@ -101,9 +101,9 @@ def test_reinforcements_join_and_act_from_the_next_round(demo):
     meet(demo, "hedge robber", 4)
     demo.play("initiative", faces=[1, 6])
     demo.play("join", monsters="2 hedge robbers")
-    assert [one.who for one in demo.preview("foes-attack").prospects] == ["Hedge robber"]
+    assert [one.who for one in demo.preview("foes-attack").roll_odds] == ["Hedge robber"]
     demo.play("initiative", faces=[1, 6])
-    assert len(demo.preview("foes-attack").prospects) == 3
+    assert len(demo.preview("foes-attack").roll_odds) == 3
 
 
 def test_an_effect_falls_on_several(demo):

@@ -237,13 +237,13 @@ def test_spent_slots_stay_spent_across_a_change(demo):
     ],
 )
 def test_surprise_is_on_1_or_2(basic, action, params, ours):
-    assert basic.preview(action, monsters="moor wolf", **params).prospects[0].chance == ours
+    assert basic.preview(action, monsters="moor wolf", **params).roll_odds[0].chance == ours
 
 
 def test_the_wilderness_has_its_table(basic):
     basic.play("scene", terrain="wilderness")
     basic.play("meet", monsters="2 bridge ogres", dice={"party keeps its wits": 6, "foes keep their wits": 6})
-    assert basic.preview("flee").prospects[0].chance == Fraction(7, 10)
+    assert basic.preview("flee").roll_odds[0].chance == Fraction(7, 10)
     basic.undo()
     basic.play("meet", monsters="2 bridge ogres", dice={"party keeps its wits": 6, "foes keep their wits": 1})
     assert basic.play("flee").summary == "A clean escape."
@@ -251,7 +251,7 @@ def test_the_wilderness_has_its_table(basic):
 
 def test_monsters_save_by_their_hit_dice(basic):
     basic.play("meet", monsters="cellar goblin + bridge ogre")
-    assert [one.needs for one in basic.preview("save", kind="spells", who="foes").prospects] == [18, 14]
+    assert [one.needs for one in basic.preview("save", kind="spells", who="foes").roll_odds] == [18, 14]
 
 
 @pytest.mark.parametrize(
@@ -364,7 +364,7 @@ def test_a_groups_own_saves_keep_basics_names(demo):
         'rule Luck\ninstead of save\ngiven kind = "death"\nresult d20 >= if(kind = "wands", 6, 16)'
     )
     chances = [
-        demo.preview("save", kind=kind, who=["Hild"]).prospects[0].chance for kind in ("wands", "death")
+        demo.preview("save", kind=kind, who=["Hild"]).roll_odds[0].chance for kind in ("wands", "death")
     ]
     assert chances == [Fraction(3, 4), Fraction(1, 4)]
     for kind, verdict in (("wands", "Saved"), ("death", "Failed")):

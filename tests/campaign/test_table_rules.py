@@ -38,7 +38,7 @@ def ogre_hits_hild(campaign, damage, *faces, **more):
 
 
 def test_a_rule_is_an_action_with_odds_real_dice_correct_and_overrule(ours):
-    [yes] = ours.preview("force-a-door", who="Hild").prospects
+    [yes] = ours.preview("force-a-door", who="Hild").roll_odds
     assert yes.chance == Fraction(2, 3)
     assert ours.play("force-a-door", who="hi", dice={"Hild": 3}).summary == "Force a door, for Hild: yes"
     assert ours.correct(who="Wren").summary == "Force a door, for Wren: no"
@@ -55,7 +55,7 @@ def test_what_a_rule_does_follows_from_an_overruled_roll(ours):
 
 
 def test_each_thing_that_may_happen_has_its_odds(ours):
-    chances = {one.words: one.chance for one in ours.preview("fright").prospects}
+    chances = {one.words: one.chance for one in ours.preview("fright").roll_odds}
     assert chances["Hild: stress is now 1"] == Fraction(9, 20)
     assert chances["Oswin: stress is now 1"] == Fraction(7, 20)
 
@@ -340,7 +340,7 @@ def test_the_shelf_runs_a_dungeon_turn(demo):
     assert met.summary.startswith("2 turns pass.") and "Cairn sleeper" in met.summary
     assert world(demo).counters == {"torch": 4, "spare_torches": 5, "turns_to_check": 2}
     chances = {
-        one.words: one.chance for one in demo.preview("turn-undead", who="Oswin", undead="sleeper").prospects
+        one.words: one.chance for one in demo.preview("turn-undead", who="Oswin", undead="sleeper").roll_odds
     }
     assert chances == {"turned": Fraction(7, 12), "they keep coming": Fraction(5, 12)}
     demo.play("turn-undead", who="Oswin", undead="sleeper", faces=[3, 4, 1, 1])

@@ -15,10 +15,10 @@ from hearthrule.campaign import upkeep
 from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.own_rules import switch_rule
-from hearthrule.campaign.prospects import Prospect
+from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.campaign.saved_targets import as_table
 from hearthrule.readers.monsters.stats import Monster
-from hearthrule.views.campaign_text import prospect_words
+from hearthrule.views.campaign_text import roll_odds_words
 from hearthrule.views.forecast_text import differences_text
 from hearthrule.views.house_text import handout
 
@@ -35,7 +35,7 @@ def remove(campaign, kind, name):
 
 
 def chances(campaign, **params):
-    return {one.words: one.chance for one in campaign.preview("it", **params).prospects}
+    return {one.words: one.chance for one in campaign.preview("it", **params).roll_odds}
 
 
 @pytest.fixture
@@ -210,7 +210,7 @@ def test_harm_that_cannot_bear_on_a_result_costs_its_odds_nothing(demo):
 
 @pytest.mark.parametrize(("chance", "words"), [(0.7398, "about 74%"), (1, "over 99%"), (0.001, "under 1%")])
 def test_an_estimate_has_no_decimals(chance, words):
-    assert prospect_words(Prospect("", "yes", chance, is_estimate=True)) == f"Yes ({words})"
+    assert roll_odds_words(RollOdds("", "yes", chance, is_estimate=True)) == f"Yes ({words})"
 
 
 def test_a_question_names_no_variable(demo):

@@ -10,7 +10,7 @@ import pytest
 
 from hearthrule import Limits, RuleError, odds, replay, roll
 from hearthrule.budget import Budget
-from hearthrule.engine.solve.hands import Asked, Kind, dealt
+from hearthrule.engine.solve.hands import Alike, Asked, dealt
 
 
 @pytest.mark.parametrize("seed", range(150))
@@ -21,7 +21,7 @@ def test_each_hand_stands_for_those_that_answer_alike(seed):
     for _ in range(1 if is_deck else random.randint(1, 2)):
         weights = tuple((face, random.randint(1, 2)) for face in sorted(random.sample(range(-2, 5), 3)))
         faces, count = [face for face, weight in weights for _ in range(weight)], random.randint(1, 3)
-        kinds.append(Kind(count, weights, len(faces), is_deck))
+        kinds.append(Alike(count, weights, len(faces), is_deck))
         parts.append(list(combinations(faces, count) if is_deck else product(faces, repeat=count)))
     size, faces = (
         sum(kind.size for kind in kinds),

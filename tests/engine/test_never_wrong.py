@@ -12,8 +12,8 @@ import pytest
 
 import hearthrule
 from hearthrule import RuleError, odds, roll, rule, sweep
-from hearthrule.views.exhibits import sweep_exhibit
 from hearthrule.views.odds_text import odds_text
+from hearthrule.views.reports import sweep_report
 
 SCENE = {"dc": 0}
 
@@ -194,7 +194,7 @@ def test_a_mean_that_the_tail_could_move_is_a_bound(need, mean):
 
 
 def test_a_sweep_shows_such_a_mean_as_a_bound():
-    shown = sweep_exhibit(sweep(doubling, over={"need": [12, 19]}))
+    shown = sweep_report(sweep(doubling, over={"need": [12, 19]}))
     assert [row[-1][:4] for row in shown.grid.as_text()[1:]] == ["\u22655.5", "\u22651.1"]
     assert "as a bound" in shown.caption
 

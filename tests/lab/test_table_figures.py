@@ -5,7 +5,7 @@ import pytest
 
 from hearthrule import InputError, odds, roll, solve, sweep
 from hearthrule.campaign.house_rules import use_at_table
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.rulebook import find_rule
 
 

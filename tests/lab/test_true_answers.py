@@ -12,7 +12,7 @@ from hearthrule.engine.tables.table_rule import table_rule
 from hearthrule.rulebook import find_rule
 from hearthrule.targets import find_house
 from hearthrule.views.card import card_svg
-from hearthrule.views.exhibits import comparison_exhibit, sweep_exhibit
+from hearthrule.views.reports import comparison_report, sweep_report
 from hearthrule.views.titles import caption
 
 
@@ -34,7 +34,7 @@ def test_a_search_skips_what_the_rule_refuses_and_stays_near_the_usual_value():
 
 
 def test_a_comparisons_chart_shows_the_figures_of_its_table():
-    shown = comparison_exhibit(compare("4d6dl1", "3d6"))
+    shown = comparison_report(compare("4d6dl1", "3d6"))
     drawn = {(int(point["x"]), point["series"]): point["y"] for point in shown.chart()["data"]["values"]}
     assert drawn[18, "4d6dl1"] == pytest.approx(21 / 1296)
     assert drawn == {
@@ -51,7 +51,7 @@ def test_a_caption_names_what_is_saved_for_the_rules_beneath():
         "flee": {"bonus": 1},
         "tables": {"fighter-book": {"figures": {"1-3": 2}}, "mounts": {"figures": {"light horse": 5}}},
     }
-    words = sweep_exhibit(sweep("duel", "winner=a", over={"a_level": [1]}, b_hit_dice=1, house=house)).caption
+    words = sweep_report(sweep("duel", "winner=a", over={"a_level": [1]}, b_hit_dice=1, house=house)).caption
     for clause in (
         "attack's penalty 4 (saved)",
         "monster's hit die 6 (saved)",
@@ -67,7 +67,7 @@ def test_a_caption_names_what_is_saved_for_the_rules_beneath():
 def test_each_side_of_a_comparison_states_its_own_house():
     found = compare("chase", Variant("chase", house={"chase": {"per_5ft": 3}}), prey_speed=20)
     assert (
-        "For usual chase: per 5ft 2. For house rules: per 5ft 3 (saved)." in comparison_exhibit(found).caption
+        "For usual chase: per 5ft 2. For house rules: per 5ft 3 (saved)." in comparison_report(found).caption
     )
 
 

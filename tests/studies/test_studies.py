@@ -8,10 +8,10 @@ from campaigns import who
 
 from hearthrule import Campaign, InputError, odds, study
 from hearthrule.campaign.house_rules import use_at_table
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.rulebook import find_rule
 from hearthrule.studies import studies
-from hearthrule.studies.bench import column
+from hearthrule.studies.workings import column
 
 
 def quick(name, **assumptions):

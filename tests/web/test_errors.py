@@ -13,7 +13,7 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.cli.remedies import explained
 from hearthrule.errors import ManyErrors, NotationError, Remedy, inside
 from hearthrule.rulebook import shipped_rules
-from hearthrule.web.forms import Field, Form
+from hearthrule.web.forms import Form, FormField
 
 OPTION = re.compile(r"(?<![\w-])--[a-z]|hearthrule [a-z]")
 
@@ -36,14 +36,14 @@ def test_data_survives_a_wrapping_and_a_pickle():
     assert (first.parameter, first.value, first.remedy, second.value) == ("ac", "9", remedy, "2d")
     assert explained(first) == "Row 2: Either. To say which, add --ac-scale up or --ac-scale down."
     assert (
-        Form([Field("ac_scale", "Scale", "select")]).explained(first)
+        Form([FormField("ac_scale", "Scale", "select")]).explained(first)
         == 'Row 2: Either. To say which, set "Scale".'
     )
     assert Form().explained(first) == "Row 2: Either."
 
 
 def test_words_place_nothing():
-    form = Form([Field("bonus", "Bonus", value="12"), Field("ac", "AC")])
+    form = Form([FormField("bonus", "Bonus", value="12"), FormField("ac", "AC")])
     form.blame(InputError("bonus is '12'.", parameter="ac"))
     form.blame(InputError("bonus is wrong."))
     assert [form[0].error, form[1].error, form.error] == ["", "bonus is '12'.", "bonus is wrong."]

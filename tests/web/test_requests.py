@@ -19,7 +19,7 @@ from hearthrule.rulebook import shipped_rules
 from hearthrule.studies import studies
 from hearthrule.web import workers
 from hearthrule.web.app import create_app
-from hearthrule.web.bench_form import MODES
+from hearthrule.web.workbench_form import MODES
 
 
 @pytest.fixture(scope="module")

@@ -11,7 +11,7 @@ import vl_convert
 from jinja2 import StrictUndefined, Template
 
 import hearthrule
-from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.engine.outcome.rounding import brief_percent
 
 PACKAGE = Path(hearthrule.__file__).parent
 SHELL = PACKAGE / "web" / "shell"

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import msgspec
 
 from hearthrule.campaign import archive
+from hearthrule.campaign.account_lines import not_needed
+from hearthrule.campaign.action_tray import ActionTray, Faces
 from hearthrule.campaign.actions import actions, find_action
 from hearthrule.campaign.decisions import Ask, Decider
-from hearthrule.campaign.hand import Faces, Hand
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.news import summed_up
@@ -22,7 +23,6 @@ from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.rethrow import played_again
 from hearthrule.campaign.saved_targets import own_rules, saved_target
 from hearthrule.campaign.store import Store
-from hearthrule.campaign.telling import not_needed
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
@@ -95,7 +95,7 @@ class Campaign:
     def look(self) -> Iterator[Play]:
         """The state at one moment. Nothing done to it is saved."""
         with self.store.transaction(writing=False):
-            yield Play(Ledger(self.store), Hand(), {})
+            yield Play(Ledger(self.store), ActionTray(), {})
 
     def play(
         self,
@@ -125,9 +125,9 @@ class Campaign:
             # If another writer gets in first, the action is played again, on the same dice.
             if first:
                 return played_again(
-                    [*first[0].dice, *first[0].spare], lambda hand: self._played(draft, hand, decider)
+                    [*first[0].dice, *first[0].spare], lambda tray: self._played(draft, tray, decider)
                 )
-            first.append(self._played(draft, Hand(faces, dice, ask, seed), decider))
+            first.append(self._played(draft, ActionTray(faces, dice, ask, seed), decider))
             return first[0]
 
         return self._commit(attempt, guard)
@@ -202,7 +202,7 @@ class Campaign:
         """Make a change that rolls no dice. `work` is usually a function of `upkeep`."""
 
         def attempt() -> Entry:
-            play = Play(Ledger(self.store), Hand(), {})
+            play = Play(Ledger(self.store), ActionTray(), {})
             return _finished(Entry(action=action, summary=work(play), note=note), play)
 
         return self._commit(attempt, guard)
@@ -295,19 +295,21 @@ class Campaign:
     def restore(self, data: bytes, replace: bool = False) -> int:
         return archive.restore(self.store, data, replace)
 
-    def _played(self, draft: Entry, hand: Hand, decider: Decider, undoing: Sequence[Entry] = ()) -> Entry:
+    def _played(
+        self, draft: Entry, tray: ActionTray, decider: Decider, undoing: Sequence[Entry] = ()
+    ) -> Entry:
         ledger = Ledger(self.store)
         for entry in undoing:
             ledger.rewind(entry.changes)
         action, play = (
             find_action(draft.action, ledger, self.guests),
-            Play(ledger, hand, draft.rulings, decider),
+            Play(ledger, tray, draft.rulings, decider),
         )
-        hand.meet([*play.party, *play.foes], [one.name for one in ledger.all("rule")])
+        tray.meet([*play.party, *play.foes], [one.name for one in ledger.all("rule")])
         decider.begin(play.account)
         summary = action.function(play, *action.bind((), draft.params or {}, play.house))
         notice_the_end(play)
-        spare = hand.unused()
+        spare = tray.unused()
         play.account += [
             *not_needed(spare),
             *(f"Not needed: the decision {quote(one)}." for one in decider.left),
@@ -318,7 +320,7 @@ class Campaign:
             decisions=decider.made,
             params=draft.params,
             rulings=draft.rulings,
-            dice=hand.casts,
+            dice=tray.thrown,
             spare=spare,
             results=play.results,
         )
@@ -348,7 +350,7 @@ class Campaign:
                 [one.chosen for one in last.decisions] if decisions is None else decisions, decide
             )
             entry = played_again(
-                [*last.dice, *last.spare], lambda hand: self._played(draft, hand, decider, undoing), seed
+                [*last.dice, *last.spare], lambda tray: self._played(draft, tray, decider, undoing), seed
             )
             entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
             return entry
@@ -407,7 +409,7 @@ class Campaign:
                 status="mark",
                 token=guard.token,
             )
-            _finished(mark, Play(Ledger(store), Hand(), {})).changes.clear()
+            _finished(mark, Play(Ledger(store), ActionTray(), {})).changes.clear()
             store.append(mark)
         return mark
 

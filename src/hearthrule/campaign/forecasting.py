@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from hearthrule.budget import Limits
+from hearthrule.campaign.action_tray import ActionTray
 from hearthrule.campaign.bestiary import find_kinds, starters
-from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
@@ -40,7 +40,7 @@ def change_in_chances(store: Store, entry: Entry, limits: Limits, usual: int) ->
         ledger = Ledger(store)
         changes = [change for change in entry.changes if change.kind in ("rule", "house")]
         ledger.rewind(changes if side == "before" else [replace(one, before=one.after) for one in changes])
-        play = Play(ledger, Hand(), {})
+        play = Play(ledger, ActionTray(), {})
         party = [replace(one, hp=one.max_hp, wounds=0, burning=0) for one in play.living]
         situations.append(
             Situation(play.house, party, [], replace(play.world, encounter=None), saved=play.saved)

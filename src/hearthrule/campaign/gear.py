@@ -8,7 +8,7 @@ from typing import Any
 from hearthrule.engine.rule.table import Catalog
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.character_sheet import LABELS, Draft
+from hearthrule.readers.character_sheet import LABELS, SheetDraft
 from hearthrule.rulebook.characters import ARMOURS, CLASSES, WEAPONS
 from hearthrule.rulebook.chases import BURDENS, MOUNTS
 from hearthrule.rulebook.fighters import weapon_dice
@@ -35,7 +35,7 @@ _PLUS = r"(?<![\w)])[-+] ?[0-9]{1,2}\b(?!-)|\+[0-9]{1,2}\b"
 _DAMAGE = r"(?i)\b([0-9]{0,3}d[0-9]{1,4})\b(?: ?([-+]) ?([0-9]{1,3}))?"
 
 
-def settle_gear(dice: Dice, draft: Draft) -> None:
+def settle_gear(dice: Dice, draft: SheetDraft) -> None:
     """Put each name as its table has it. `Thief 3` or `sword +1` fills a second field too."""
     for field, (shelf, read) in _READERS.items():
         if typed := draft.values.get(field):
@@ -48,7 +48,7 @@ def settle_gear(dice: Dice, draft: Draft) -> None:
                 draft.asides[kept:] = [f"{LABELS[field].title()}: {typed}"]
 
 
-def _named(table: Catalog[Any], draft: Draft, field: str, typed: str) -> str:
+def _named(table: Catalog[Any], draft: SheetDraft, field: str, typed: str) -> str:
     """By another spelling or a start, or else by the one name among its words. A guess is remarked on."""
     typed = typed.strip(" ,&+") or "none"
     if typed in table:
@@ -88,7 +88,7 @@ def _taken(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
     return re.search(pattern, text), " ".join(re.sub(r"\([ ,]*\)", "", rest).split())
 
 
-def _class(dice: Dice, draft: Draft, typed: str) -> str:
+def _class(dice: Dice, draft: SheetDraft, typed: str) -> str:
     level, rest = _taken(
         r"(?i)(?:\b(?:level|lvl|l) ?)?(?<![0-9])([0-9]{1,3})(?:st|nd|rd|th)?\b(?:[- ]level)?", typed
     )
@@ -103,7 +103,7 @@ def _class(dice: Dice, draft: Draft, typed: str) -> str:
     return _named(CLASSES(dice), draft, "character_class", rest.strip(" /"))
 
 
-def _armour(dice: Dice, draft: Draft, typed: str) -> str:
+def _armour(dice: Dice, draft: SheetDraft, typed: str) -> str:
     shield, rest = _taken(
         r"(?i)(?:\b(?:and|with) |w/ ?)?(?:\b(no) |\+([0-9]) )?\bshield\b(?: ?\+([0-9]))?", typed
     )
@@ -116,7 +116,7 @@ def _armour(dice: Dice, draft: Draft, typed: str) -> str:
     return f"{name} {int(plus[0].replace(' ', '')):+}" if plus else name
 
 
-def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
+def _weapon(dice: Dice, draft: SheetDraft, typed: str) -> str:
     """Dice alone, or a name with perhaps a plus and its dice. Of several weapons, the first is in hand."""
     # As dice, 1-8 would be a subtraction and 1d8/1d12 a division.
     if re.search(r"(?i)(?<![d0-9])[0-9]+ ?- ?[0-9]|[0-9] ?/ ?[0-9]*d[0-9]", typed):
@@ -152,7 +152,7 @@ def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
             f"Is the {damage[2]}{damage[3]} from Strength or from magic? Play adds both, so give the dice "
             "alone, and any magic beside the name, as in Sword +1 (1d8)."
         )
-    stated, trial = re.sub("^d", "1d", damage[1].lower()), Draft()
+    stated, trial = re.sub("^d", "1d", damage[1].lower()), SheetDraft()
     with suppress(InputError):
         if table[_named(table, trial, "weapon", rest)].damage == stated:
             return _named(table, draft, "weapon", rest)
@@ -163,15 +163,15 @@ def _weapon(dice: Dice, draft: Draft, typed: str) -> str:
     return weapon_dice(dice, stated)[0]
 
 
-def _mount(dice: Dice, draft: Draft, typed: str) -> str:
+def _mount(dice: Dice, draft: SheetDraft, typed: str) -> str:
     return typed if re.fullmatch("[0-9]{1,4}", typed) else _named(MOUNTS(dice), draft, "mount", typed)
 
 
-def _barding(dice: Dice, draft: Draft, typed: str) -> str:
+def _barding(dice: Dice, draft: SheetDraft, typed: str) -> str:
     return _named(BURDENS(dice), draft, "barding", typed)
 
 
-_READERS: dict[str, tuple[Callable[[Dice], Catalog[Any]], Callable[[Dice, Draft, str], str]]] = {
+_READERS: dict[str, tuple[Callable[[Dice], Catalog[Any]], Callable[[Dice, SheetDraft, str], str]]] = {
     "character_class": (CLASSES, _class),
     "armour": (ARMOURS, _armour),
     "weapon": (WEAPONS, _weapon),

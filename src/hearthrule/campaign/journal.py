@@ -9,7 +9,7 @@ def owner_of(who: str, role: str) -> str:
     return f"{who} {role}".strip()
 
 
-class Cast(Struct, frozen=True, array_like=True):
+class ThrownDie(Struct, frozen=True, array_like=True):
     """One die that was thrown."""
 
     owner: str
@@ -28,7 +28,7 @@ class Cast(Struct, frozen=True, array_like=True):
         return self.owner.removesuffix(f" {self.role}") if self.role else self.owner
 
 
-class Result(Struct, frozen=True, array_like=True):
+class NamedResult(Struct, frozen=True, array_like=True):
     """One outcome within an action, which can be overruled."""
 
     name: str
@@ -63,11 +63,11 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
     params: dict[str, Any] | None = None
     """What the action was given, if it can be played again."""
     account: list[str] = field(default_factory=list)
-    dice: list[Cast] = field(default_factory=list)
-    spare: list[Cast] = field(default_factory=list)
+    dice: list[ThrownDie] = field(default_factory=list)
+    spare: list[ThrownDie] = field(default_factory=list)
     """Dice that were not needed, which a correction may need."""
     decisions: list[Decision] = field(default_factory=list)
-    results: list[Result] = field(default_factory=list)
+    results: list[NamedResult] = field(default_factory=list)
     rulings: dict[str, dict[str, Any]] = field(default_factory=dict)
     """Overruled results, by name, with the fields that were set."""
     note: str = ""
@@ -78,7 +78,7 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def faces(self) -> list[int]:
-        return [cast.face for cast in self.dice]
+        return [throw.face for throw in self.dice]
 
     def __str__(self) -> str:
         return "\n".join([*self.account, self.summary, *[f"Note: {self.note}"] * bool(self.note)])

@@ -7,7 +7,7 @@ from hearthrule.campaign.sheets import told, written
 from hearthrule.errors import InputError, ManyErrors, Remedy, listing, plural, shorten
 from hearthrule.fight.records import MAX_CREATURES, Character, key_of
 from hearthrule.fight.sheet import unused_figures
-from hearthrule.readers.character_sheet import FIELDS, LABELS, Draft, Roster
+from hearthrule.readers.character_sheet import FIELDS, LABELS, Roster, SheetDraft
 from hearthrule.readers.roster_cells import draft_of
 
 
@@ -65,7 +65,7 @@ def edit_character(play: Play, name: str, changes: Mapping[str, object]) -> str:
     return f"Changed {one.name}'s {listing(changed)}." if changed else f"{one.name} is unchanged."
 
 
-def _save(play: Play, draft: Draft, old: Character | None, keeps_asides: bool) -> Character | None:
+def _save(play: Play, draft: SheetDraft, old: Character | None, keeps_asides: bool) -> Character | None:
     with draft.checking("name"):
         key = _key(draft)
         is_refused = any(fault.parameter == "name" for fault in draft.faults)
@@ -91,13 +91,13 @@ def _save(play: Play, draft: Draft, old: Character | None, keeps_asides: bool) -
     return one
 
 
-def _or_faults(one: Character | None, draft: Draft) -> Character:
+def _or_faults(one: Character | None, draft: SheetDraft) -> Character:
     if one:
         return one
     raise draft.faults[0] if len(draft.faults) == 1 else ManyErrors("Nothing was saved:", draft.faults)
 
 
-def _key(draft: Draft) -> str:
+def _key(draft: SheetDraft) -> str:
     return key_of(draft.values.get("name") or "")
 
 

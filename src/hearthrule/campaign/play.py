@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from hearthrule.campaign.account_lines import told
+from hearthrule.campaign.action_tray import ActionTray
 from hearthrule.campaign.decisions import Ask, Decider
-from hearthrule.campaign.hand import Hand
-from hearthrule.campaign.journal import Result, owner_of
+from hearthrule.campaign.journal import NamedResult, owner_of
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.naming import all_named, named
 from hearthrule.campaign.news import Health, Item
 from hearthrule.campaign.saved_targets import SavedIn, house_of
 from hearthrule.campaign.staging import TableStage
 from hearthrule.campaign.teller import Teller
-from hearthrule.campaign.telling import told
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.outcomes import fields_of, spoken
 from hearthrule.engine.roll.account import Step, totals_by_label
@@ -29,8 +29,8 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.rule.verbs import Dice, Shown
 from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.fight.combat_stats import quiet_dice
 from hearthrule.fight.field import Saved
-from hearthrule.fight.figures import quiet_dice
 from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
 from hearthrule.housefile import for_play
@@ -48,14 +48,18 @@ class Play:
     is_heard = True
 
     def __init__(
-        self, ledger: Ledger, hand: Hand, rulings: Mapping[str, Mapping[str, Any]], decide: Ask | None = None
+        self,
+        ledger: Ledger,
+        tray: ActionTray,
+        rulings: Mapping[str, Mapping[str, Any]],
+        decide: Ask | None = None,
     ):
         self.ledger = ledger
-        self.hand = hand
+        self.tray = tray
         self.account: list[str] = []
         self.news: list[Item] = []
         """What time and the group's own rules add to the summary."""
-        self.results: list[Result] = []
+        self.results: list[NamedResult] = []
         self.decide = decide or Decider()
         self.stage: Any = TableStage(self)
         self._rulings = rulings
@@ -198,24 +202,24 @@ class Play:
     def thrown(
         self, target: Rule | Expression, params: Mapping[str, Any], who: str = "", role: str = ""
     ) -> Roll:
-        """Roll anything on the hand, and tell of it. A flat number needs no line of its own."""
-        hand, before = self.hand, len(self.hand.casts)
-        hand.who, hand.role = who, role
+        """Roll anything on the tray, and tell of it. A flat number needs no line of its own."""
+        tray, before = self.tray, len(self.tray.thrown)
+        tray.who, tray.role = who, role
         if isinstance(target, Expression):
-            rolled = roll_and_tell(target.given(params), hand)
+            rolled = roll_and_tell(target.given(params), tray)
             steps = [step for step in rolled.steps if step.dice or not role]
         else:
             # Nobody can know beforehand which dice follow a table's own, so they are all given as the table's.
-            hand.role = target.name if target.with_verdict else role
+            tray.role = target.name if target.with_verdict else role
             rolled = roll_rule(
                 target,
                 target.bind((), params, self.house),
-                hand,
+                tray,
                 self.house,
                 () if target.is_shipped else self._asking(target),
             )
             steps = list(rolled.steps)
-        self.account += told(owner_of(who, role), steps, hand.casts[before:])
+        self.account += told(owner_of(who, role), steps, tray.thrown[before:])
         return rolled
 
     def _asking(self, rule: Rule) -> Ask:
@@ -224,7 +228,7 @@ class Play:
     def ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
         self._seen[name] += 1
         name += f" {self._seen[name]}" * (self._seen[name] > 1)
-        self.results.append(Result(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
+        self.results.append(NamedResult(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
         ruling = dict(self._rulings.get(name, {}))
         for field in ruling.keys() - fields.keys():
             raise InputError(f"{name} has no field {quote(field)}.{did_you_mean(field, fields)}")
@@ -232,7 +236,7 @@ class Play:
 
     def overruled(self, fields: dict[str, Any]) -> None:
         last = self.results[-1]
-        self.results[-1] = Result(last.name, last.rule, msgspec.to_builtins(fields, enc_hook=spoken))
+        self.results[-1] = NamedResult(last.name, last.rule, msgspec.to_builtins(fields, enc_hook=spoken))
         self.say(
             f"Overruled, {last.name}: {', '.join(f'{name} {spoken(value)}' for name, value in fields.items())}"
         )

@@ -5,11 +5,11 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import Any
 
-from hearthrule.campaign.hand import Hand
-from hearthrule.campaign.journal import Cast
+from hearthrule.campaign.action_tray import ActionTray
+from hearthrule.campaign.journal import ThrownDie
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play, T
-from hearthrule.campaign.prospects import PATIENCE, Prospect, outlook, spread
+from hearthrule.campaign.roll_odds import PATIENCE, RollOdds, outlook, spread
 from hearthrule.campaign.saved_targets import SavedIn, as_it_stands, seated
 from hearthrule.campaign.trials import Trial, happenings
 from hearthrule.dice.expression import Expression
@@ -25,16 +25,16 @@ from hearthrule.words.rules import WordRule
 
 class Preview:
     def __init__(self) -> None:
-        self.hopes: list[Prospect] = []
+        self.hopes: list[RollOdds] = []
         """Of each roll that has one thing to hope for, such as a hit."""
-        self.casts: list[Cast] = []
+        self.thrown: list[ThrownDie] = []
         """The dice that are thrown if every such roll comes to nothing."""
         self.remarks: list[str] = []
         self.first_odds: Callable[[], Odds] | None = None
         self.listing = spread
 
     @cached_property
-    def prospects(self) -> list[Prospect]:
+    def roll_odds(self) -> list[RollOdds]:
         """With no hopes, how the action's first roll can come out."""
         with suppress(InputError):
             return self.hopes or (self.listing(self.first_odds()) if self.first_odds else [])
@@ -44,7 +44,7 @@ class Preview:
     def notes(self) -> list[str]:
         """What to read before the odds."""
         overlap = (
-            self.listing is happenings and not self.hopes and sum(one.chance for one in self.prospects) > 1
+            self.listing is happenings and not self.hopes and sum(one.chance for one in self.roll_odds) > 1
         )
         return self.remarks + ["Each of these may happen, and several at once."] * overlap
 
@@ -58,10 +58,10 @@ class _NoMeetings(SavedIn):
 
 class Rehearsal(Play):
     def __init__(self, ledger: Ledger) -> None:
-        super().__init__(ledger, Hand(seed=0), {}, lambda _, options: options[0])
+        super().__init__(ledger, ActionTray(seed=0), {}, lambda _, options: options[0])
         self.saved = _NoMeetings(ledger)
         self.preview = Preview()
-        self.preview.casts = self.hand.casts
+        self.preview.thrown = self.tray.thrown
         self._least: int | None = None
 
     def announce(self, text: str) -> None:
@@ -75,9 +75,9 @@ class Rehearsal(Play):
         else:
             self.preview.first_odds = partial(self._odds, seated(self.ledger, rule), params, None)
 
-    def prospect(
+    def odds_of(
         self, rule: Callable[..., Any], measure: str, who: str, /, **params: Any
-    ) -> tuple[Prospect, Any]:
+    ) -> tuple[RollOdds, Any]:
         found = as_rule(rule)
         if stand_in := self.house.own.instead.get(found.name):
             own = seated(self.ledger, stand_in.rule)
@@ -88,10 +88,10 @@ class Rehearsal(Play):
         return outlook(found, found.bind((), params, self.house), self.house, measure)
 
     def foresee(self, rule: Callable[..., Any], who: str, shown: tuple[str, str], /, **params: Any) -> Any:
-        prospect, idle = self.prospect(rule, shown[0], who, **params)
-        prospect = prospect._replace(who=who, words=shown[1], needs=prospect.needs if who else None)
-        if prospect not in self.preview.hopes[-8:]:
-            self.preview.hopes.append(prospect)
+        chance, idle = self.odds_of(rule, shown[0], who, **params)
+        chance = chance._replace(who=who, words=shown[1], needs=chance.needs if who else None)
+        if chance not in self.preview.hopes[-8:]:
+            self.preview.hopes.append(chance)
         return idle
 
     def by(
@@ -109,13 +109,13 @@ class Rehearsal(Play):
     def thrown(
         self, target: Rule | Expression, params: Mapping[str, Any], who: str = "", role: str = ""
     ) -> Roll:
-        before = len(self.hand.casts)
+        before = len(self.tray.thrown)
         rolled = super().thrown(target, params, who, role)
-        if not (before or self.preview.first_odds) and self.hand.casts:
+        if not (before or self.preview.first_odds) and self.tray.thrown:
             self.preview.first_odds = partial(self._odds, target, params, self._least)
         if isinstance(target, Rule) and target.with_verdict:
             # Only a table's first dice are sure to be thrown.
-            self.preview.casts = self.hand.casts[: before + len(rolled.steps[0].dice)]
+            self.preview.thrown = self.tray.thrown[: before + len(rolled.steps[0].dice)]
         return rolled
 
     def _odds(self, target: Rule | Expression, params: Mapping[str, Any], least: int | None) -> Odds:

@@ -16,7 +16,7 @@ from hearthrule.fight.records import key_of
 from hearthrule.housefile import OWN_RULE, RANDOM_TABLE, house_from, parse_house
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.records import read_record
-from hearthrule.rulebook.shelf import MAX_ROWS
+from hearthrule.rulebook.shipped_tables import MAX_ROWS
 from hearthrule.rulebook.slots import SECTION, SLOTS, is_a_choice, picked
 from hearthrule.words.sources import sources_in
 from hearthrule.words.syntax import MAX_RULES

@@ -13,7 +13,7 @@ from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.kinds import Parsed
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError, listing, quote
-from hearthrule.fight.figures import arms, modifier
+from hearthrule.fight.combat_stats import arms, modifier
 from hearthrule.fight.harm import revive
 from hearthrule.fight.records import Character
 from hearthrule.fight.sheet import (
@@ -25,7 +25,7 @@ from hearthrule.fight.sheet import (
     unused_figures,
     usual_figures,
 )
-from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
+from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, SheetDraft
 from hearthrule.rulebook.basic_characters import saves_of
 from hearthrule.rulebook.characters import CLASSES, save_targets
 from hearthrule.rulebook.chases import Skill
@@ -37,7 +37,7 @@ _SKILL = Parameter("A skill", Parsed(Skill))
 _STAYING = {"max_hp": ("character_class", "level", "constitution"), "xp": ("level",), "magic": ("weapon",)}
 
 
-def written(play: Play, draft: Draft, old: Character | None) -> Character | None:
+def written(play: Play, draft: SheetDraft, old: Character | None) -> Character | None:
     """A new character, or `old` with only what the draft gives and what follows. `None` if it has faults."""
     settle_gear(play.dice, draft)
     before = {field: getattr(old, field) for field in FIELDS} if old else _DEFAULTS
@@ -68,7 +68,7 @@ def written(play: Play, draft: Draft, old: Character | None) -> Character | None
     return None if draft.faults else one
 
 
-def told(play: Play, draft: Draft, old: Character | None, one: Character) -> list[str]:
+def told(play: Play, draft: SheetDraft, old: Character | None, one: Character) -> list[str]:
     """Lines on how the draft was read, and on all that the character has without its saying so."""
     lines = [f"{one.name}: {remark}." for remark in draft.remarks]
     unused = unused_figures(play.house) - draft.values.keys()
@@ -93,7 +93,7 @@ def told(play: Play, draft: Draft, old: Character | None, one: Character) -> lis
     return lines
 
 
-def _check_together(play: Play, draft: Draft, sheet: dict[str, Any]) -> None:
+def _check_together(play: Play, draft: SheetDraft, sheet: dict[str, Any]) -> None:
     """A field that could not be read has its fault already, and earns its neighbours none."""
     unread, given = {fault.parameter for fault in draft.faults}, draft.values
     with draft.checking("name"):

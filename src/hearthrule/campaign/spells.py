@@ -1,13 +1,31 @@
-"""The spells that a character can cast now."""
+"""The spells that a character knows, and can cast now."""
 
+import re
 from collections import Counter
 from itertools import cycle, islice
 
-from hearthrule.campaign.figures import spell_of
 from hearthrule.engine.rule.house import House
-from hearthrule.fight.records import Character
+from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.fight.records import Character, key_of
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook.slots import basic_slots
+
+
+def spell_of(entry: str) -> tuple[str, int]:
+    """`Sleep 1`, or a bare name for a spell of the first level."""
+    found = re.fullmatch(r"(.*\S)\s+\(?([1-9])\)?", entry.strip())
+    return (found[1], int(found[2])) if found else (entry.strip(), 1)
+
+
+def known_spell(one: Character, typed: str, parameter: str) -> tuple[str, int]:
+    """Its name as the sheet has it, and its level."""
+    known = {key_of(name): (name, level) for name, level in map(spell_of, one.spells)}
+    if key_of(typed) not in known:
+        hint = (
+            did_you_mean(typed, (name for name, _ in known.values())) or " Edit the character to add spells."
+        )
+        raise InputError(f"{one.name} does not know {quote(typed)}.{hint}", parameter=parameter)
+    return known[key_of(typed)]
 
 
 def castable(house: House, one: Character) -> list[str]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from hearthrule.campaign.account_lines import told
 from hearthrule.campaign.journal import owner_of
 from hearthrule.campaign.news import Item
-from hearthrule.campaign.telling import told
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import Roller
 from hearthrule.engine.rule.kinds import Flag, Whole
@@ -23,12 +23,12 @@ _ROLL, _PASSES = Parameter("roll", Whole(-(10**9), 10**9)), Parameter("passes", 
 
 class Teller(Roller):
     def __init__(self, play: "Play", title: str, who: str, role: str) -> None:
-        super().__init__(play.hand, play.house)
+        super().__init__(play.tray, play.house)
         self._play = play
         self._title = title
         self._role = role
         self._who = self._first = who
-        self._told = len(play.hand.casts)
+        self._told = len(play.tray.thrown)
         self._is_shipped = False
         """Whether one of our rules is running. In the group's own, a choice's label is just a variable's name."""
         self.keep_up()
@@ -41,12 +41,12 @@ class Teller(Roller):
         play, (owner, role) = self._play, self._owner
         steps, self.steps = self.steps, []
         heading = f"{owner}, {role}" if role == self._title else owner_of(owner, role)
-        play.account += told(heading, steps, play.hand.casts[self._told :])
+        play.account += told(heading, steps, play.tray.thrown[self._told :])
         play.news += [Item(step.verdict) for step in steps if step.kind == "say"]
-        self._told = len(play.hand.casts)
+        self._told = len(play.tray.thrown)
         if who is not None:
             self._who = who or self._first
-        play.hand.who, play.hand.role = self._owner
+        play.tray.who, play.tray.role = self._owner
 
     def run(self, rule: Rule, values: tuple[Any, ...]) -> Any:
         outer, self._is_shipped = self._is_shipped, rule.is_shipped

@@ -7,7 +7,7 @@ from functools import partial, partialmethod
 from typing import Any, NamedTuple
 
 from hearthrule.budget import OverBudget
-from hearthrule.campaign.prospects import MOST_RESULTS, Prospect
+from hearthrule.campaign.roll_odds import MOST_RESULTS, RollOdds
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import Roller
@@ -99,7 +99,7 @@ class Trial(Rule):
         stage.said += [step.verdict for step in roller.steps if step.kind == "say"]
 
 
-def happenings(odds: Odds) -> list[Prospect]:
+def happenings(odds: Odds) -> list[RollOdds]:
     """The chance of each fact by itself. The ways that one thing can go stand together, and add up to its chance."""
     topics: dict[Topic | str, dict[str, Fraction]] = defaultdict(lambda: defaultdict(Fraction))
     for facts, chance in odds.items():
@@ -112,7 +112,7 @@ def happenings(odds: Odds) -> list[Prospect]:
             rest = sum((chance for _, chance in told[_MOST_WAYS - 1 :]), Fraction())
             told = [*told[: _MOST_WAYS - 1], (key.other, rest)] if 3 * rest < whole else [(key.whole, whole)]
         found += told if len(found) + len(told) <= MOST_RESULTS else []
-    return [Prospect("", words, chance, is_estimate=bool(odds.trials)) for words, chance in found]
+    return [RollOdds("", words, chance, is_estimate=bool(odds.trials)) for words, chance in found]
 
 
 def _befallen(was: Creature, now: Creature) -> Iterator[str]:

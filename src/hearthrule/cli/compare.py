@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from hearthrule.budget import Limits
-from hearthrule.cli.options import MEASURE_HELP, exhibit_options, loose_options, over_option
+from hearthrule.cli.options import MEASURE_HELP, loose_options, over_option, report_options
 from hearthrule.cli.output import show
 from hearthrule.cli.saved import campaign_option
 from hearthrule.cli.targets import campaign_target, house_meant
@@ -18,8 +18,8 @@ from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
 from hearthrule.lab.comparing import Variant, compare
 from hearthrule.targets import Target, find_target
-from hearthrule.views.exhibits import comparison_exhibit
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
+from hearthrule.views.reports import comparison_report
 
 _TAKEN = ("limits", "targets")
 
@@ -40,7 +40,7 @@ _TAKEN = ("limits", "targets")
 @over_option
 @click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
 @campaign_option
-@exhibit_options
+@report_options
 def command(
     words: tuple[str, ...],
     vary: tuple[str, ...],
@@ -64,7 +64,7 @@ def command(
     if output["replace"] and "replace" in _kinds(variant.target for variant in variants):
         raise InputError('replace is also a parameter here. Give it with its target: "TARGET --replace yes".')
 
-    def work(limits: Limits) -> list[Exhibit]:
+    def work(limits: Limits) -> list[Report]:
         found = compare(
             *variants,
             of=of,
@@ -75,7 +75,7 @@ def command(
             limits=limits,
             **_negated(params, [variant.target for variant in variants]),
         )
-        return [comparison_exhibit(found)]
+        return [comparison_report(found)]
 
     show(work, sources=[str(variant.target) for variant in variants], **output)
 

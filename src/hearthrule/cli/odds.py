@@ -8,7 +8,7 @@ from hearthrule.api import odds
 from hearthrule.budget import Limits
 from hearthrule.cli import terminal
 from hearthrule.cli.options import budget_options, house_option, json_option, overwrite_option
-from hearthrule.cli.target_command import Call, TargetCommand
+from hearthrule.cli.target_command import GivenTarget, TargetCommand
 from hearthrule.lab.picks import written_outcomes
 from hearthrule.targets import find_house
 from hearthrule.views.data import odds_data, to_json
@@ -27,7 +27,7 @@ from hearthrule.views.titles import caption, title
 @house_option
 @budget_options
 def command(
-    call: Call,
+    call: GivenTarget,
     of: str | None,
     every_row: bool,
     out: str | None,
@@ -64,11 +64,11 @@ def command(
                 f"{heading}\n{odds_text(found, of or '', width, every_row, terminal.has_blocks(), written)}"
             )
     if out is not None:
-        from hearthrule.views.exhibits import odds_exhibits
         from hearthrule.views.exports import export
+        from hearthrule.views.reports import odds_reports
 
-        exhibits = odds_exhibits(
+        reports = odds_reports(
             found, f"Odds of {call.target.name}", caption(*call, settings), of or "", written
         )
-        file.save([export(exhibits, ending)])
+        file.save([export(reports, ending)])
     terminal.say(text)

@@ -63,7 +63,7 @@ def budget_options(command: F) -> F:
     )(command)
 
 
-def exhibit_options(command: F) -> F:
+def report_options(command: F) -> F:
     """The options that `output.show` takes, and the house rules."""
     out = click.option(
         "--out", metavar="FILE", help="Save a chart (.svg .png .pdf) or a table (.md .csv .xlsx .html .json)."

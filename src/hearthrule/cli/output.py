@@ -1,4 +1,4 @@
-"""Shows exhibits on the terminal, or saves them in a file."""
+"""Shows reports on the terminal, or saves them in a file."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,11 +6,11 @@ from hearthrule.budget import Limits
 from hearthrule.cli import terminal
 from hearthrule.cli.destination import Destination
 from hearthrule.views.exports import as_json, as_text, ending_of, export
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
 
 
 def show(
-    work: Callable[[Limits], Sequence[Exhibit]],
+    work: Callable[[Limits], Sequence[Report]],
     max_seconds: float,
     max_memory: float,
     out: str | None,
@@ -22,14 +22,14 @@ def show(
     ending = ending_of(out) if out is not None else None
     file = Destination(out, replace, sources) if out else None
     with terminal.progress() as progress:
-        exhibits = work(Limits(max_seconds, max_memory, progress))
+        reports = work(Limits(max_seconds, max_memory, progress))
     if not (as_data or out):
-        terminal.say(as_text(exhibits, terminal.width()))
+        terminal.say(as_text(reports, terminal.width()))
         return
     if file and ending:
-        file.save([export(exhibits, ending)])
+        file.save([export(reports, ending)])
     if as_data:
-        terminal.say(as_json(exhibits))
-    for exhibit in exhibits:
-        if exhibit.answer:
-            terminal.say(exhibit.answer, err=as_data)
+        terminal.say(as_json(reports))
+    for report in reports:
+        if report.answer:
+            terminal.say(report.answer, err=as_data)

@@ -20,7 +20,7 @@ from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.targets import Target, find_target, is_rule_file
-from hearthrule.views.campaign_text import prospect_words, status_text
+from hearthrule.views.campaign_text import roll_odds_words, status_text
 from hearthrule.views.data import to_json
 from hearthrule.views.reference import describe
 
@@ -169,14 +169,14 @@ def _action_command(action: Rule, guests: Sequence[Target] = ()) -> click.Comman
             raise InputError("Give --die once for each owner, such as --die Wren=14,9.")
         if preview or not as_json:
             shown = campaign.preview(action.name, **params)
-            prospects = shown.prospects
+            roll_odds = shown.roll_odds
             if shown.notes and not as_json:
                 say(" ".join(shown.notes))
-            if prospects or preview:
+            if roll_odds or preview:
                 say(
-                    to_json(prospects)
+                    to_json(roll_odds)
                     if as_json
-                    else f"Odds: {'; '.join(map(prospect_words, prospects[:12])) or 'no roll decides this'}."
+                    else f"Odds: {'; '.join(map(roll_odds_words, roll_odds[:12])) or 'no roll decides this'}."
                 )
         if preview:
             return None

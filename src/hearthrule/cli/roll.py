@@ -4,7 +4,7 @@ import click
 
 from hearthrule.api import roll
 from hearthrule.cli.options import house_option, json_option
-from hearthrule.cli.target_command import Call, TargetCommand
+from hearthrule.cli.target_command import GivenTarget, TargetCommand
 from hearthrule.cli.terminal import answer_to, say
 from hearthrule.dice.tray import Request
 from hearthrule.errors import FaceError, listing
@@ -22,7 +22,7 @@ from hearthrule.errors import FaceError, listing
 @house_option
 @json_option
 def command(
-    call: Call,
+    call: GivenTarget,
     faces: str | None,
     ask: bool,
     seed: int | None,

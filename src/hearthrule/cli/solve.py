@@ -5,14 +5,14 @@ from typing import Any
 import click
 
 from hearthrule.budget import Limits
-from hearthrule.cli.options import MEASURE_HELP, exhibit_options, over_option
+from hearthrule.cli.options import MEASURE_HELP, over_option, report_options
 from hearthrule.cli.output import show
-from hearthrule.cli.target_command import Call, TargetCommand
+from hearthrule.cli.target_command import GivenTarget, TargetCommand
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_over
 from hearthrule.lab.solving import solve
-from hearthrule.views.exhibits import solution_exhibit
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
+from hearthrule.views.reports import solution_report
 
 
 @click.command("solve", cls=TargetCommand, short_help="Find the values that bring the odds to a goal.")
@@ -22,9 +22,9 @@ from hearthrule.views.grid import Exhibit
 @click.option(
     "--target", "aim", metavar="GOAL", help="The same, unless the rule has a parameter of this name."
 )
-@exhibit_options
+@report_options
 def command(
-    call: Call,
+    call: GivenTarget,
     over: tuple[str, ...],
     measure: str,
     goal: str | None,
@@ -41,7 +41,7 @@ def command(
     if len(wanted) != 1:
         raise InputError("Give the goal once, such as --goal 75%.")
 
-    def work(limits: Limits) -> list[Exhibit]:
+    def work(limits: Limits) -> list[Report]:
         found = solve(
             call.target,
             measure,
@@ -51,6 +51,6 @@ def command(
             limits=limits,
             **call.params,
         )
-        return [solution_exhibit(found)]
+        return [solution_report(found)]
 
     show(work, **output)

@@ -9,19 +9,19 @@ from hearthrule.budget import Limits
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.house_rules import use_at_table
 from hearthrule.cli import terminal
-from hearthrule.cli.options import exhibit_options
+from hearthrule.cli.options import report_options
 from hearthrule.cli.output import show
 from hearthrule.cli.saved import campaign_option
-from hearthrule.cli.target_command import Call, TargetCommand
+from hearthrule.cli.target_command import GivenTarget, TargetCommand
 from hearthrule.cli.targets import campaign_file
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.rulebook import find_rule
 from hearthrule.studies import find_study, studies, study
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
 from hearthrule.views.reference import describe
 from hearthrule.views.reference_text import index_text
-from hearthrule.views.studies import study_exhibits
+from hearthrule.views.studies import study_reports
 
 
 class _StudyCommand(TargetCommand):
@@ -38,10 +38,10 @@ class _StudyCommand(TargetCommand):
 
 
 @click.command("study", cls=_StudyCommand, short_help="Answer a source post's open questions.")
-@exhibit_options
+@report_options
 @campaign_option
 @click.option("--use", is_flag=True, help="Save the verdict's house rules in the campaign.")
-def command(call: Call, house: str | None, use: bool, **output: Any) -> None:
+def command(call: GivenTarget, house: str | None, use: bool, **output: Any) -> None:
     """Run the study named as TARGET, or list them all.
 
     `hearthrule study chases --help` lists the assumptions that you can change. The party is the
@@ -52,10 +52,10 @@ def command(call: Call, house: str | None, use: bool, **output: Any) -> None:
         settings, party = house or play.house, [one for one in play.party if not one.dead]
     verdicts = []
 
-    def work(limits: Limits) -> list[Exhibit]:
+    def work(limits: Limits) -> list[Report]:
         found = study(name, house=settings, limits=limits, characters=party, **call.params)
         verdicts.append(found.verdict)
-        return study_exhibits(found)
+        return study_reports(found)
 
     show(work, **output)
     [verdict] = verdicts

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _CHOSEN = "hearthrule.target"
 
 
-class Call(NamedTuple):
+class GivenTarget(NamedTuple):
     """A target with the parameters given for it."""
 
     target: "Rule | Expression"
@@ -56,7 +56,7 @@ class ParameterOption(click.Option):
 
 
 class TargetCommand(click.Command):
-    """The callback gets a `Call` as `call`, beside its own options. One with `--out` gets `sources` too."""
+    """The callback gets a `GivenTarget` as `call`, beside its own options. One with `--out` gets `sources` too."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -104,7 +104,7 @@ class TargetCommand(click.Command):
                 ctx.params.setdefault("replace", None)
             ctx.params["house"] = house_meant(ctx.params.get("house"))
             target, options, _ = ctx.meta[_CHOSEN]
-            ctx.params["call"] = Call(target, gathered(ctx, options, read=True))
+            ctx.params["call"] = GivenTarget(target, gathered(ctx, options, read=True))
         return left
 
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -41,7 +41,7 @@ FIRST_TAIL = Fraction(1, 10**14)
 Weighted = TypeVar("Weighted", bound=Any)
 
 
-class Store(dict[Any, Weighted]):
+class WeightsCache(dict[Any, Weighted]):
     """Weighted results kept for reuse. The budget is told about how many bytes they take."""
 
     def __init__(self, budget: Budget) -> None:
@@ -56,9 +56,13 @@ class Evaluator:
     """Each endless explosion may leave out a chance of about `tail`."""
 
     def __init__(
-        self, expression: Expression, budget: Budget, tail: Fraction, known: Store[Distribution] | None = None
+        self,
+        expression: Expression,
+        budget: Budget,
+        tail: Fraction,
+        known: WeightsCache[Distribution] | None = None,
     ) -> None:
-        self._known: Store[Distribution] = Store(budget) if known is None else known
+        self._known: WeightsCache[Distribution] = WeightsCache(budget) if known is None else known
         self._expression = expression
         self._text = expression.text
         self._shared: dict[int, Number] = {}

@@ -13,10 +13,10 @@ from hearthrule.budget import OverBudget
 from hearthrule.dice.expression import Expression
 from hearthrule.dice.tray import Tray
 from hearthrule.engine.outcome.branches import Branches
-from hearthrule.engine.outcome.odds import Odds, Play
+from hearthrule.engine.outcome.odds import ChoicesMade, Odds
 from hearthrule.engine.outcome.tally import Tally
 from hearthrule.engine.roll.roller import Decisions, Roller
-from hearthrule.engine.rule.guard import Fault, Guard
+from hearthrule.engine.rule.guard import Fault, Watchdog
 from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.rule.verbs import T
 from hearthrule.engine.solve.exact import Exact
@@ -85,7 +85,7 @@ class Solver(Exact):
                 raise Fault(error) from None
 
     def _rolling(self, rule: Rule, work: Callable[[], T]) -> T:
-        guard = Guard(lambda: self._roller and (self._roller, self._roller.draws))
+        guard = Watchdog(lambda: self._roller and (self._roller, self._roller.draws))
         try:
             if not rule.is_vetted:
                 guard.start()
@@ -130,7 +130,9 @@ class Solver(Exact):
                 self.budget.report(f"Estimating, {trials:,} trials so far")
                 shown = now
         found = Branches([outcome for outcome, _ in counts], list(counts.values()), trials)
-        return Odds(Tally.of(found, advice), play=Play(" ".join(list(remarks)[:5])) if remarks else None)
+        return Odds(
+            Tally.of(found, advice), play=ChoicesMade(" ".join(list(remarks)[:5])) if remarks else None
+        )
 
 
 def _decided(play: Callable[[list[str]], str], question: str, options: list[str]) -> str:

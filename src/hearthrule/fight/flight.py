@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Literal
 
 from hearthrule.errors import InputError
+from hearthrule.fight.combat_stats import chase_speed, modifier
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import chase_speed, modifier
 from hearthrule.fight.records import Character, Foe
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.basic import basic_flee

@@ -8,9 +8,9 @@ from typing import Any
 
 from hearthrule.engine.rule.house import House
 from hearthrule.errors import plural
+from hearthrule.fight.combat_stats import save_level
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import save_level
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature
 from hearthrule.fight.saves import resists_poison
 from hearthrule.fight.sheet import slots_after
@@ -22,10 +22,10 @@ from hearthrule.rulebook.harm import (
     POISONS,
     Damage,
     Hindrance,
+    HitDicePool,
     Injury,
     InjuryRow,
     Poisoning,
-    Pool,
     drains_life,
     duration_of,
     energy_drain,
@@ -101,7 +101,7 @@ def revive(field: Field, one: Creature) -> None:
 
 def drain(field: Field, one: Character, dice: int | None = None) -> str:
     dice, pool = dice or setting(field.house, energy_drain, "drain"), min(100, one.pool)
-    left: Pool | None = field.by(energy_drain, one.name, pool=pool, drain=dice)
+    left: HitDicePool | None = field.by(energy_drain, one.name, pool=pool, drain=dice)
     if left is None:
         return f"{one.name} is drained."
     one.pool = left.pool

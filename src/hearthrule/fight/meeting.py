@@ -6,8 +6,8 @@ from copy import copy
 from functools import lru_cache
 
 from hearthrule.errors import InputError, listing
+from hearthrule.fight.combat_stats import hit_dice_of
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import hit_dice_of
 from hearthrule.fight.records import MAX_CREATURES, Alertness, Character, Encounter, Foe, Kinds, key_of
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook.basic import BasicSurprise, basic_surprise

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
+from hearthrule.fight.combat_stats import arms, foe_to_hit
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import arms, foe_to_hit
 from hearthrule.fight.harm import hurt, pass_time, special_effect
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, Side
 from hearthrule.readers.monsters.stats import Strike

@@ -1,8 +1,8 @@
 """A saving throw, by whichever five saves the group uses."""
 
 from hearthrule.engine.rule.verbs import Shown
+from hearthrule.fight.combat_stats import hit_dice_of, save_level
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.figures import hit_dice_of, save_level
 from hearthrule.fight.records import Character, Creature
 from hearthrule.rulebook.basic_characters import basic_save
 from hearthrule.rulebook.characters import SAVE_SCORES, save

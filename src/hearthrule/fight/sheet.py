@@ -8,7 +8,7 @@ from typing import Any
 
 from hearthrule.engine.rule.house import House
 from hearthrule.errors import InputError
-from hearthrule.fight.figures import arms, chase_speed, modifier, quiet_dice
+from hearthrule.fight.combat_stats import arms, chase_speed, modifier, quiet_dice
 from hearthrule.fight.records import Character
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.rulebook.basic_characters import basic_spells

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hearthrule.budget import Budget
 from hearthrule.engine.outcome.branches import Branches
-from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.flow import Exits, Flow, StuckError
 from hearthrule.engine.solve.graph import Growing
 from hearthrule.engine.solve.walker import Walker
 from hearthrule.fight.arena import Arena, Situation
@@ -75,18 +75,18 @@ class _Taps(Growing):
         self._taps: dict[_Place, Branches] = {}
         self._rounds: dict[int, int] = {}
 
-    def source(self, will_run: bool) -> Row:
+    def source(self, will_run: bool) -> Exits:
         def enter() -> int:
             return self._number(self._place(Arena.entered(self._situation, self._referee), will_run))
 
-        return Row(*self._walker.walk(enter))
+        return Exits(*self._walker.walk(enter))
 
-    def followed(self, source: Row) -> Solved:
+    def followed(self, source: Exits) -> Solved:
         flow = Flow(self.rows, self.budget, [self._rounds]).run(source)
         weights = {self.places[number]: weight for number, weight in flow.mass.items()}
         return Solved(weights, flow.total, Fraction(sum(flow.moments[0].values()), flow.total))
 
-    def _row(self, place: Any) -> Row | None:
+    def _row(self, place: Any) -> Exits | None:
         if type(place) is Ending:
             return None
         rest, ours, theirs, will_run = place
@@ -113,7 +113,7 @@ class _Taps(Growing):
             )
             for one in onward
         ]
-        return Row(targets, weights, total)
+        return Exits(targets, weights, total)
 
     def _tap(self, place: _Place, runs: bool) -> Ending | _Place:
         before, step, _ = self._arenas[place.rest]

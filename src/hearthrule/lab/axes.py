@@ -11,7 +11,7 @@ from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import NUMBER_OR_DICE, Flag, Kind, Many, Text, plain_signs, slug
+from hearthrule.engine.rule.kinds import NUMBER_OR_DICE, Flag, FreeText, Kind, Many, plain_signs, slug
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, concerning, did_you_mean, quote
@@ -95,7 +95,7 @@ def listed(name: str, kind: Kind, given: Any) -> list[Any]:
         given = [False, True] if isinstance(kind, Flag) else list(getattr(kind, "options", ()))
     elif isinstance(given, str):
         # A list's own items are parted by commas, so several lists are parted by semicolons.
-        parts = given.split(";") if kind.is_list and ";" in given else Many(Text(), list).read(given)
+        parts = given.split(";") if kind.is_list and ";" in given else Many(FreeText(), list).read(given)
         given = (value for part in parts for value in _expanded(part.strip()))
     elif not isinstance(given, Iterable):
         given = [given]

@@ -58,7 +58,7 @@ class Side(NamedTuple):
         return {ours: name for ours, name in found.items() if ours and slug(ours) not in own}
 
 
-class Line(NamedTuple):
+class ComparedRow(NamedTuple):
     """One outcome, or one cell of a sweep, with a reading for each variant."""
 
     at: tuple[Any, ...]
@@ -80,7 +80,7 @@ class Comparison(NamedTuple):
     names: list[str]
     keys: list[str]
     """What each line's `at` holds: the swept names, or the field whose outcomes are listed."""
-    lines: list[Line]
+    lines: list[ComparedRow]
     label: str
     is_chance: bool
     params: Mapping[str, Any]
@@ -91,13 +91,13 @@ class Comparison(NamedTuple):
     sides: Sequence[Side] = ()
 
     @property
-    def widest(self) -> list[Line]:
+    def widest(self) -> list[ComparedRow]:
         """Where the variants differ most. It is empty if they never differ."""
         most = max(line.gap for line in self.lines)
         return [line for line in self.lines if line.gap == most and not line.is_same]
 
     @property
-    def same(self) -> list[Line]:
+    def same(self) -> list[ComparedRow]:
         return [line for line in self.lines if line.is_same]
 
 
@@ -154,7 +154,7 @@ def compare(
         outcomes = [word for word in dict.fromkeys([*written, *outcomes]) if word in outcomes]
     else:
         outcomes.sort(key=order)
-    lines = [Line((outcome,), tuple(_chance(part, outcome) for part in parts)) for outcome in outcomes]
+    lines = [ComparedRow((outcome,), tuple(_chance(part, outcome) for part in parts)) for outcome in outcomes]
     return Comparison(names, [field], lines, "Chance", True, params, parts, (), subject, sides)
 
 
@@ -171,7 +171,7 @@ def name_in(target: Rule | Expression, name: str) -> str:
 
 def _across(
     sides: Sequence[Side], over: Mapping[str, Any], limits: Limits | None
-) -> tuple[list[Axis], list[Line], list[Measure]]:
+) -> tuple[list[Axis], list[ComparedRow], list[Measure]]:
     """A side that lacks a swept setting stays level along it."""
     axes: dict[str, Axis] = {}
     columns, measures = [], []
@@ -208,7 +208,7 @@ def _across(
     for cell in product(*(range(len(axes[name].values)) for name in over)):
         at = dict(zip(over, cell, strict=True))
         read = tuple(column[tuple(at[name] for name in own)] for own, column in columns)
-        lines.append(Line(tuple(axes[name].shown[at[name]] for name in over), read))
+        lines.append(ComparedRow(tuple(axes[name].shown[at[name]] for name in over), read))
     return [axes[name] for name in over], lines, measures
 
 

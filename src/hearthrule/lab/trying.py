@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from hearthrule.api import roll
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Choice, DiceText, Flag, Real, Text, Whole, plain_signs
+from hearthrule.engine.rule.kinds import DiceText, Flag, FreeText, OneOf, Real, Whole, plain_signs
 from hearthrule.engine.rule.parameters import Parameter, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.lab.axes import read_axes
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.table_figures import is_figure
 
 _DICE = ("1d3", "1d4", "1d6", "1d8", "1d10", "1d12")
@@ -38,7 +38,7 @@ class Dial(NamedTuple):
 
     def allowed(self, numbers: Sequence[int]) -> list[int]:
         kind = self.parameter.kind.alternatives[0]
-        least = 0 if isinstance(kind, Text) and self.now >= 0 else None
+        least = 0 if isinstance(kind, FreeText) and self.now >= 0 else None
         return [
             one for one in numbers if (least is None or one >= least) and fits(self.parameter, self.at(one))
         ]
@@ -54,14 +54,14 @@ class Dial(NamedTuple):
 def dial_for(parameter: Parameter, typed: str) -> Dial | None:
     """`typed` is the setting's present value, or empty if it has none."""
     kind, text = parameter.kind.alternatives[0], plain_signs(typed)
-    if isinstance(kind, Flag | Choice | NameFrom | Real) or _holds_dice(parameter, text):
+    if isinstance(kind, Flag | OneOf | NameFrom | Real) or _holds_dice(parameter, text):
         return None
     if isinstance(kind, Whole):
         text = text.replace(",", "")
     if found := re.search(r"[-+]?[0-9]{1,9}(?![0-9])", text):
         before, after = text[: found.start()], text[found.end() :]
         return Dial(parameter, int(found[0]), before, after, found[0][0] in "+-")
-    if text or kind.is_list or type(kind) is Text:
+    if text or kind.is_list or type(kind) is FreeText:
         return None
     return Dial(parameter, min(max(0, kind.low), kind.high) if isinstance(kind, Whole) else 0)
 
@@ -78,7 +78,7 @@ def values_to_try(parameter: Parameter, typed: str, house: House, few: bool = Fa
     values: list[Any]
     if isinstance(kind, Flag):
         values = [False, True]
-    elif isinstance(kind, Choice):
+    elif isinstance(kind, OneOf):
         values = list(kind.options)
     elif isinstance(kind, NameFrom):
         values = list(kind.table.under(house).names)

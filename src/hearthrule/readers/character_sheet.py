@@ -54,7 +54,7 @@ LABELS = {field: field for field in FIELDS} | {
 }
 
 
-class Draft:
+class SheetDraft:
     """Only what was said of one character. A value of `None` asks for the default."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ class Draft:
 
 
 class Roster(NamedTuple):
-    drafts: Sequence[Draft]
+    drafts: Sequence[SheetDraft]
     remarks: Sequence[str] = ()
     faults: Sequence[InputError] = ()
     """Those of a whole column. Each draft has its own."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.errors import InputError, Remedy, inside, listing, plural, quote, shorten
 from hearthrule.readers.armour_class import WORST_DESCENDING, Scale, read_armour_class
-from hearthrule.readers.character_sheet import SCORES, Draft, Roster
+from hearthrule.readers.character_sheet import SCORES, Roster, SheetDraft
 from hearthrule.readers.formulas import NO_VALUE, RECALCULATE
 from hearthrule.readers.roster_cells import FEET, read_cell
 from hearthrule.readers.roster_columns import field_of, fields_of, scale_of
@@ -26,7 +26,7 @@ _LONE_SPEED = rf"([0-9]{{1,5}})(?:[.,]0+)? ?{FEET}?"
 
 
 class _Cell(NamedTuple):
-    draft: Draft
+    draft: SheetDraft
     text: str
 
 
@@ -43,7 +43,7 @@ def read_roster(data: bytes, filename: str, ac_scale: Scale | None = None) -> Ro
         headers = [" ".join(header.split()) for header in sheet.rows[top]]
         fields = fields_of(headers)
         rows = _character_rows(sheet, top, fields, remarks)
-    drafts, faults = [Draft() for _ in rows], []
+    drafts, faults = [SheetDraft() for _ in rows], []
     for draft, (number, row) in zip(drafts, rows.items(), strict=True):
         who = shorten(" ".join(row[fields.index("name")].split()))
         draft.places["row"] = f"{who}, row {number}" if who else f"Row {number}"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, Draft
+from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, SheetDraft
 
 FEET = r"(?:ft\.?|feet|['’′])"
 _LONGEST = 2_000
@@ -23,9 +23,9 @@ _UNITS = {
 _NUMBER = r"([-+]?) ?([1-9][0-9]{0,2}([,.'’ ])[0-9]{3}(?:\3[0-9]{3}){0,3}|[0-9]{1,12})(?:[.,]0{1,2})?"
 
 
-def draft_of(typed: Mapping[str, object], spells: Iterable[str] = ()) -> Draft:
+def draft_of(typed: Mapping[str, object], spells: Iterable[str] = ()) -> SheetDraft:
     """From a form or options, where an empty value asks for the default. `spells` are those known already."""
-    draft = Draft()
+    draft = SheetDraft()
     for field, value in typed.items():
         with draft.checking(field):
             if not isinstance(value, str):
@@ -37,7 +37,7 @@ def draft_of(typed: Mapping[str, object], spells: Iterable[str] = ()) -> Draft:
     return draft
 
 
-def read_cell(draft: Draft, field: str, cell: str, spells: Iterable[str] = ()) -> None:
+def read_cell(draft: SheetDraft, field: str, cell: str, spells: Iterable[str] = ()) -> None:
     """Names from the group's tables, such as a class or a weapon, are left as text for the campaign."""
     if field in ("name", "notes"):
         return draft.put(field, cell.strip())
@@ -60,14 +60,14 @@ def read_cell(draft: Draft, field: str, cell: str, spells: Iterable[str] = ()) -
     return None
 
 
-def _number(draft: Draft, field: str, text: str) -> None:
+def _number(draft: SheetDraft, field: str, text: str) -> None:
     typed = re.fullmatch(rf"{_NUMBER} ?(?:{_UNITS.get(field, '')})?", text, re.IGNORECASE)
     draft.put(field, int(typed[1] + re.sub(r"\D", "", typed[2])) if typed else text)
     if typed and typed[3] == ".":
         draft.remarks.append(f"{LABELS[field]} {text} is read as {draft.values[field]}")
 
 
-def _score(draft: Draft, field: str, text: str) -> None:
+def _score(draft: SheetDraft, field: str, text: str) -> None:
     if both := re.fullmatch(r"([0-9]+) ?[(/]? ?(?:[-+][0-9]|(?<=[( ])0)\)?|[-+][0-9] ?\(([0-9]+)\)", text):
         text = both[1] or both[2]
     elif text[0] in "+-":
@@ -75,7 +75,7 @@ def _score(draft: Draft, field: str, text: str) -> None:
     _number(draft, field, text)
 
 
-def _hit_points(draft: Draft, field: str, text: str) -> None:
+def _hit_points(draft: SheetDraft, field: str, text: str) -> None:
     if re.fullmatch(r"[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{1,2}-[A-Za-z]{3}", text):
         raise InputError("The spreadsheet has made a date of it. Type it as 9 of 12, or add a Max HP column.")
     if both := re.fullmatch("([^/]+?) ?(?:/| of ) ?([^/]+)", text):
@@ -84,7 +84,7 @@ def _hit_points(draft: Draft, field: str, text: str) -> None:
     _number(draft, field, text)
 
 
-def _speed(draft: Draft, field: str, text: str) -> None:
+def _speed(draft: SheetDraft, field: str, text: str) -> None:
     """A turn's move is three rounds', and an inch is ten feet of it."""
     feet, text = rf"([0-9]{{1,5}})(?:[.,]0+)? ?{FEET}?", text.lower()
     if pair := re.fullmatch(rf"{feet} ?[(/] ?{feet}\)?", text):
@@ -104,7 +104,7 @@ def _speed(draft: Draft, field: str, text: str) -> None:
         draft.remarks.append(f"speed {text} is read as {a_round} ft a round")
 
 
-def _shield(draft: Draft, field: str, text: str) -> None:
+def _shield(draft: SheetDraft, field: str, text: str) -> None:
     if magic := re.fullmatch(r"shield ?\+ ?([0-9])|\+([0-9]) shield", text.lower()):
         draft.put(field, 1 + int(magic[1] or magic[2]))
     else:
@@ -133,7 +133,7 @@ def _skill(item: str) -> str:
     return f"{typed['name']} {int(typed['bonus'].replace(' ', '')):+}"
 
 
-def _spell(draft: Draft, item: str) -> str:
+def _spell(draft: SheetDraft, item: str) -> str:
     typed = re.fullmatch(
         r"(.+?):?(?: | ?\()(?:level |lvl |l)?([1-9])(?:st|nd|rd|th)?(?: level)?\)?", item, re.IGNORECASE
     )
@@ -145,7 +145,7 @@ def _spell(draft: Draft, item: str) -> str:
     return f"{name} {level}"
 
 
-_READERS: dict[str, Callable[[Draft, str, str], None]] = {
+_READERS: dict[str, Callable[[SheetDraft, str, str], None]] = {
     **dict.fromkeys(SCORES, _score),
     "hp": _hit_points,
     "speed": _speed,

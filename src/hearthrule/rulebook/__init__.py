@@ -8,7 +8,7 @@ from typing import Any
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule, rules_in
 from hearthrule.errors import InputError, Remedy, did_you_mean, nearest, quote
-from hearthrule.rulebook.shelf import SHELF, Shelved
+from hearthrule.rulebook.shipped_tables import SHELF, Shelved
 
 # The order of the posts. Any other module follows.
 _FIRST = (

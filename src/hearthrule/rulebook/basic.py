@@ -10,7 +10,7 @@ from hearthrule.errors import InputError, plural
 from hearthrule.rulebook.characters import ABILITIES, CLASSES, Level, Score
 from hearthrule.rulebook.harm import Damage, oil
 from hearthrule.rulebook.running import Escape
-from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, ByNumber, NameFrom
 
 
 class Initiative(Record, frozen=True):

@@ -10,7 +10,7 @@ from hearthrule.errors import InputError, plural
 from hearthrule.rulebook.casting import Caster, Casting, Counts, Slots, book_slots, spent
 from hearthrule.rulebook.characters import ABILITIES, CLASSES, WEAPONS, AnyLevel, Level, Save, Score
 from hearthrule.rulebook.harm import Damage
-from hearthrule.rulebook.shelf import ByName, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, NameFrom
 
 
 @rule

@@ -9,7 +9,7 @@ from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing
 from hearthrule.rulebook.characters import ABILITIES, Level, Score
-from hearthrule.rulebook.shelf import ByNumber
+from hearthrule.rulebook.shipped_tables import ByNumber
 
 Caster = Literal["cleric", "magic-user", "elf"]
 Counts = tuple[Annotated[int, About(low=0, high=99)], ...]

@@ -7,7 +7,7 @@ from hearthrule.engine.rule.parameters import About, Needs, Notation, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, listing
-from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, ByNumber, NameFrom
 
 Score = Annotated[int, About("An ability score", 3, 18)]
 Level = Annotated[int, About("The character's level", 1, 36)]

@@ -11,7 +11,7 @@ from hearthrule.engine.rule.parameters import About, Needs, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import InputError
-from hearthrule.rulebook.shelf import ByName, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, NameFrom
 
 
 class Skill(Record, frozen=True):

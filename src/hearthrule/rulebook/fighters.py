@@ -14,7 +14,7 @@ from hearthrule.rulebook.attacks import ArmourClass, NaturalOne, attack
 from hearthrule.rulebook.characters import ABILITIES, WEAPONS, Level, Score
 from hearthrule.rulebook.harm import Damage
 from hearthrule.rulebook.monsters import ToHit
-from hearthrule.rulebook.shelf import ByNumber, NameFrom
+from hearthrule.rulebook.shipped_tables import ByNumber, NameFrom
 
 
 class Edge(Record, frozen=True):

@@ -10,7 +10,7 @@ from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee
 from hearthrule.errors import InputError, plural
 from hearthrule.rulebook.characters import AnyLevel, Score, save
-from hearthrule.rulebook.shelf import ByName, ByNumber, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, ByNumber, NameFrom
 
 PoolSize = Annotated[int, About("Hit Dice now in the pool", 0, 100)]
 Unit = Literal["round", "turn", "hour", "day", "week", "until-cured"]
@@ -55,7 +55,7 @@ POISONS = ByName("poisons", Poison)
 INJURIES = ByNumber("injuries", InjuryRow)
 
 
-class Pool(Record, frozen=True):
+class HitDicePool(Record, frozen=True):
     pool: int
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Pool(Record, frozen=True):
 @rule
 def energy_drain(
     dice: Dice, pool: PoolSize, drain: Annotated[int, house_rule("Dice drained", 0, 100)] = 1
-) -> Pool:
+) -> HitDicePool:
     """Energy drain takes dice from the Hit Dice pool, and never a level.
 
     Source: "Top Ten Troll Question Part Two"
@@ -79,7 +79,7 @@ def energy_drain(
     """
     if drains_life(pool, drain):
         dice.note("There is nothing left to drain: roll a grievous injury.")
-    return Pool(max(0, pool - drain))
+    return HitDicePool(max(0, pool - drain))
 
 
 def drains_life(pool: int, drain: int) -> bool:
@@ -91,7 +91,7 @@ class Effort(Record, frozen=True):
     pool: int
 
     def __str__(self) -> str:
-        return f"{'It is done' if self.success else 'It is too much'}. {Pool(self.pool)}"
+        return f"{'It is done' if self.success else 'It is too much'}. {HitDicePool(self.pool)}"
 
 
 @rule
@@ -126,7 +126,7 @@ class Rest(Record, frozen=True):
     healed: int
 
     def __str__(self) -> str:
-        return f"{plural(self.healed, 'hit point')} healed. {Pool(self.pool)}"
+        return f"{plural(self.healed, 'hit point')} healed. {HitDicePool(self.pool)}"
 
 
 @rule

@@ -10,7 +10,7 @@ from hearthrule.engine.rule.kinds import Unfit, plain_signs
 from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
-from hearthrule.rulebook.shelf import ByNumber
+from hearthrule.rulebook.shipped_tables import ByNumber
 
 
 class HitDice(Record, frozen=True):
@@ -39,7 +39,7 @@ class ToHit(Record, frozen=True):
 MONSTER_ATTACKS = ByNumber("monster-attacks", ToHit)
 
 
-class Monster(Record, frozen=True):
+class MonsterFigures(Record, frozen=True):
     hp: str
     to_hit: int
 
@@ -52,7 +52,7 @@ def monster(
     dice: Dice,
     hit_dice: HitDice,
     hit_die: Annotated[int, About("The sides of a Hit Die", 1, 20)] = 8,
-) -> Monster:
+) -> MonsterFigures:
     """A monster's hit point dice and attack bonus, from its Hit Dice.
 
     Each Hit Die is a d8, and half a die is a d4. A monster with a plus attacks as if it had one
@@ -65,4 +65,4 @@ def monster(
     whole = math.ceil(hit_dice.dice)
     rolled = f"{whole}d{hit_die if hit_dice.dice >= 1 else max(1, hit_die // 2)}"
     hp = f"{rolled}{hit_dice.plus:+}" if hit_dice.plus else rolled
-    return Monster(hp, MONSTER_ATTACKS(dice)[whole + (hit_dice.plus > 0)].to_hit)
+    return MonsterFigures(hp, MONSTER_ATTACKS(dice)[whole + (hit_dice.plus > 0)].to_hit)

@@ -9,7 +9,7 @@ from typing import Any
 
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
-from hearthrule.rulebook.shelf import Shelved
+from hearthrule.rulebook.shipped_tables import Shelved
 
 
 def tables_used(rule: Rule) -> list[Shelved[Any]]:

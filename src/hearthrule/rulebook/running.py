@@ -10,7 +10,7 @@ from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Referee, Shown
 from hearthrule.errors import InputError, listing, plural
 from hearthrule.rulebook.monsters import HitDice
-from hearthrule.rulebook.shelf import ByName, ByNumber
+from hearthrule.rulebook.shipped_tables import ByName, ByNumber
 
 Party = Annotated[int, About("How many are fleeing", 1, 10_000)]
 Pursuers = Annotated[int, About("How many are chasing", 1, 10_000)]

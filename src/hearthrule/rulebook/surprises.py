@@ -10,7 +10,7 @@ from hearthrule.engine.rule.parameters import About, house_rule
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice, Throw
 from hearthrule.errors import did_you_mean, plural
-from hearthrule.rulebook.shelf import ByName, NameFrom
+from hearthrule.rulebook.shipped_tables import ByName, NameFrom
 
 _STATES = {
     "alert": "alert",

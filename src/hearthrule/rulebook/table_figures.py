@@ -8,7 +8,7 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, concerning, did_you_mean, quote
 from hearthrule.rulebook.reach import tables_used
-from hearthrule.rulebook.shelf import Shelved
+from hearthrule.rulebook.shipped_tables import Shelved
 
 
 class TableFigure(NamedTuple):

@@ -18,8 +18,8 @@ from hearthrule.errors import InputError, did_you_mean, quote
 from hearthrule.fight.records import Character
 from hearthrule.housefile import for_play
 from hearthrule.rulebook.slots import SECTION
-from hearthrule.studies.bench import Bench, Finding
 from hearthrule.studies.verdicts import Verdict, weigh
+from hearthrule.studies.workings import Finding, Workings
 from hearthrule.targets import HouseRules, find_house
 
 _NAMES = ("chases", "natural-ones", "running-away", "surprise", "iron-heroes")
@@ -78,12 +78,12 @@ def study(
     It follows the house rules, but no circumstance that was saved with them: those are its own to assume.
     """
     found, settings = find_study(name), _with_its_post(slug(name), for_play(find_house(house)))
-    module, bench = import_module(found.function.__module__), Bench(settings, limits, characters)
+    module, workings = import_module(found.function.__module__), Workings(settings, limits, characters)
     values = found.bind((), assumptions, settings)
-    verdict = weigh(bench, module.judge, module.DOUBTS, list(zip(found.parameters, values, strict=True)))
-    bench.mend = verdict.mend
-    findings = found.function(bench, *values)
-    return Study(verdict, (one._replace(assumed=bench.with_saved(one.assumed)) for one in findings))
+    verdict = weigh(workings, module.judge, module.DOUBTS, list(zip(found.parameters, values, strict=True)))
+    workings.mend = verdict.mend
+    findings = found.function(workings, *values)
+    return Study(verdict, (one._replace(assumed=workings.with_saved(one.assumed)) for one in findings))
 
 
 def _with_its_post(name: str, house: House) -> House:

@@ -6,14 +6,14 @@ from functools import partial
 from itertools import permutations
 from typing import Annotated
 
-from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.engine.outcome.rounding import brief_percent
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, plural
 from hearthrule.lab.measures import Reading
-from hearthrule.studies.bench import Bench, Finding, column
 from hearthrule.studies.mends import Mend
 from hearthrule.studies.survival import USUAL_FIGHTS, Fights, Version, survival
 from hearthrule.studies.verdicts import Doubt, Judgement
+from hearthrule.studies.workings import Finding, Workings, column
 
 Skills = Annotated[tuple[int, ...], About("One for each of three stages", 3, 3)]
 
@@ -27,7 +27,7 @@ DOUBTS = {
 
 
 def study(
-    bench: Bench,
+    workings: Workings,
     lead: Annotated[int, About("Feet by which the predator is faster", 5, 60)] = 10,
     catch: Annotated[int, About("The per cent of chases that such a lead should win", 50, 100)] = 75,
     edge: Annotated[int, About("The favourite's lead on the roll", 1, 18)] = 6,
@@ -43,12 +43,12 @@ def study(
 
     Source: "Follow That NPC!"
     """
-    yield _speed(bench, lead, Fraction(catch, 100))
-    yield _stages(bench, edge, Fraction(underdog, 100))
-    yield _order(bench, predator_skills, prey_skills)
-    yield _reuse(bench, specialist, fallback, rival)
+    yield _speed(workings, lead, Fraction(catch, 100))
+    yield _stages(workings, edge, Fraction(underdog, 100))
+    yield _order(workings, predator_skills, prey_skills)
+    yield _reuse(workings, specialist, fallback, rival)
     bonuses = dict.fromkeys(
-        [bench.default("staged-chase", "per_5ft"), _best_bonus(bench, lead, Fraction(catch, 100))]
+        [workings.default("staged-chase", "per_5ft"), _best_bonus(workings, lead, Fraction(catch, 100))]
     )
     versions = {
         "stand and fight": Version(),
@@ -58,17 +58,17 @@ def study(
         for bonus in bonuses
     }
     how = "A party that runs does so at once, and fights if caught. A chase is one Dexterity check by the slowest."
-    yield from survival(bench, fights, versions, how, risk=0.8)
+    yield from survival(workings, fights, versions, how, risk=0.8)
 
 
-def judge(bench: Bench, lead: int, catch: int, specialist: int, fallback: int, rival: int) -> Judgement:
+def judge(workings: Workings, lead: int, catch: int, specialist: int, fallback: int, rival: int) -> Judgement:
     """The post wants a chase to be in doubt, so of the two ways with skills it takes the one nearer even."""
     if lead % 5:
         raise InputError("lead must be a multiple of 5 ft, since only whole steps count.", parameter="lead")
-    best = _best_bonus(bench, lead, Fraction(catch, 100))
-    caught = _caught(bench, lead, best)
+    best = _best_bonus(workings, lead, Fraction(catch, 100))
+    caught = _caught(workings, lead, best)
     reused, barred = (
-        _specialist_wins(bench, specialist, later, rival, 3) for later in (specialist, fallback)
+        _specialist_wins(workings, specialist, later, rival, 3) for later in (specialist, fallback)
     )
     reuse = abs(2 * reused.value - 1) <= abs(2 * barred.value - 1)
     return Judgement(
@@ -84,19 +84,19 @@ def judge(bench: Bench, lead: int, catch: int, specialist: int, fallback: int, r
     )
 
 
-def _best_bonus(bench: Bench, lead: int, goal: Fraction) -> int:
-    found = bench.solve("chase", "winner=predator", {"per_5ft": range(11)}, goal, predator_speed=30 + lead)
+def _best_bonus(workings: Workings, lead: int, goal: Fraction) -> int:
+    found = workings.solve("chase", "winner=predator", {"per_5ft": range(11)}, goal, predator_speed=30 + lead)
     return int(found[0]["per_5ft"])
 
 
-def _caught(bench: Bench, lead: int, per_5ft: int) -> Reading:
-    return bench.read("chase", "winner=predator", predator_speed=30 + lead, per_5ft=per_5ft)
+def _caught(workings: Workings, lead: int, per_5ft: int) -> Reading:
+    return workings.read("chase", "winner=predator", predator_speed=30 + lead, per_5ft=per_5ft)
 
 
-def _specialist_wins(bench: Bench, first: int, later: int, rival: int, stages: int) -> Reading:
+def _specialist_wins(workings: Workings, first: int, later: int, rival: int, stages: int) -> Reading:
     """`later` stands for the rule on reuse, so the group's own is set aside."""
     skills = [first] + [later] * (stages - 1)
-    return bench.read(
+    return workings.read(
         "staged-chase",
         "winner=predator",
         predator_skills=skills,
@@ -113,12 +113,12 @@ def _rivals(specialist: int, fallback: int, rival: int) -> str:
     )
 
 
-def _reuse(bench: Bench, specialist: int, fallback: int, rival: int) -> Finding:
+def _reuse(workings: Workings, specialist: int, fallback: int, rival: int) -> Finding:
     series = {
-        "with reuse": partial(_specialist_wins, bench, specialist, specialist, rival),
-        "without": partial(_specialist_wins, bench, specialist, fallback, rival),
+        "with reuse": partial(_specialist_wins, workings, specialist, specialist, rival),
+        "without": partial(_specialist_wins, workings, specialist, fallback, rival),
     }
-    table = bench.tabulate("Chance that the specialist wins", "stages", range(1, 10, 2), series)
+    table = workings.tabulate("Chance that the specialist wins", "stages", range(1, 10, 2), series)
     reused, barred = column(table, 0), column(table, 1)
     return Finding(
         "May a skill be used twice?",
@@ -130,13 +130,13 @@ def _reuse(bench: Bench, specialist: int, fallback: int, rival: int) -> Finding:
     )
 
 
-def _speed(bench: Bench, lead: int, goal: Fraction) -> Finding:
-    caught = partial(_caught, bench)
+def _speed(workings: Workings, lead: int, goal: Fraction) -> Finding:
+    caught = partial(_caught, workings)
     leads = sorted({5, 10, 20, 30, lead})
     series = {f"{feet} ft faster": partial(caught, feet) for feet in leads}
-    table = bench.tabulate("Chance that the predator wins", "bonus for each 5 ft", range(11), series)
+    table = workings.tabulate("Chance that the predator wins", "bonus for each 5 ft", range(11), series)
     chances = column(table, leads.index(lead))
-    best, now = _best_bonus(bench, lead, goal), bench.default("staged-chase", "per_5ft")
+    best, now = _best_bonus(workings, lead, goal), workings.default("staged-chase", "per_5ft")
     return Finding(
         "How much should 5 ft of speed be worth?",
         f"{best:+} comes nearest to letting a {lead} ft lead win {brief_percent(goal)} of chases: it wins "
@@ -146,13 +146,13 @@ def _speed(bench: Bench, lead: int, goal: Fraction) -> Finding:
     )
 
 
-def _stages(bench: Bench, edge: int, goal: Fraction) -> Finding:
+def _stages(workings: Workings, edge: int, goal: Fraction) -> Finding:
     def escapes(lead: int, stages: int) -> Reading:
-        return bench.read("staged-chase", "winner=prey", predator_skills=lead, stages=stages, reuse=True)
+        return workings.read("staged-chase", "winner=prey", predator_skills=lead, stages=stages, reuse=True)
 
     edges = sorted({2, 4, 6, 10, edge})
     series = {f"behind by {lead}": partial(escapes, lead) for lead in edges}
-    table = bench.tabulate("Chance that the underdog wins", "stages", range(1, 16, 2), series)
+    table = workings.tabulate("Chance that the underdog wins", "stages", range(1, 16, 2), series)
     chances = column(table, edges.index(edge))
     best = min(chances, key=lambda stages: abs(chances[stages] - goal))
     return Finding(
@@ -165,14 +165,14 @@ def _stages(bench: Bench, edge: int, goal: Fraction) -> Finding:
     )
 
 
-def _order(bench: Bench, predator: tuple[int, ...], prey: tuple[int, ...]) -> Finding:
+def _order(workings: Workings, predator: tuple[int, ...], prey: tuple[int, ...]) -> Finding:
     def caught(order: str) -> Reading:
-        return bench.read(
+        return workings.read(
             "staged-chase", "winner=predator", predator_skills=order, prey_skills=prey, stages=3, reuse=True
         )
 
     orders = dict.fromkeys(", ".join(f"{skill:+}" for skill in order) for order in permutations(predator))
-    table = bench.tabulate(
+    table = workings.tabulate(
         "Chance that the predator wins", "predator's order", orders, {"predator wins": caught}
     )
     chances = column(table, 0)

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Annotated, Any
 
-from hearthrule.engine.outcome.figures import brief_percent, decimal
+from hearthrule.engine.outcome.rounding import brief_percent, decimal
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
 from hearthrule.lab.comparing import Comparison
 from hearthrule.lab.measures import Reading
 from hearthrule.rulebook.characters import Score
 from hearthrule.rulebook.fighters import MULTIPLES, Arms
-from hearthrule.studies.bench import Bench, Finding, column
 from hearthrule.studies.mends import Mend
 from hearthrule.studies.survival import USUAL_FIGHTS, Fights, Version, foe_damage, survival
 from hearthrule.studies.verdicts import Doubt, Judgement
+from hearthrule.studies.workings import Finding, Workings, column
 
 # Each fighter's style, blows, and whether it has the magic weapons of its level.
 _FIGHTERS = {
@@ -37,7 +37,7 @@ DOUBTS = {
 
 
 def study(
-    bench: Bench,
+    workings: Workings,
     strength: Score = 13,
     weapon: Arms = "1d8",
     foe_ac: Annotated[int, About("The foe's ascending armour class", 5, 25)] = 15,
@@ -58,7 +58,7 @@ def study(
 
     def by_level(label: str, read: Callable[[str, int], Reading], step: int = 1) -> Comparison:
         shown = sorted({*range(1, levels, step), levels})
-        return bench.tabulate(label, "level", shown, {name: partial(read, name) for name in _FIGHTERS})
+        return workings.tabulate(label, "level", shown, {name: partial(read, name) for name in _FIGHTERS})
 
     def at_the_top(table: Comparison, say: Callable[[Any], str]) -> str:
         return "; ".join(
@@ -66,7 +66,7 @@ def study(
         )
 
     def rounds(measure: str, name: str, level: int) -> Reading:
-        return bench.read("rounds-to-kill", measure, weapon=weapon, foe_ac=foe_ac, **build(name, level))
+        return workings.read("rounds-to-kill", measure, weapon=weapon, foe_ac=foe_ac, **build(name, level))
 
     assumed, against = _assumed(strength, weapon, foe_ac, magic_every)
     exact = by_level("Mean rounds to kill", partial(rounds, "rounds"))
@@ -104,13 +104,13 @@ def study(
         own = build(name, level)
         blows = own.pop("blows")
         fighter = {f"a_{key}": value for key, value in own.items()}
-        hp = int(bench.odds("hit-points", level=level).mean)
+        hp = int(workings.odds("hit-points", level=level).mean)
         foe = {"b_hit_dice": level, "b_hp": level * 9 // 2, "b_ac": foe_ac, "b_damage": foe_damage(level)}
-        return bench.read("duel", "winner=a", a_hp=hp, a_damage=weapon, blows=blows, **fighter, **foe)
+        return workings.read("duel", "winner=a", a_hp=hp, a_damage=weapon, blows=blows, **fighter, **foe)
 
     if duels:
         table = by_level("Chance that the fighter wins", wins, step=3)
-        bench.set_aside("fighter", "style")
+        workings.set_aside("fighter", "style")
         yield Finding(
             "Who wins if the foe hits back?",
             f"At level {levels} the fighter's chances are: {at_the_top(table, brief_percent)}.",
@@ -119,16 +119,16 @@ def study(
             f"{foe_ac} and one attack for 1d8 plus half its Hit Dice. Both have mean hit points, rounded down.",
         )
 
-    assert bench.mend
-    mended = bench.trying(bench.mend)
+    assert workings.mend
+    mended = workings.trying(workings.mend)
     race = partial(_rounds, strength, weapon, foe_ac, magic_every)
     series = {
-        "book with magic": partial(race, bench, "book"),
-        "scaling": partial(race, bench, "scaling"),
+        "book with magic": partial(race, workings, "book"),
+        "scaling": partial(race, workings, "scaling"),
         "scaling, mended": partial(race, mended, "scaling"),
     }
-    top = _last_mended(bench, levels)
-    table = bench.tabulate("Mean rounds to kill", "level", range(1, top + 1), series)
+    top = _last_mended(workings, levels)
+    table = workings.tabulate("Mean rounds to kill", "level", range(1, top + 1), series)
     aim, was, now = (column(table, place) for place in range(3))
     misses = (decimal(max(abs(one[level] - aim[level]) for level in aim), 1) for one in (now, was))
     yield Finding(
@@ -146,17 +146,19 @@ def study(
         "book with magic": Version(book_style, magic=magic),
         "book": Version(book_style, magic=lambda _: 0),
         "scaling": Version(scaling_style, magic=magic),
-        "scaling, mended": Version(bench.mend, magic=magic),
+        "scaling, mended": Version(workings.mend, magic=magic),
     }
     how = f"Weapons have +1 of magic every {magic_every} levels, or none for the book alone."
-    yield from survival(bench, fights, versions, how, level=levels, share=1, ac=min(foe_ac, 18))
+    yield from survival(workings, fights, versions, how, level=levels, share=1, ac=min(foe_ac, 18))
 
 
-def judge(bench: Bench, strength: int, weapon: str, foe_ac: int, magic_every: int, levels: int) -> Judgement:
+def judge(
+    workings: Workings, strength: int, weapon: str, foe_ac: int, magic_every: int, levels: int
+) -> Judgement:
     """The post wants the scaling fighter to keep pace with the one that players know, who has magic weapons."""
-    _refuse_long_fights(bench, strength, weapon, foe_ac, levels)
-    race = partial(_rounds, strength, weapon, foe_ac, magic_every, bench)
-    table = MULTIPLES.under(bench.house)
+    _refuse_long_fights(workings, strength, weapon, foe_ac, levels)
+    race = partial(_rounds, strength, weapon, foe_ac, magic_every, workings)
+    table = MULTIPLES.under(workings.house)
 
     @cache
     def matching(level: int) -> int:
@@ -166,7 +168,7 @@ def judge(bench: Bench, strength: int, weapon: str, foe_ac: int, magic_every: in
         best = min(_MOST_MULTIPLE, max(1, int(table[level].multiple * race("scaling", level).value / goal)))
         near = range(best, min(_MOST_MULTIPLE, best + 1) + 1)
         while True:
-            found = bench.solve("rounds-to-kill", "rounds", {name: near}, goal, **fighter)
+            found = workings.solve("rounds-to-kill", "rounds", {name: near}, goal, **fighter)
             best = int(found[0][found.axes[0].name])
             onward = near[-1] + 1 if found[0]["value"] > goal else near[0] - 1
             if found.reaches or not 1 <= onward <= _MOST_MULTIPLE or abs(onward - best) > 1:
@@ -201,9 +203,9 @@ def judge(bench: Bench, strength: int, weapon: str, foe_ac: int, magic_every: in
     )
 
 
-def _refuse_long_fights(bench: Bench, strength: int, weapon: str, foe_ac: int, level: int) -> None:
-    one = bench.odds("fighter", level=level, style="book", strength=strength, weapon=weapon).mode
-    each_round = bench.read("strike", "damage", bonus=one.to_hit, ac=foe_ac, damage=one.damage).value
+def _refuse_long_fights(workings: Workings, strength: int, weapon: str, foe_ac: int, level: int) -> None:
+    one = workings.odds("fighter", level=level, style="book", strength=strength, weapon=weapon).mode
+    each_round = workings.read("strike", "damage", bonus=one.to_hit, ac=foe_ac, damage=one.damage).value
     if 4.5 * level > _MOST_ROUNDS * each_round:
         raise InputError(
             f"The book fighter would need over {_MOST_ROUNDS} rounds at level {level}, which is past this study's limit. "
@@ -230,25 +232,25 @@ def _fighter(
 
 
 def _rounds(
-    strength: int, weapon: str, foe_ac: int, magic_every: int, bench: Bench, style: str, level: int
+    strength: int, weapon: str, foe_ac: int, magic_every: int, workings: Workings, style: str, level: int
 ) -> Reading:
-    return bench.read(
+    return workings.read(
         "rounds-to-kill",
         "rounds",
-        blows=bench.default("fighter", "blows"),
+        blows=workings.default("fighter", "blows"),
         **_fighter(strength, weapon, foe_ac, magic_every, style, level),
     )
 
 
-def _last_mended(bench: Bench, levels: int) -> int:
+def _last_mended(workings: Workings, levels: int) -> int:
     """The mend changes whole rows, so its figures run to the end of the last."""
-    ends = (span.high for span, _ in MULTIPLES.under(bench.house).entries if span.low <= levels)
+    ends = (span.high for span, _ in MULTIPLES.under(workings.house).entries if span.low <= levels)
     return int(min(max(ends), _TOP_LEVEL))
 
 
-def _in_words(bench: Bench, levels: int) -> str:
+def _in_words(workings: Workings, levels: int) -> str:
     starts: dict[int, int] = {}
-    for span, row in MULTIPLES.under(bench.house).entries:
+    for span, row in MULTIPLES.under(workings.house).entries:
         if span.low <= levels:
             starts.setdefault(row.multiple, int(max(1, span.low)))
     return listing(f"\u00d7{multiple} from level {level}" for multiple, level in starts.items())

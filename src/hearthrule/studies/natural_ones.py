@@ -5,14 +5,14 @@ from fractions import Fraction
 from functools import partial
 from typing import Annotated, Any
 
-from hearthrule.engine.outcome.figures import brief_percent, points
+from hearthrule.engine.outcome.rounding import brief_percent, points
 from hearthrule.engine.rule.kinds import DiceText
 from hearthrule.engine.rule.parameters import About
 from hearthrule.lab.measures import Reading
-from hearthrule.studies.bench import Bench, Finding, column
 from hearthrule.studies.mends import Mend
 from hearthrule.studies.survival import USUAL_FIGHTS, Fights, Version, survival
 from hearthrule.studies.verdicts import Doubt, Judgement
+from hearthrule.studies.workings import Finding, Workings, column
 
 _VARIANTS = {"core rule": "miss", "confirmed": "confirm", "shifted": "shift"}
 _NOVICE, _MASTER = 1, 20
@@ -27,7 +27,7 @@ DOUBTS = {
 
 
 def study(
-    bench: Bench,
+    workings: Workings,
     ac: Annotated[int, About("The armour class attacked", 5, 40)] = 13,
     penalty: Annotated[
         int, About("The fixed penalty. It starts as the group's", 0, 20, follows="attack")
@@ -40,10 +40,10 @@ def study(
 
     Source: "Variant Rule: Automatic Miss Confirmation"
     """
-    misses = partial(_misses, bench, ac)
+    misses = partial(_misses, workings, ac)
     bonuses = range(ac - 4, ac + 21)
     series = {name: partial(misses, variant, penalty) for name, variant in _VARIANTS.items()}
-    single = bench.tabulate("Chance to miss", "attack bonus", bonuses, series)
+    single = workings.tabulate("Chance to miss", "attack bonus", bonuses, series)
     confirmed = column(single, 1)
     lowest = min(confirmed, key=confirmed.__getitem__)
     yield Finding(
@@ -56,9 +56,9 @@ def study(
     )
 
     rounds = {
-        name: partial(_spoiled, bench, ac, extra, penalty, variant) for name, variant in _VARIANTS.items()
+        name: partial(_spoiled, workings, ac, extra, penalty, variant) for name, variant in _VARIANTS.items()
     }
-    full = bench.tabulate(
+    full = workings.tabulate(
         "Chance that a natural 1 misses in the round", "base attack bonus", range(1, 21), rounds
     )
     core, kinder = column(full, 0), column(full, 1)
@@ -73,16 +73,16 @@ def study(
 
     penalties: dict[int | str, None] = dict.fromkeys([5, penalty, 15, variable])
     choices = {f"penalty {less}": partial(misses, "confirm", less) for less in penalties}
-    table = bench.tabulate("Chance to miss", "attack bonus", bonuses[3:], choices)
+    table = workings.tabulate("Chance to miss", "attack bonus", bonuses[3:], choices)
     yield Finding(
         "Should the penalty be fixed or variable?",
-        _fixed_or_variable(bench, ac, penalty, variable)[1],
+        _fixed_or_variable(workings, ac, penalty, variable)[1],
         table,
         f"Armour class {ac}. A gap of up to {points(_NOT_WORTH_IT)} is counted as not worth the arithmetic at the table.",
     )
 
-    less = bench.mend.settings["penalty"] if bench.mend else penalty
-    magic = None if bench.characters else lambda _: 3
+    less = workings.mend.settings["penalty"] if workings.mend else penalty
+    magic = None if workings.characters else lambda _: 3
     versions = {
         name: Version(Mend("attack", {"natural_one": variant, "penalty": less}), magic=magic)
         for name, variant in _VARIANTS.items()
@@ -90,18 +90,18 @@ def study(
     }
     how = f"The penalty is {less}. The rule serves both sides, but only an attacker whose 1 would reach the armour class."
     how += " Their weapons are +3." if magic else ""
-    yield from survival(bench, fights, versions, how, level=14, share=1, ac=min(ac, 18))
+    yield from survival(workings, fights, versions, how, level=14, share=1, ac=min(ac, 18))
 
 
-def judge(bench: Bench, ac: int, penalty: int, variable: str, extra: int) -> Judgement:
+def judge(workings: Workings, ac: int, penalty: int, variable: str, extra: int) -> Judgement:
     """The post's complaint is that a master, with more attacks, fumbles more rounds than a novice."""
-    spoiled = partial(_spoiled, bench, ac, extra)
+    spoiled = partial(_spoiled, workings, ac, extra)
     core, novice, master = (
         spoiled(0, "miss", _MASTER),
         spoiled(0, "miss", _NOVICE),
         spoiled(penalty, "confirm", _MASTER),
     )
-    found = bench.solve(
+    found = workings.solve(
         "full-attack",
         "ones_missed>=1",
         {"penalty": range(penalty, -1, -1)},
@@ -120,10 +120,10 @@ def judge(bench: Bench, ac: int, penalty: int, variable: str, extra: int) -> Jud
         advice = f"Do not count on this rule at armour class {ac}: no penalty saves a master."
         reason += f", and even at 0 it is {brief_percent(found.sweep[-1]['value'])}."
     else:
-        advice = _advice(str(bench.default("attack", "penalty")), str(penalty), str(best))
+        advice = _advice(str(workings.default("attack", "penalty")), str(penalty), str(best))
         reason += "." if best == penalty else f", and at {best} it is {brief_percent(fair['value'])}."
-    bench.set_aside("attack", "penalty")
-    kind, why = _fixed_or_variable(bench, ac, penalty if best is None else best, variable)
+    workings.set_aside("attack", "penalty")
+    kind, why = _fixed_or_variable(workings, ac, penalty if best is None else best, variable)
     return Judgement(
         f"{advice} {kind}",
         (best if best != penalty else "keep", kind),
@@ -144,9 +144,9 @@ def _advice(played: str, tried: str, best: str) -> str:
     return f"A penalty of {best} would do, in place of the present {played}."
 
 
-def _fixed_or_variable(bench: Bench, ac: int, penalty: int, variable: str) -> tuple[str, str]:
+def _fixed_or_variable(workings: Workings, ac: int, penalty: int, variable: str) -> tuple[str, str]:
     """The advice, and the same with its reason."""
-    misses = partial(_misses, bench, ac, "confirm")
+    misses = partial(_misses, workings, ac, "confirm")
     gaps: dict[int, Any] = {
         bonus: misses(variable, bonus).value - misses(penalty, bonus).value
         for bonus in range(ac - 1, ac + 21)
@@ -162,16 +162,16 @@ def _fixed_or_variable(bench: Bench, ac: int, penalty: int, variable: str) -> tu
     return advice, f"{advice} A penalty of {variable} {why}."
 
 
-def _misses(bench: Bench, ac: int, natural_one: str, less: int | str, bonus: int) -> Reading:
-    return bench.read("attack", "hit=no", bonus=bonus, ac=ac, natural_one=natural_one, penalty=less)
+def _misses(workings: Workings, ac: int, natural_one: str, less: int | str, bonus: int) -> Reading:
+    return workings.read("attack", "hit=no", bonus=bonus, ac=ac, natural_one=natural_one, penalty=less)
 
 
 def _attacks(base: int, extra: int) -> list[int]:
     return [base - 5 * later + extra for later in range(min(4, (base + 4) // 5))]
 
 
-def _spoiled(bench: Bench, ac: int, extra: int, penalty: int, natural_one: str, base: int) -> Reading:
-    return bench.read(
+def _spoiled(workings: Workings, ac: int, extra: int, penalty: int, natural_one: str, base: int) -> Reading:
+    return workings.read(
         "full-attack",
         "ones_missed>=1",
         bonuses=_attacks(base, extra),

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
-from hearthrule.engine.outcome.figures import brief_percent, decimal, points
+from hearthrule.engine.outcome.rounding import brief_percent, decimal, points
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import plural
 from hearthrule.lab.measures import Reading
 from hearthrule.rulebook.surprises import Ground, Side, Watcher
-from hearthrule.studies.bench import Bench, Finding, column
 from hearthrule.studies.mends import Mend
 from hearthrule.studies.survival import USUAL_FIGHTS, Fights, Version, survival
 from hearthrule.studies.verdicts import Doubt, Judgement
+from hearthrule.studies.workings import Finding, Workings, column
 
 _ONE_FOE = (Watcher(0),)
 _NEAR_ENOUGH = Fraction(5, 100)
@@ -29,7 +29,7 @@ DOUBTS = {
 
 
 def study(
-    bench: Bench,
+    workings: Workings,
     size: Annotated[int, About("The party size to answer for", 1, 12)] = 4,
     perception: Annotated[int, "Each character's modifier"] = 0,
     foes: Side = _ONE_FOE,
@@ -46,18 +46,18 @@ def study(
 
     def met(measure: str, state: str, count: int) -> Reading:
         party = [Watcher(perception, state)] * count
-        return bench.read("surprise", measure, party=party, foes=foes, terrain=terrain)
+        return workings.read("surprise", measure, party=party, foes=foes, terrain=terrain)
 
     def by_alertness(label: str, measure: str, basic: Reading) -> tuple[Finding, list[float]]:
         series = {state: partial(met, measure, state) for state in ("alert", "relaxed", "distracted")}
-        table = bench.tabulate(
+        table = workings.tabulate(
             label, "party size", range(1, max(8, size) + 1), {**series, "Basic": lambda _: basic}
         )
         return Finding("", "", table, f"{assumed} The terrain is {terrain}."), [
             float(column(table, place)[size]) for place in range(4)
         ]
 
-    keeps_wits = bench.odds("basic-surprise").of("surprised")
+    keeps_wits = workings.odds("basic-surprise").of("surprised")
     basic = Reading(keeps_wits["party"] + keeps_wits["both"], "exact")
     finding, chances = by_alertness("Chance that the party is surprised", "surprised=party", basic)
     alert, relaxed, distracted, book = map(brief_percent, chances)
@@ -69,7 +69,7 @@ def study(
         "only a side's best roll counts, so numbers protect it.",
     )
 
-    basic = bench.read("basic-surprise", "distance", terrain=terrain)
+    basic = workings.read("basic-surprise", "distance", terrain=terrain)
     finding, feet = by_alertness("Mean distance in feet", "distance", basic)
     alert, relaxed, distracted, book = (decimal(round(mean)) for mean in feet)
     yield finding._replace(
@@ -78,27 +78,27 @@ def study(
         f"It is {alert} ft if they are alert, and {distracted} ft if distracted.",
     )
 
-    yield _levers(bench, size, perception, foes, terrain, assumed)
+    yield _levers(workings, size, perception, foes, terrain, assumed)
 
-    assert bench.mend
-    rolls = dict.fromkeys([1, bench.mend.settings["group_rolls"]])
+    assert workings.mend
+    rolls = dict.fromkeys([1, workings.mend.settings["group_rolls"]])
     versions = {"nobody surprised": Version(Mend("surprise", {"margin": 100}))} | {
         f"foes get {plural(count, 'roll')}": Version(Mend("surprise", {"group_rolls": count}))
         for count in rolls
     }
-    yield from survival(bench, fights, versions, "The foes are one group, at +0 Perception.", risk=0.4)
+    yield from survival(workings, fights, versions, "The foes are one group, at +0 Perception.", risk=0.4)
 
 
 def judge(
-    bench: Bench, size: int, perception: int, foes: tuple[Watcher, ...], terrain: str, group: int
+    workings: Workings, size: int, perception: int, foes: tuple[Watcher, ...], terrain: str, group: int
 ) -> Judgement:
     """The post groups monsters to save time, and means attention to decide. So grouping should change little."""
     foes = _grouped(foes, group)
     meeting: dict[str, Any] = {"party": [Watcher(perception)] * size, "foes": foes, "terrain": terrain}
     most = min(_MOST_ROLLS, max(one.count for one in foes))
-    once, apart = (_surprised(bench, group_rolls=rolls, **meeting) for rolls in (1, most))
+    once, apart = (_surprised(workings, group_rolls=rolls, **meeting) for rolls in (1, most))
     goal, given = apart["foes"].value, once["foes"].value
-    found = bench.solve("surprise", "surprised=foes", {"group_rolls": range(1, most + 1)}, goal, **meeting)
+    found = workings.solve("surprise", "surprised=foes", {"group_rolls": range(1, most + 1)}, goal, **meeting)
     best = next(row for row in found.sweep if abs(row["value"] - goal) <= _NEAR_ENOUGH)
     rolls = best["group_rolls"]
     reason = (
@@ -127,12 +127,12 @@ def _grouped(foes: tuple[Watcher, ...], group: int) -> tuple[Watcher, ...]:
     return tuple(replace(one, count=group) if one.count == 1 else one for one in foes)
 
 
-def _surprised(bench: Bench, **params: Any) -> dict[str, Reading]:
-    return {side: bench.read("surprise", f"surprised={side}", **params) for side in ("party", "foes")}
+def _surprised(workings: Workings, **params: Any) -> dict[str, Reading]:
+    return {side: workings.read("surprise", f"surprised={side}", **params) for side in ("party", "foes")}
 
 
 def _levers(
-    bench: Bench, size: int, perception: int, foes: tuple[Watcher, ...], terrain: str, assumed: str
+    workings: Workings, size: int, perception: int, foes: tuple[Watcher, ...], terrain: str, assumed: str
 ) -> Finding:
     usual = {"party": [Watcher(perception)] * size, "foes": foes, "terrain": terrain, "group_rolls": 1}
     changes: dict[str, dict[str, Any]] = {
@@ -142,10 +142,10 @@ def _levers(
         "party alert": {"party": [Watcher(perception, "alert")] * size},
         "party distracted": {"party": [Watcher(perception, "distracted")] * size},
         "party +2": {"party": [Watcher(perception + 2)] * size},
-        "margin 2 wider": {"margin": min(100, bench.default("surprise", "margin") + 2)},
+        "margin 2 wider": {"margin": min(100, workings.default("surprise", "margin") + 2)},
     }
-    rows = {name: _surprised(bench, **usual | change) for name, change in changes.items()}
-    table = bench.tabulate_rows("Chance of being surprised", "change", rows)
+    rows = {name: _surprised(workings, **usual | change) for name, change in changes.items()}
+    table = workings.tabulate_rows("Chance of being surprised", "change", rows)
     chances = column(table, 1)
     lever = max(chances, key=lambda name: abs(chances[name] - chances["nothing"]))
     return Finding(

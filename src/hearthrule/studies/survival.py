@@ -20,8 +20,8 @@ from hearthrule.forecast.referees import Sampler
 from hearthrule.lab.measures import Measure, Reading
 from hearthrule.readers.monsters.stats import Monster, Strike
 from hearthrule.rulebook.surprises import TERRAINS
-from hearthrule.studies.bench import Bench, Finding
 from hearthrule.studies.mends import Mend
+from hearthrule.studies.workings import Finding, Workings
 
 Fights = Annotated[int, About("Fights to play for each estimate of survival. 0 leaves it out", 0, 20_000)]
 USUAL_FIGHTS = 1_000
@@ -54,7 +54,7 @@ def foe_damage(hit_dice: int) -> str:
 
 
 def survival(
-    bench: Bench,
+    workings: Workings,
     fights: int,
     versions: Mapping[str, Version],
     assumed: str,
@@ -71,12 +71,12 @@ def survival(
     """
     if not fights:
         return
-    party, who = _party(bench, level)
+    party, who = _party(workings, level)
     hit_dice = max(1, round(share * fmean(one.level for one in party)))
     damage = foe_damage(hit_dice)
     foe = Monster("Foe", ac, f"{hit_dice}d8", 30, str(hit_dice), (Strike("blow", damage),), morale=9)
-    world = World(terrain=TERRAINS.under(bench.house).names[0], forest=forest)
-    houses = {name: bench.under(version.mend) for name, version in versions.items()}
+    world = World(terrain=TERRAINS.under(workings.house).names[0], forest=forest)
+    houses = {name: workings.under(version.mend) for name, version in versions.items()}
 
     def forecast(name: str, number: int, trials: int) -> dict[str, Reading]:
         _, plan, way, magic = versions[name]
@@ -101,31 +101,33 @@ def survival(
     yield Finding(
         "What does it do to a party's survival?",
         f"The chance that someone dies against {foes}: {figures}.{doubt}",
-        bench.tabulate_rows("Chance of death", "rule", rows),
+        workings.tabulate_rows("Chance of death", "rule", rows),
         f"{who}. They meet {foes} of {hit_dice} HD, with armour class {ac}, {damage} damage, speed 30 and morale 9. "
         f"{assumed} Each estimate is from {max(2, fights):,} fights, without spells or healing.",
     )
 
 
-def _party(bench: Bench, level: int) -> tuple[Sequence[Character], str]:
-    if saved := bench.characters[:_MOST_CHARACTERS]:
+def _party(workings: Workings, level: int) -> tuple[Sequence[Character], str]:
+    if saved := workings.characters[:_MOST_CHARACTERS]:
         rested = [
             replace(one, hp=one.max_hp, conditions=[], burning=0, wounds=0, alertness="relaxed")
             for one in saved
         ]
         whose = (
-            "Your party" if len(saved) == len(bench.characters) else f"The first {len(saved)} of your party"
+            "Your party"
+            if len(saved) == len(workings.characters)
+            else f"The first {len(saved)} of your party"
         )
         return rested, f"{whose}, rested: {listing(one.name for one in saved)}"
     return (
-        [_typical(bench, place, level, *row) for place, row in enumerate(_TYPICAL)],
+        [_typical(workings, place, level, *row) for place, row in enumerate(_TYPICAL)],
         f"A typical party of level {level}: two fighters in plate, a cleric in chain and a thief in leather, with "
         "mean hit points, Strength 13 and 1d8 damage",
     )
 
 
-def _typical(bench: Bench, place: int, level: int, trade: str, armour: str, ac: int) -> Character:
-    hp = int(bench.odds("hit-points", character_class=trade, level=level).mean)
+def _typical(workings: Workings, place: int, level: int, trade: str, armour: str, ac: int) -> Character:
+    hp = int(workings.odds("hit-points", character_class=trade, level=level).mean)
     # fmt: off
     return Character(
         name=f"{trade} {place + 1}", place=place, character_class=trade, level=level, pool=level, hp=hp, max_hp=hp,

@@ -12,8 +12,8 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError
 from hearthrule.lab.comparing import Comparison
 from hearthrule.lab.measures import Reading
-from hearthrule.studies.bench import Bench
 from hearthrule.studies.mends import Mend
+from hearthrule.studies.workings import Workings
 
 
 class Judgement(NamedTuple):
@@ -79,7 +79,7 @@ class Verdict(NamedTuple):
 
 
 def weigh(
-    bench: Bench,
+    workings: Workings,
     judge: Callable[..., Judgement],
     doubts: Mapping[str, Doubt],
     given: Sequence[tuple[Parameter, Any]],
@@ -87,14 +87,14 @@ def weigh(
     """The hinge is the assumption that most often changes the advice, and of equals, moves the figures most."""
     wanted = signature(judge).parameters
     values = {parameter.name: value for parameter, value in given if parameter.name in wanted}
-    own = judge(bench, **values)
-    assumed = bench.with_saved(own.assumed)
+    own = judge(workings, **values)
+    assumed = workings.with_saved(own.assumed)
     tried: dict[str, dict[str, Judgement]] = {}
     for parameter, value in given:
         for typed in doubts[parameter.name].around(value) if parameter.name in doubts else ():
             with suppress(InputError):  # It is past one of the study's limits.
                 if (changed := parameter.read(typed)) != value:
-                    one = judge(bench, **values | {parameter.name: changed})
+                    one = judge(workings, **values | {parameter.name: changed})
                     tried.setdefault(parameter.name, {})[spoken(changed)] = one
 
     def sway(one: Judgement) -> tuple[bool, float]:
@@ -112,8 +112,8 @@ def weigh(
         f"{doubts[name].words} is {case}": one for name, cases in tried.items() for case, one in cases.items()
     }
     mend = own.mend() if own.mend else None
-    bench.forget()
-    is_replaced = bool(mend and bench.is_replaced(mend))
+    workings.forget()
+    is_replaced = bool(mend and workings.is_replaced(mend))
     if is_replaced:
         caveat += " It is not offered for your table, where a rule of your own stands in for this one."
     return Verdict(
@@ -122,9 +122,9 @@ def weigh(
         hinge,
         caveat,
         mend,
-        mend.changes(bench.house) if mend and not is_replaced else {},
+        mend.changes(workings.house) if mend and not is_replaced else {},
         is_replaced,
-        bench.tabulate_rows(own.label, "if", {case: one.figures for case, one in rows.items()}),
+        workings.tabulate_rows(own.label, "if", {case: one.figures for case, one in rows.items()}),
         [one.advice for one in rows.values()],
         assumed,
     )

@@ -13,7 +13,7 @@ from hearthrule.housefile import for_play
 from hearthrule.lab.comparing import Side
 from hearthrule.rulebook import shipped_tables
 from hearthrule.rulebook.reach import settings_beneath, tables_used
-from hearthrule.rulebook.shelf import Shelved
+from hearthrule.rulebook.shipped_tables import Shelved
 from hearthrule.rulebook.table_figures import TableFigure, figure_words
 
 _MOST_FIGURES = 4

@@ -8,10 +8,10 @@ from hearthrule.campaign.advice import Suggestion, suggestions
 from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.prospects import Prospect
+from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.campaign.spells import held_words
 from hearthrule.engine.rule.house import House
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.fight.records import ROUNDS_IN, Character, Creature, World, time_left, time_of
 from hearthrule.fight.sheet import unused_figures
 from hearthrule.readers.monsters.stats import Strike
@@ -125,10 +125,10 @@ def _command_for(step: Suggestion) -> str:
     return shlex.join(["play", step.action, *options])
 
 
-def prospect_words(prospect: Prospect) -> str:
-    needs = f" on {prospect.needs}{'+' * (prospect.needs < 20)}" if prospect.needs else ""
-    words = f"{prospect.who} {prospect.words}{needs}".strip()
-    return f"{words[:1].upper()}{words[1:]} ({prospect.percent})"
+def roll_odds_words(chance: RollOdds) -> str:
+    needs = f" on {chance.needs}{'+' * (chance.needs < 20)}" if chance.needs else ""
+    words = f"{chance.who} {chance.words}{needs}".strip()
+    return f"{words[:1].upper()}{words[1:]} ({chance.percent})"
 
 
 def log_text(entries: Iterable[Entry], in_full: bool) -> str:

@@ -21,11 +21,11 @@ from hearthrule.rulebook.reach import tables_used
 from hearthrule.views.assumptions import own_tables, saved_elsewhere
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.charts import brief
-from hearthrule.views.exhibits import odds_exhibits, sweep_exhibit
-from hearthrule.views.grid import Exhibit, Figure, heading
+from hearthrule.views.grid import Report, ShownFigure, heading
 from hearthrule.views.plain import printable
 from hearthrule.views.reference import describe, table_grid
 from hearthrule.views.render import FONT
+from hearthrule.views.reports import odds_reports, sweep_report
 from hearthrule.views.titles import caption
 from hearthrule.words.rules import WordRule
 from hearthrule.words.sources import is_blank
@@ -145,26 +145,26 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     elif REQUIRED not in values and not is_ours:
         found = Solver(limits, house).odds(rule, {})
         play = play_tables(found.choices, _MOST_PLAY_ROWS)
-        shown = odds_exhibits(
+        shown = odds_reports(
             found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house), most=_MOST_ROWS
         )
     else:
         shown = []
-    for exhibit in shown:
+    for report in shown:
         cells = [
-            exhibit.grid.head,
+            report.grid.head,
             *(
-                [brief(*cell) if isinstance(cell, Figure) else spoken(cell) for cell in row]
-                for row in exhibit.grid.rows
+                [brief(*cell) if isinstance(cell, ShownFigure) else spoken(cell) for cell in row]
+                for row in report.grid.rows
             ),
         ]
         if len(cells[0]) == 2 and len(cells) <= 10 and max(len(row[0]) for row in cells[1:]) < 8:
             cells = [[cells[0][0], *(row[0] for row in cells[1:])], ["", *(row[1] for row in cells[1:])]]
-        words = exhibit.title.partition(": ")[2] or "odds"
+        words = report.title.partition(": ")[2] or "odds"
         down, _, across = cells[0][0].partition(" \\ ")
         if across:
             words, cells[0][0] = f"{words.partition(', by ')[0]}. Down: {down}. Across: {across}", ""
-        yield Piece("italic", f"{heading(words)}. {exhibit.caption.removesuffix('Exact odds.')}")
+        yield Piece("italic", f"{heading(words)}. {report.caption.removesuffix('Exact odds.')}")
         if len(cells[0]) == 2 and max(len(row[0]) for row in cells) > 30:
             yield Piece("list", cells=[row[::-1] for row in cells])
         else:
@@ -180,7 +180,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         )
 
 
-def _marked(swept: Sweep, rule: Rule) -> Exhibit:
+def _marked(swept: Sweep, rule: Rule) -> Report:
     """Where the table runs over a house rule that the group has changed, it says which figures are theirs."""
     remarks = []
     for place, axis in enumerate(swept.axes):
@@ -193,8 +193,8 @@ def _marked(swept: Sweep, rule: Rule) -> Exhibit:
                 f"Play starts from {setting_words(axis.name, saved)}{', marked *' * any(marks)}: "
                 "any other here takes its place."
             )
-    exhibit = sweep_exhibit(swept)
-    return exhibit._replace(caption=" ".join([*remarks, exhibit.caption]))
+    report = sweep_report(swept)
+    return report._replace(caption=" ".join([*remarks, report.caption]))
 
 
 def _own_table(rule: Rule, table: Table[str], house: House, limits: Limits | None) -> Iterator[Piece]:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, shorten
 from hearthrule.lab.measures import Reading
-from hearthrule.views.grid import Figure, Spec, heading
+from hearthrule.views.grid import ShownFigure, Spec, heading
 from hearthrule.views.plain import printable
 
 MAX_MARKS = 20_000
@@ -100,7 +100,7 @@ def plot(
         record: dict[str, Any] = {role: labels[role][at[place]] for role, place in roles.items()}
         record |= {
             "y": float(reading.value),
-            "text": brief(reading, is_chance) if is_heat else str(Figure(reading, is_chance)),
+            "text": brief(reading, is_chance) if is_heat else str(ShownFigure(reading, is_chance)),
         }
         if x.is_numeric:
             record["number"] = float(at[places[0]])

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from hearthrule.engine.outcome.figures import decimal
 from hearthrule.engine.outcome.odds import Choice
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import decimal
 from hearthrule.errors import shorten
 from hearthrule.views.best_play import PlayTable, by_place, place_title, play_tables
 from hearthrule.views.grid import heading

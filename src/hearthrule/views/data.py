@@ -73,8 +73,8 @@ def _step_data(step: Step) -> dict[str, Any]:
 
 
 def odds_data(odds: "Odds") -> dict[str, Any]:
-    from hearthrule.engine.outcome.figures import fraction
     from hearthrule.engine.outcome.odds import check_listable
+    from hearthrule.engine.outcome.rounding import fraction
 
     check_listable(odds, as_table=False)
     data: dict[str, Any] = {"kind": odds.kind, "remainder": odds.remainder}

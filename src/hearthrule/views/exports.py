@@ -1,4 +1,4 @@
-"""Writes exhibits as text, Markdown, CSV, xlsx, HTML, JSON or a picture."""
+"""Writes reports as text, Markdown, CSV, xlsx, HTML, JSON or a picture."""
 
 import csv
 import html
@@ -14,7 +14,7 @@ from typing import Any
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.errors import InputError, listing
 from hearthrule.views.data import to_json
-from hearthrule.views.grid import Exhibit, Figure, Grid
+from hearthrule.views.grid import Grid, Report, ShownFigure
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned, printable
 from hearthrule.views.render import converted, titled_svg
@@ -35,13 +35,13 @@ def ending_of(file: str, known: Sequence[str] = ()) -> str:
     return ending
 
 
-def export(exhibits: Sequence[Exhibit], ending: str) -> bytes:
-    return _WRITERS[ending](exhibits)
+def export(reports: Sequence[Report], ending: str) -> bytes:
+    return _WRITERS[ending](reports)
 
 
-def as_text(exhibits: Sequence[Exhibit], width: int = 100) -> str:
+def as_text(reports: Sequence[Report], width: int = 100) -> str:
     blocks = []
-    for title, answer, caption, grid, *_ in exhibits:
+    for title, answer, caption, grid, *_ in reports:
         columns = list(zip(*grid.as_text(), strict=True))
         lines = aligned(columns, left=sorted(set(range(len(columns))) - set(grid.numeric_columns())))
         words = [textwrap.fill(text, width, break_on_hyphens=False) for text in (title, answer, caption)]
@@ -49,42 +49,42 @@ def as_text(exhibits: Sequence[Exhibit], width: int = 100) -> str:
     return "\n\n".join(blocks)
 
 
-def as_markdown(exhibit: Exhibit, picture: str = "") -> str:
-    table = markdown_table(exhibit.grid.as_text(), exhibit.grid.numeric_columns())
+def as_markdown(report: Report, picture: str = "") -> str:
+    table = markdown_table(report.grid.as_text(), report.grid.numeric_columns())
     parts = [
-        f"## {escaped(exhibit.title)}",
-        escaped(exhibit.answer),
+        f"## {escaped(report.title)}",
+        escaped(report.answer),
         picture,
         table,
-        escaped(exhibit.caption),
+        escaped(report.caption),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def as_json(exhibits: Sequence[Exhibit]) -> str:
-    """A study is a list of its findings, then its verdict. The exhibits of a record's fields all hold the same odds."""
-    first = exhibits[0].data()
+def as_json(reports: Sequence[Report]) -> str:
+    """A study is a list of its findings, then its verdict. The reports of a record's fields all hold the same odds."""
+    first = reports[0].data()
     return to_json(
-        [*(one.data() for one in exhibits[1:]), first]
+        [*(one.data() for one in reports[1:]), first]
         if isinstance(first, dict) and "question" in first
         else first
     )
 
 
-def _json(exhibits: Sequence[Exhibit]) -> bytes:
+def _json(reports: Sequence[Report]) -> bytes:
     """A file is read far from the question, so it carries the caption: in its first row, if it is a list."""
-    first = exhibits[0]
+    first = reports[0]
     data, stated = first.data(), {"assumptions": first.caption}
     if first.caption != _PLAIN and isinstance(data, list):
         data = [data[0] | stated, *data[1:]]
     elif first.caption != _PLAIN and "outcomes" in data:
         data = stated | data
-    return (as_json([first._replace(data=lambda: data), *exhibits[1:]]) + "\n").encode()
+    return (as_json([first._replace(data=lambda: data), *reports[1:]]) + "\n").encode()
 
 
-def _html(exhibits: Sequence[Exhibit]) -> bytes:
+def _html(reports: Sequence[Report]) -> bytes:
     parts = ['<meta charset="utf-8">']
-    for title, answer, caption, grid, *_ in exhibits:
+    for title, answer, caption, grid, *_ in reports:
         head, *rows = grid.as_text()
         right = grid.numeric_columns()
         parts += [
@@ -107,24 +107,24 @@ def _html(exhibits: Sequence[Exhibit]) -> bytes:
 
 
 def _sheet_value(cell: Any) -> float | str:
-    value = cell.reading.value if isinstance(cell, Figure) else cell
+    value = cell.reading.value if isinstance(cell, ShownFigure) else cell
     # A spreadsheet keeps 15 digits, so a longer whole number is safer as text.
     if isinstance(value, int | Fraction | float) and not isinstance(value, bool) and -1e15 < value < 1e15:
         return int(value) if value == int(value) else float(value)
     return printable(spoken(value))
 
 
-def _delimited(delimiter: str, exhibits: Sequence[Exhibit]) -> bytes:
+def _delimited(delimiter: str, reports: Sequence[Report]) -> bytes:
     out = io.StringIO()
     writer = csv.writer(out, delimiter=delimiter)
-    for place, exhibit in enumerate(exhibits):
-        head, rows = exhibit.records()
-        if exhibit.caption != _PLAIN and rows:
+    for place, report in enumerate(reports):
+        head, rows = report.records()
+        if report.caption != _PLAIN and rows:
             head, rows = (
                 [*head, "assumptions"],
-                [[*rows[0], exhibit.caption], *([*row, ""] for row in rows[1:])],
+                [[*rows[0], report.caption], *([*row, ""] for row in rows[1:])],
             )
-        lead: list[list[str]] = [[]] * bool(place) + [[exhibit.title]] * (len(exhibits) > 1)
+        lead: list[list[str]] = [[]] * bool(place) + [[report.title]] * (len(reports) > 1)
         for row in [*lead, head, *rows]:
             writer.writerow(
                 _inert(value) if isinstance(value, str) else value for value in map(_sheet_value, row)
@@ -137,15 +137,15 @@ def _inert(text: str) -> str:
     return f"'{text}" if re.match(r"\s*[-=+@]|[0-9]+[-/][0-9]+$", text) else text
 
 
-def _xlsx(exhibits: Sequence[Exhibit]) -> bytes:
+def _xlsx(reports: Sequence[Report]) -> bytes:
     import xlsxwriter
 
     out = io.BytesIO()
     with xlsxwriter.Workbook(out, {"in_memory": True}) as book:
         bold, share = book.add_format({"bold": True}), book.add_format({"num_format": "0.00%"})
-        for number, exhibit in enumerate(exhibits, 1):
-            sheet = book.add_worksheet(f"Figures {number}" if len(exhibits) > 1 else "Figures")
-            grid: Grid = exhibit.records()
+        for number, report in enumerate(reports, 1):
+            sheet = book.add_worksheet(f"Figures {number}" if len(reports) > 1 else "Figures")
+            grid: Grid = report.records()
             sheet.set_column(0, len(grid.head) - 1, 16)
             sheet.freeze_panes(1, 0)
             for down, row in enumerate([grid.head, *grid.rows]):
@@ -159,27 +159,27 @@ def _xlsx(exhibits: Sequence[Exhibit]) -> bytes:
                             down,
                             across,
                             value,
-                            share if isinstance(cell, Figure) and cell.is_chance else None,
+                            share if isinstance(cell, ShownFigure) and cell.is_chance else None,
                         )
         about = book.add_worksheet("About")
         about.set_column(0, 0, 120)
-        for down, text in enumerate(text for exhibit in exhibits for text in exhibit[:3] if text):
+        for down, text in enumerate(text for report in reports for text in report[:3] if text):
             about.write_string(down, 0, printable(str(text)))
     return out.getvalue()
 
 
-def _picture(ending: str, exhibits: Sequence[Exhibit]) -> bytes:
-    return converted(titled_svg(exhibits), ending)
+def _picture(ending: str, reports: Sequence[Report]) -> bytes:
+    return converted(titled_svg(reports), ending)
 
 
 PICTURES = ("svg", "png", "pdf")
-_WRITERS: dict[str, Callable[[Sequence[Exhibit]], bytes]] = {
+_WRITERS: dict[str, Callable[[Sequence[Report]], bytes]] = {
     **{ending: partial(_picture, ending) for ending in PICTURES},
-    "md": lambda exhibits: ("\n\n".join(map(as_markdown, exhibits)) + "\n").encode(),
+    "md": lambda reports: ("\n\n".join(map(as_markdown, reports)) + "\n").encode(),
     "csv": partial(_delimited, ","),
     "tsv": partial(_delimited, "\t"),
     "xlsx": _xlsx,
     "html": _html,
     "json": _json,
-    "txt": lambda exhibits: (printable(as_text(exhibits)) + "\n").encode(),
+    "txt": lambda reports: (printable(as_text(reports)) + "\n").encode(),
 }

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from hearthrule.engine.outcome.figures import decimal, percent, points
+from hearthrule.engine.outcome.rounding import decimal, percent, points
 from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.outlook import MEASURES, Chance, Outlook
 from hearthrule.forecast.verdict import Forecast

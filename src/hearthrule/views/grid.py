@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
-from hearthrule.engine.outcome.figures import bound, decimal, percent
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import bound, decimal, percent
 from hearthrule.lab.measures import Reading
 from hearthrule.rulebook.table_figures import figure_words
 
@@ -15,7 +15,7 @@ Spec: TypeAlias = dict[str, Any]
 """A Vega-Lite chart."""
 
 
-class Figure(NamedTuple):
+class ShownFigure(NamedTuple):
     reading: Reading
     is_chance: bool
 
@@ -30,12 +30,15 @@ class Figure(NamedTuple):
 class Grid(NamedTuple):
     head: list[str]
     rows: Sequence[Sequence[Any]]
-    """A cell is a `Figure`, a number, or any other value, which is shown as text."""
+    """A cell is a `ShownFigure`, a number, or any other value, which is shown as text."""
 
     def as_text(self) -> list[list[str]]:
         return [
             self.head,
-            *([str(cell) if type(cell) is Figure else spoken(cell) for cell in row] for row in self.rows),
+            *(
+                [str(cell) if type(cell) is ShownFigure else spoken(cell) for cell in row]
+                for row in self.rows
+            ),
         ]
 
     def numeric_columns(self) -> list[int]:
@@ -43,11 +46,11 @@ class Grid(NamedTuple):
         return [
             place
             for place, cell in enumerate(first)
-            if isinstance(cell, Figure | int) and type(cell) is not bool
+            if isinstance(cell, ShownFigure | int) and type(cell) is not bool
         ]
 
 
-class Exhibit(NamedTuple):
+class Report(NamedTuple):
     """One result, in every form that it can be shown in."""
 
     title: str

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from hearthrule.engine.outcome.figures import brief_percent, decimal, percent
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import brief_percent, decimal, percent
 from hearthrule.errors import shorten
 from hearthrule.lab.measures import mean_of
 from hearthrule.views.bins import bins, by_field, is_scale
-from hearthrule.views.grid import Figure, heading
+from hearthrule.views.grid import ShownFigure, heading
 
 _MOST_OUTCOMES = 60
 _ROUNDING = 1e-11
@@ -60,7 +60,9 @@ def _marks(odds: Odds, field: str, written: Sequence[Any]) -> Iterator[Mark]:
     if scale:
         mean, (least, most) = mean_of(odds), odds.mean_interval
         label, margin = f"mean {field}".strip().replace("_", " "), (most - least) / 2 if rough else 0
-        yield Mark(label, float(mean.value), str(Figure(mean, False)), False, margin, mean.kind != "exact")
+        yield Mark(
+            label, float(mean.value), str(ShownFigure(mean, False)), False, margin, mean.kind != "exact"
+        )
     if len(odds) <= _MOST_OUTCOMES:
         outcomes = [row.outcomes[0] for row in bins(odds, None, written)]
     else:

@@ -6,9 +6,9 @@ from fractions import Fraction
 from itertools import accumulate
 from typing import Any
 
-from hearthrule.engine.outcome.figures import bound, decimal, fraction, percent
 from hearthrule.engine.outcome.odds import Odds, check_listable
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import bound, decimal, fraction, percent
 from hearthrule.engine.outcome.tally import Tally
 from hearthrule.errors import shorten
 from hearthrule.views.bins import Bin, bins, by_field, is_scale

@@ -6,7 +6,7 @@ from html import escape
 from typing import NamedTuple
 
 from hearthrule.views.best_play import PlayTable
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
 from hearthrule.views.markdown import escaped, markdown_table
 from hearthrule.views.plain import aligned, printable
 
@@ -23,16 +23,16 @@ class Markup(NamedTuple):
     """Given the rows, the first of them a heading, and the columns of figures."""
 
 
-def post(markup: Markup, name: str, text: str, exhibits: Sequence[Exhibit], play: Sequence[PlayTable]) -> str:
+def post(markup: Markup, name: str, text: str, reports: Sequence[Report], play: Sequence[PlayTable]) -> str:
     def blocks() -> Iterator[str]:
         yield markup.title(name)
         yield markup.code(text.rstrip())
-        for exhibit in exhibits:
-            yield markup.heading(exhibit.title)
-            yield markup.table(exhibit.grid.as_text(), exhibit.grid.numeric_columns())
-            if exhibit.answer:
-                yield markup.paragraph(exhibit.answer)
-        yield markup.paragraph(exhibits[0].caption)
+        for report in reports:
+            yield markup.heading(report.title)
+            yield markup.table(report.grid.as_text(), report.grid.numeric_columns())
+            if report.answer:
+                yield markup.paragraph(report.answer)
+        yield markup.paragraph(reports[0].caption)
         for table in play:
             yield markup.heading(table.title)
             if table.cells:

@@ -9,7 +9,7 @@ from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import listing
 from hearthrule.rulebook.reach import tables_used
-from hearthrule.rulebook.shelf import Shelved
+from hearthrule.rulebook.shipped_tables import Shelved
 from hearthrule.views.plain import aligned
 from hearthrule.views.reference import (
     describe,

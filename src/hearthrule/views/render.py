@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any, Protocol
 
 from hearthrule.views.charts import stacked
-from hearthrule.views.grid import Exhibit, Spec
+from hearthrule.views.grid import Report, Spec
 from hearthrule.views.plain import printable
 
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"
@@ -90,19 +90,19 @@ def _drawable(part: Any) -> Any:
     return printable(part) if isinstance(part, str) else part
 
 
-def titled_svg(exhibits: Sequence[Exhibit]) -> str:
+def titled_svg(reports: Sequence[Report]) -> str:
     """Each chart under its title, answer and caption, so that it can be read on its own."""
 
     def lines(text: str, width: int) -> list[str]:
         return textwrap.wrap(printable(text), width, max_lines=20)
 
     panels = []
-    for exhibit in exhibits:
+    for report in reports:
         title = {
-            "text": lines(exhibit.title, 70),
-            "subtitle": lines(exhibit.answer, 105) + lines(exhibit.caption, 105),
+            "text": lines(report.title, 70),
+            "subtitle": lines(report.answer, 105) + lines(report.caption, 105),
         }
-        panels.append({"title": title, "vconcat": [exhibit.chart()]})
+        panels.append({"title": title, "vconcat": [report.chart()]})
     return chart_svg(stacked(panels))
 
 

@@ -1,20 +1,20 @@
-"""Turns a study into exhibits."""
+"""Turns a study into reports."""
 
 from hearthrule.studies import Study
-from hearthrule.studies.bench import Finding
 from hearthrule.studies.verdicts import Verdict
-from hearthrule.views.exhibits import comparison_exhibit
-from hearthrule.views.grid import Exhibit, Grid
+from hearthrule.studies.workings import Finding
+from hearthrule.views.grid import Grid, Report
+from hearthrule.views.reports import comparison_report
 
 
-def study_exhibits(study: Study) -> list[Exhibit]:
+def study_reports(study: Study) -> list[Report]:
     """The verdict comes first."""
-    return [_verdict_exhibit(study.verdict), *map(_finding_exhibit, study)]
+    return [_verdict_report(study.verdict), *map(_finding_report, study)]
 
 
-def _verdict_exhibit(verdict: Verdict) -> Exhibit:
+def _verdict_report(verdict: Verdict) -> Report:
     answer = f"{verdict.reason} {verdict.caveat}"
-    shown = _finding_exhibit(
+    shown = _finding_report(
         Finding("What is the verdict?", f"{verdict.advice} {answer}", verdict.evidence, verdict.assumed)
     )
     rows = [[*row, advice] for row, advice in zip(shown.grid.rows, verdict.advices, strict=True)]
@@ -31,8 +31,8 @@ def _verdict_exhibit(verdict: Verdict) -> Exhibit:
     )
 
 
-def _finding_exhibit(finding: Finding) -> Exhibit:
-    shown = comparison_exhibit(finding.evidence)
+def _finding_report(finding: Finding) -> Report:
+    shown = comparison_report(finding.evidence)
     return shown._replace(
         title=finding.question,
         answer=finding.answer,

@@ -4,7 +4,7 @@ import textwrap
 from fractions import Fraction
 from typing import Literal
 
-from hearthrule.engine.outcome.figures import percent
+from hearthrule.engine.outcome.rounding import percent
 from hearthrule.engine.rule.coverage import flaws, gaps_and_overlaps, out_of_reach, table_totals
 from hearthrule.engine.rule.table import Table
 from hearthrule.engine.tables.links import TableSet, refuse_no_dice

@@ -31,7 +31,8 @@ from hearthrule.web import (
     workbench,
 )
 from hearthrule.web.guards import LOOPBACK, guard
-from hearthrule.web.site import Site, ask_decision
+from hearthrule.web.pages import ask_decision
+from hearthrule.web.resources import Resources
 
 
 def create_app(
@@ -47,7 +48,7 @@ def create_app(
         mimetypes.add_type(kind, ending)
     app = Flask(__name__)
     app.config.update(MAX_CONTENT_LENGTH=MAX_BYTES + 100_000, MAX_FORM_MEMORY_SIZE=MAX_BYTES)
-    app.extensions["hearthrule"] = Site(path, rule_files, share_address)
+    app.extensions["hearthrule"] = Resources(path, rule_files, share_address)
     guard(app, (*LOOPBACK, *hosts), key)
     for module in (
         table,

@@ -9,7 +9,8 @@ from flask import Blueprint, abort, request
 from werkzeug import Response
 
 from hearthrule.errors import plural
-from hearthrule.web.site import Page, download, site
+from hearthrule.web.pages import Page, download
+from hearthrule.web.resources import resources
 
 routes = Blueprint("backups", __name__)
 
@@ -40,7 +41,7 @@ class Keeping(NamedTuple):
 
 @routes.get("/campaign/campaign.hearthrule")
 def own_file() -> Page:
-    data = site().campaign.store.copy() or abort(404, "There is no campaign yet.")
+    data = resources().campaign.store.copy() or abort(404, "There is no campaign yet.")
     return download(BytesIO(data), "campaign.hearthrule")
 
 
@@ -48,7 +49,7 @@ def own_file() -> Page:
 def browser_keeping() -> Keeping | None:
     if IS_LASTING not in request.environ:
         return None
-    store = site().campaign.store
+    store = resources().campaign.store
     copied = int(_note().read_text("utf-8")) if _note().exists() else 0
     first = store.entry(copied + 1)
     try:
@@ -64,10 +65,10 @@ def note_a_copy(response: Response) -> Response:
     is_loaded = request.endpoint == "records.restore" and response.status_code == 303
     is_downloaded = request.path in _COPIES and response.status_code == 200
     if IS_LASTING in request.environ and (is_loaded or is_downloaded):
-        copied = 0 if "kept" in request.form else site().campaign.store.revision()
+        copied = 0 if "kept" in request.form else resources().campaign.store.revision()
         _note().write_text(str(copied), "utf-8")
     return response
 
 
 def _note() -> Path:
-    return site().path.with_suffix(".copied")
+    return resources().path.with_suffix(".copied")

@@ -16,9 +16,10 @@ from hearthrule.readers.monsters.games import GAMES
 from hearthrule.readers.monsters.passages import read_passages
 from hearthrule.readers.monsters.stats import Passage
 from hearthrule.views.monster_text import attacks_of, figures_of
-from hearthrule.web.forms import Field, Form
+from hearthrule.web.forms import Form, FormField
 from hearthrule.web.monster_form import MonsterForm
-from hearthrule.web.site import Page, brought, page, site, submit
+from hearthrule.web.pages import Page, brought, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.web.transfers import CHANGED, digest, paste_form, replace_flag, save_import
 
 routes = Blueprint("bestiary", __name__)
@@ -47,7 +48,7 @@ def bestiary() -> Page:
         except InputError as error:
             form[0].error = form.explained(error)
     word = request.args.get("find", "")
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         found = all_monsters(play.ledger, word)
         ours = {one.name for one in found if starters().get(key_of(one.name)) is one}
         return page(
@@ -78,22 +79,24 @@ def review() -> Page:
 @routes.route("/bestiary/edit", methods=["GET", "POST"])
 def edit() -> Page:
     name = request.args.get("name", "")
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         old = play.ledger.get("monster", name) or starters().get(key_of(name))
     if name and not old:
         abort(404, "There is no such monster.")
     form = MonsterForm(old, request.form)
     if request.method == "POST" and (monster := form.monster()):
         work = partial(upkeep.edit_monster, name=name, monster=monster)
-        if done := submit(form, partial(site().campaign.change, "edit-monster", work), "/bestiary"):
+        if done := submit(form, partial(resources().campaign.change, "edit-monster", work), "/bestiary"):
             return done
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("monster.html", form, old=old)
 
 
-def _game() -> Field:
+def _game() -> FormField:
     about = "It settles armour class and movement, where a number could mean two things."
-    return Field("game", "Game", "select", options=list(_BY_TITLE), blank="Ask me if it matters", about=about)
+    return FormField(
+        "game", "Game", "select", options=list(_BY_TITLE), blank="Ask me if it matters", about=about
+    )
 
 
 def _read(data: bytes, filename: str) -> list[Passage]:
@@ -110,7 +113,7 @@ def _review(form: Form, passages: Sequence[Passage], saved: Entry | None = None)
             places = list(run)
             hidden[f"piece.{places[0]}"] = "\n".join(passages[at].text for at in places)
     findings = findings_of(passages)
-    with site().campaign.look():
+    with resources().campaign.look():
         return page(
             "monster_review.html",
             form,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.rulebook.attacks import attack
-from hearthrule.web.forms import Field, Form, Typed
+from hearthrule.web.forms import Form, FormField, Typed
 
 MOST_FIELDS = 24
 
@@ -21,9 +21,9 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
     hopes = {one.who: one for one in reversed(preview.hopes)}
     short = short_names(foes)
     thrown: dict[tuple[str, str], list[str]] = {}
-    for cast in preview.casts:
-        if cast.role not in _GAME_MASTERS:
-            thrown.setdefault((cast.owner, cast.who), []).append(cast.die)
+    for throw in preview.thrown:
+        if throw.role not in _GAME_MASTERS:
+            thrown.setdefault((throw.owner, throw.who), []).append(throw.die)
     fields = Form()
     for (owner, who), dice in thrown.items():
         hope = hopes.get(who)
@@ -33,17 +33,17 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
             else "+".join(f"{count if count > 1 else ''}{die}" for die, count in Counter(dice).items())
         )
         label = f"{short[owner]} {hope.words}?" if owner in short and hope else owner
-        fields.append(Field(f"die:{owner}", label, "die", about=hint))
+        fields.append(FormField(f"die:{owner}", label, "die", about=hint))
     if with_damage:
         fields += [
-            Field(f"die:{who} damage", f"{short.get(who, who)} damage", "die")
+            FormField(f"die:{who} damage", f"{short.get(who, who)} damage", "die")
             for who in reversed(hopes)
             if who
         ]
     return Form(fields if len(fields) <= MOST_FIELDS else ())
 
 
-def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
+def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, FormField]:
     """For each character's die, a choice of target. The empty one is the party's: `at`, or the first standing."""
     foes = sorted((foe for foe in play.foes if foe.is_standing), key=lambda foe: foe.name != at)
     short, fields = short_names(foe.name for foe in play.foes), {}
@@ -53,7 +53,7 @@ def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
             continue
         to_hit, titles = arms(play.house, one).to_hit, {}
         hopes = {
-            ac: play.prospect(attack, "hit", one.name, bonus=to_hit, ac=ac)[0]
+            ac: play.odds_of(attack, "hit", one.name, bonus=to_hit, ac=ac)[0]
             for ac in {foe.ac for foe in foes}
         }
         for foe in foes:
@@ -61,7 +61,7 @@ def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, Field]:
             words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {hope.percent}"
             titles[foe.name if foe is not foes[0] else ""] = words, f"{hope.needs}+" if hope.needs else "d20"
         label = f"{one.name}'s target"
-        fields[f"die:{one.name}"] = Field(
+        fields[f"die:{one.name}"] = FormField(
             f"aim:{one.name}", label, "aim", options=list(titles), titles=titles
         )
     return fields

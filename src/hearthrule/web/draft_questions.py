@@ -14,7 +14,7 @@ from hearthrule.lab.picks import written_outcomes
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.odds_moved import Glance, glance
 from hearthrule.views.post import MARKUPS, post
-from hearthrule.web.drafts import Draft, Fault
+from hearthrule.web.drafts import RuleDraft, ShownMistake
 from hearthrule.web.questions import Panel, odds_panels, shown_odds
 from hearthrule.words.editing import standing_alone
 from hearthrule.words.reach import reach
@@ -41,12 +41,12 @@ class Reached(NamedTuple):
 class DraftQuestion(NamedTuple):
     mode: str
     """`odds`, `roll`, `reach`, or a kind of post."""
-    draft: Draft
+    draft: RuleDraft
     params: dict[str, Any]
     seed: int = 0
     narrow: bool = False
 
-    def answer(self, campaign: Campaign, limits: Limits) -> Shown | Panel | Reached | str | Fault:
+    def answer(self, campaign: Campaign, limits: Limits) -> Shown | Panel | Reached | str | ShownMistake:
         with campaign.look() as play:
             house, (book, rule) = play.saved_house, self.draft.read(play.ledger)
         if self.mode == "roll":

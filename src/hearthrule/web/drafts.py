@@ -14,13 +14,13 @@ from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, LineError, listing
 from hearthrule.fight.records import key_of
-from hearthrule.web.forms import Field, Form, Typed, form_for
+from hearthrule.web.forms import Form, FormField, Typed, form_for
 from hearthrule.words.editing import Fix, fixes
 from hearthrule.words.rules import Book, WordRule, read_rules
 from hearthrule.words.settings import as_written
 
 
-class Fault(NamedTuple):
+class ShownMistake(NamedTuple):
     problem: str
     line: int = 0
     at: int = 0
@@ -38,7 +38,7 @@ class Saving(NamedTuple):
     obstacle: str
 
 
-class Draft(NamedTuple):
+class RuleDraft(NamedTuple):
     text: str
     edited: str = ""
     """The saved rule that it is an edit of."""
@@ -57,12 +57,12 @@ class Draft(NamedTuple):
             ledger, next((rule for rule in book.rules.values() if rule.name == self.shown), book.find())
         )
 
-    def fault(self, error: InputError) -> Fault:
+    def fault(self, error: InputError) -> ShownMistake:
         if not isinstance(error, LineError):
-            return Fault(str(error))
+            return ShownMistake(str(error))
         if error.origin:
-            return Fault(f"In your saved rule {error.origin}, at line {error.line}: {error.problem}")
-        return Fault(error.problem, error.line, error.at, tuple(fixes(self.text, error)))
+            return ShownMistake(f"In your saved rule {error.origin}, at line {error.line}: {error.problem}")
+        return ShownMistake(error.problem, error.line, error.at, tuple(fixes(self.text, error)))
 
     def saving(self, ledger: Ledger, book: Book) -> Saving:
         texts = {key_of(rule.name): rule.source.text for rule in book.rules.values()}
@@ -88,8 +88,8 @@ class Draft(NamedTuple):
         return save_rules(play, self.text, replacing=True, edited=self.edited)
 
 
-def draft_in(typed: Typed) -> Draft:
-    return Draft(
+def draft_in(typed: Typed) -> RuleDraft:
+    return RuleDraft(
         typed.get("text", "").replace("\r\n", "\n"),
         "" if "both" in typed else typed.get("edit", ""),
         frozenset(" ".join(typed.getlist("known")).split()),
@@ -129,7 +129,7 @@ class Settings:
         }
 
     @staticmethod
-    def _is_tried(one: Field) -> bool:
+    def _is_tried(one: FormField) -> bool:
         return (
             bool(one.value.strip())
             and not one.error

@@ -16,9 +16,10 @@ from hearthrule.views.links import fragment, text_in
 from hearthrule.views.odds_moved import Glance, are_of_one_rule, shifts
 from hearthrule.views.post import MARKUPS
 from hearthrule.web.draft_questions import DraftQuestion
-from hearthrule.web.drafts import Draft, Fault, Settings, draft_in, stamp
+from hearthrule.web.drafts import RuleDraft, Settings, ShownMistake, draft_in, stamp
 from hearthrule.web.forms import Form
-from hearthrule.web.site import Page, download, page, site, submit
+from hearthrule.web.pages import Page, download, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.words.editing import standing_alone, with_usual
 from hearthrule.words.gallery import gallery
 from hearthrule.words.prompts import prompts
@@ -44,17 +45,17 @@ def edit() -> Page:
     names, copied = request.args.getlist("edit"), request.args.get("copy")
     if copied is not None:
         texts = {entry.name: entry.text for shelf in gallery().values() for entry in shelf}
-        return editor_page(Draft(texts.get(copied) or abort(404, "The gallery has no such rule.")))
-    with site().campaign.look() as play:
+        return editor_page(RuleDraft(texts.get(copied) or abort(404, "The gallery has no such rule.")))
+    with resources().campaign.look() as play:
         saved = [one for name in names if (one := play.ledger.get("rule", name))]
     if not saved:
-        return editor_page(Draft(_FIRST_TEXT), missing=names)
+        return editor_page(RuleDraft(_FIRST_TEXT), missing=names)
     known = frozenset(stamp(one.text) for one in saved)
-    return editor_page(Draft("\n".join(one.text for one in saved), saved[0].name, known))
+    return editor_page(RuleDraft("\n".join(one.text for one in saved), saved[0].name, known))
 
 
-def editor_page(draft: Draft, refusal: str = "", missing: Sequence[str] = ()) -> tuple[str, int]:
-    with site().campaign.look():
+def editor_page(draft: RuleDraft, refusal: str = "", missing: Sequence[str] = ()) -> tuple[str, int]:
+    with resources().campaign.look():
         return page("editor.html", draft=draft, refusal=refusal, missing=missing, markups=MARKUPS)
 
 
@@ -64,7 +65,7 @@ def save() -> Page:
 
     def change(guard: Guard) -> Entry:
         # Play may have gone on for hours since the editor was opened. The draft guards the rules that it replaces.
-        return site().campaign.change("save-rules", draft.save, guard._replace(revision=None))
+        return resources().campaign.change("save-rules", draft.save, guard._replace(revision=None))
 
     def blame(error: InputError) -> None:
         fault = draft.fault(error)
@@ -77,8 +78,8 @@ def save() -> Page:
 @routes.post("/words")
 def words() -> Page:
     before, after = (request.form.get(name, "").replace("\r\n", "\n") for name in ("before", "after"))
-    with site().campaign.look() as play:
-        others = Draft("").others(play.ledger)
+    with resources().campaign.look() as play:
+        others = RuleDraft("").others(play.ledger)
     return jsonify(prompts(before, after, others) if len(before) + len(after) <= MAX_SIZE else [])
 
 
@@ -86,7 +87,7 @@ def words() -> Page:
 def reading() -> Page:
     """All that is known without the odds, which may be slow."""
     draft = draft_in(request.form)
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         try:
             book, rule = draft.read(play.ledger)
         except InputError as error:
@@ -109,8 +110,8 @@ def figures(mode: str) -> Page:
     try:
         found = _ask(mode, request.headers.get("X-Asker", "")[:40])
     except InputError as error:
-        found = Fault(str(error))
-    if isinstance(found, Fault):
+        found = ShownMistake(str(error))
+    if isinstance(found, ShownMistake):
         return _part("unsolved", fault=found) if mode == "odds" else ("", 204)
     if mode != "odds":
         return _part(mode, found=found)
@@ -131,8 +132,8 @@ def share() -> Page:
     try:
         found = _ask(kind) if kind in MARKUPS else fragment(_travelling_text())
     except InputError as error:
-        found = Fault(error.problem if isinstance(error, LineError) else str(error))
-    if isinstance(found, Fault):
+        found = ShownMistake(error.problem if isinstance(error, LineError) else str(error))
+    if isinstance(found, ShownMistake):
         return jsonify(error=f"That cannot be made yet. {found.problem}")
     return jsonify(text=found)
 
@@ -154,16 +155,16 @@ def file() -> Page:
 
 def _ask(mode: str, asker: str = "") -> Any:
     draft = draft_in(request.form)
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         params = Settings(draft.read(play.ledger)[1], request.form).params
     seed, narrow = request.form.get("seed", 0, type=int), request.cookies.get("narrow") == "1"
-    return site().workers.ask(DraftQuestion(mode, draft, params, seed, narrow), asker)
+    return resources().workers.ask(DraftQuestion(mode, draft, params, seed, narrow), asker)
 
 
 def _travelling_text() -> str:
     """A text with a fault goes as it is, since that is when one asks a friend."""
     draft = draft_in(request.form)
-    with site().campaign.look() as play, suppress(InputError):
+    with resources().campaign.look() as play, suppress(InputError):
         return standing_alone(draft.text, draft.read(play.ledger)[0])
     return draft.text
 

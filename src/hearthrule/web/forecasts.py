@@ -6,8 +6,9 @@ from hearthrule.campaign.actions import actions
 from hearthrule.engine.rule.house import BY_THE_BOOK
 from hearthrule.errors import InputError
 from hearthrule.views import forecast_text
+from hearthrule.web.pages import Page, page
 from hearthrule.web.questions import Question
-from hearthrule.web.site import Page, page, site
+from hearthrule.web.resources import resources
 
 routes = Blueprint("forecasts", __name__)
 
@@ -24,13 +25,13 @@ def forecast() -> Page:
         _, *watch = actions()["meet"].bind(("any",), given, BY_THE_BOOK)
         question = Question("forecast", [monsters], {"is_rough": part == "grade", "watch": tuple(watch)})
         # A tap makes the last forecast stale, so each device waits on one at most.
-        found = site().workers.ask(question, f"forecast for {request.remote_addr}" if part else "")
+        found = resources().workers.ask(question, f"forecast for {request.remote_addr}" if part else "")
     except InputError as refusal:
         error = str(refusal)
     context = {"found": found, "error": error, "text": forecast_text, "part": part}
     if part:
         return render_template("forecast_part.html", **context), 200
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("forecast.html", None, **context)
 
 
@@ -41,12 +42,12 @@ def change(number: int) -> Page:
     A `rough` one is quick, and asks in its turn for the closer one.
     """
     found, error, is_rough = [], "", "rough" in request.args
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         if not any(not one.dead for one in play.party):
             return "", 200
     try:
         question = Question("change", [], {"number": min(number, 2**62), "is_rough": is_rough})
-        found = site().workers.ask(question, f"forecast for {request.remote_addr}")
+        found = resources().workers.ask(question, f"forecast for {request.remote_addr}")
     except InputError as refusal:
         error = str(refusal)
     closer = request.path if is_rough and any(one.after.trials for one in found) else ""

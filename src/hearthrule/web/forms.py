@@ -13,12 +13,12 @@ from hearthrule.campaign.actions.fields import Pick
 from hearthrule.campaign.campaign import Guard
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Many, Whole, slug
+from hearthrule.engine.rule.kinds import Flag, Kind, Many, OneOf, Whole, slug
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, ManyErrors, Remedy
 from hearthrule.rulebook.chases import Skill
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.views.grid import heading
 
 Typed = MultiDict[str, str]
@@ -40,7 +40,7 @@ _WORDY = (
 
 
 @dataclass
-class Field:
+class FormField:
     name: str
     label: str
     widget: str = "text"
@@ -87,7 +87,7 @@ class Field:
         return self.value == "yes" if self.widget == "flag" else self.value
 
 
-class Form(list[Field]):
+class Form(list[FormField]):
     error = ""
     """An error that belongs to no one field."""
 
@@ -95,7 +95,7 @@ class Form(list[Field]):
     def has_errors(self) -> bool:
         return bool(self.error or any(one.error for one in self))
 
-    def named(self, name: str) -> Field:
+    def named(self, name: str) -> FormField:
         return next(one for one in self if one.name == name)
 
     def fill(self, typed: Typed) -> "Form":
@@ -131,7 +131,7 @@ class Form(list[Field]):
     def explained(self, error: InputError) -> str:
         return error.explained(self.advice)
 
-    def culprit(self, error: InputError) -> Field | None:
+    def culprit(self, error: InputError) -> FormField | None:
         """The field of the error's parameter, or else the one that holds the value at fault."""
         holders = (one for one in self._shown if error.value and one.holds(error.value))
         return self._field_for(error.parameter) or next(holders, None)
@@ -143,10 +143,10 @@ class Form(list[Field]):
             place.error = f"{place.error}\n{self.explained(each)}".strip()
 
     @property
-    def _shown(self) -> list[Field]:
+    def _shown(self) -> list[FormField]:
         return [one for one in self if one.widget != "hidden"]
 
-    def _field_for(self, name: str) -> Field | None:
+    def _field_for(self, name: str) -> FormField | None:
         return next((one for one in self._shown if name == (one.parameter or one).name), None)
 
 
@@ -192,9 +192,9 @@ def guard_of_request() -> Guard:
 
 def _field(
     parameter: Parameter, value: Any, house: House, picks: Mapping[str, Sequence[str]], prefix: str
-) -> Field:
+) -> FormField:
     kind = parameter.kind.alternatives[0]
-    made = Field(
+    made = FormField(
         prefix + parameter.name,
         heading(parameter.name),
         value=typed_text(value),
@@ -226,4 +226,4 @@ def _options(kind: Kind, house: House, picks: Mapping[str, Sequence[str]]) -> tu
         return picks.get(kind.among, ()), kind.among not in ("monsters", "skills", "saved")
     if isinstance(kind, NameFrom):
         return kind.table.under(house).names, not kind.otherwise
-    return (list(kind.options), True) if isinstance(kind, Choice) else ((), False)
+    return (list(kind.options), True) if isinstance(kind, OneOf) else ((), False)

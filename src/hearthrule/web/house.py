@@ -16,7 +16,8 @@ from hearthrule.rulebook.slots import EVERY, SLOTS, options_meant
 from hearthrule.views import house_text
 from hearthrule.views.starter import starter_file
 from hearthrule.web.forms import Form
-from hearthrule.web.site import Page, brought, page, site, submit
+from hearthrule.web.pages import Page, brought, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.web.transfers import download_of, paste_form
 from hearthrule.words.gallery import AT_THE_TABLE, gallery, starter_for
 
@@ -37,7 +38,7 @@ def change(what: str) -> Page:
         "switch": partial(switch_or_take, name=name, is_on=typed.get("on") == "yes"),
         "forget": partial(forget, heading=typed.get("heading", ""), name=name),
     }
-    done = submit(form, partial(site().campaign.change, "house-rules", works[what]), "/house")
+    done = submit(form, partial(resources().campaign.change, "house-rules", works[what]), "/house")
     return done or _screen(form, paste_form("house rules"))
 
 
@@ -46,7 +47,7 @@ def load() -> Page:
     """It first shows what would change, and saves only what it has shown."""
     if request.method == "GET":
         return screen()
-    campaign, bringing, form = site().campaign, paste_form("house rules").fill(request.form), Form()
+    campaign, bringing, form = resources().campaign, paste_form("house rules").fill(request.form), Form()
     try:
         text = as_text(brought("house rules")[0])
         work = partial(load_set, found=read_set(text))
@@ -66,20 +67,20 @@ def load() -> Page:
 def file(name: str) -> Page:
     if name == "starter.toml":
         return download_of([starter_file().encode()], name)
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         text = house_text.handout(play) if name == "handout.md" else set_text(set_of(play))
     return download_of([text.encode()], name)
 
 
 @routes.get("/handout")
 def handout() -> Page:
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         # The Markdown escapes every user's word, and its reader lets no HTML through.
         return page("handout.html", handout=Markup(house_text.handout_html(house_text.handout(play))))
 
 
 def _screen(form: Form, bringing: Form) -> tuple[str, int]:
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         offers, posts = house_text.offers(play), options_meant({EVERY: "post"})
         return page(
             "house.html",

@@ -23,7 +23,7 @@ from hearthrule.web.app import create_app
 from hearthrule.web.backups import IS_LASTING
 from hearthrule.web.draft_questions import DraftQuestion
 from hearthrule.web.questions import Question
-from hearthrule.web.site import Site
+from hearthrule.web.resources import Resources
 from hearthrule.web.workers import SECONDS, reply
 
 COMPILED = Path(__file__).with_name("compiled")
@@ -38,8 +38,8 @@ class _GivenUp(BaseException):
 
 
 class _Answerer:
-    def __init__(self, site: Site, is_stopped: Callable[[], bool] | None, refusal: str) -> None:
-        self._site, self._is_stopped, self._refusal = site, is_stopped, refusal
+    def __init__(self, resources: Resources, is_stopped: Callable[[], bool] | None, refusal: str) -> None:
+        self._site, self._is_stopped, self._refusal = resources, is_stopped, refusal
 
     def ask(self, question: Question | DraftQuestion, asker: str = "") -> Any:
         if self._refusal:
@@ -88,7 +88,7 @@ class Home:
     def __init__(self, path: str, packs: Collection[str]) -> None:
         self.app = create_app(Path(path))
         self.app.jinja_env.bytecode_cache = FileSystemBytecodeCache(str(COMPILED))
-        self._site: Site = self.app.extensions["hearthrule"]
+        self._site: Resources = self.app.extensions["hearthrule"]
         self._packs = _Packs(packs)
         sys.meta_path.append(self._packs)
 

@@ -6,15 +6,16 @@ from typing import Any
 from flask import Blueprint, abort, request
 
 from hearthrule.campaign.actions.own import field_like
-from hearthrule.campaign.journal import Result
+from hearthrule.campaign.journal import NamedResult
 from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.play import RULED_TOTAL, Play
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
-from hearthrule.web.forms import Field, Form, form_for, typed_text, usual_values
+from hearthrule.web.forms import Form, FormField, form_for, typed_text, usual_values
+from hearthrule.web.pages import Page, page, seed_of_request, submit
 from hearthrule.web.picks import picks
-from hearthrule.web.site import Page, page, seed_of_request, site, submit
+from hearthrule.web.resources import resources
 
 routes = Blueprint("journal", __name__, url_prefix="/journal")
 
@@ -23,7 +24,7 @@ _PAGE = 30
 
 @routes.get("")
 def entries() -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look():
         listed = campaign.journal(_PAGE + 1, request.args.get("before", type=int))
         later = campaign.journal(_PAGE, listed[0].number + _PAGE + 1) if listed else []
@@ -33,7 +34,7 @@ def entries() -> Page:
 
 @routes.route("/correct", methods=["GET", "POST"])
 def correct() -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
         last = campaign.store.to_undo()
         if last is None or last.params is None:
@@ -45,12 +46,12 @@ def correct() -> Page:
         names |= {"foes": [one.name for one in play.foes], "targets": everyone, "afflicted": everyone}
         form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
     asked = [
-        Field(f"decision {place}", one.question, "select", one.chosen, one.options)
+        FormField(f"decision {place}", one.question, "select", one.chosen, one.options)
         for place, one in enumerate(last.decisions)
     ]
     form += asked
     was = {one.name: one.meaning for one in form}
-    form.append(Field("note", "Note", blank=""))
+    form.append(FormField("note", "Note", blank=""))
     params = form.fill(request.form).params()
     changed = {
         item.name: params.get(item.name, item.default)
@@ -75,7 +76,7 @@ def correct() -> Page:
 
 @routes.route("/overrule", methods=["GET", "POST"])
 def overrule() -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
         last = campaign.store.to_undo()
         if last is None or not last.results:
@@ -84,7 +85,7 @@ def overrule() -> Page:
             (one for one in last.results if one.name == request.values.get("result")), last.results[0]
         )
         form = form_for(_fields_of(result), result.outcome, play.house)
-    form.append(Field("note", "Why"))
+    form.append(FormField("note", "Why"))
     params = form.fill(request.form).params()
     changed: dict[str, Any] = {
         name: params.get(name)
@@ -103,15 +104,15 @@ def overrule() -> Page:
 @routes.route("/<int:number>/overrule", methods=["GET", "POST"])
 def overrule_earlier(number: int) -> Page:
     """Later play has built on an earlier entry, so the ruling changes how things stand now."""
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
         entry = campaign.store.entry(min(number, 2**62)) or abort(404, "There is no such entry.")
         names = picks(play)["party"]
     form = Form(
         [
-            Field("note", "The ruling"),
-            Field("who", "Who it changes", "select", options=names, blank="Nobody"),
-            Field("hp", "Their hit points now", "number", blank=""),
+            FormField("note", "The ruling"),
+            FormField("who", "Who it changes", "select", options=names, blank="Nobody"),
+            FormField("hp", "Their hit points now", "number", blank=""),
         ]
     ).fill(request.form)
     note, who, hp = (one.value.strip() for one in form)
@@ -133,7 +134,7 @@ def overrule_earlier(number: int) -> Page:
         return page("revise.html", form, entry=entry, heading="Overrule", lead=lead)
 
 
-def _fields_of(result: Result) -> list[Parameter]:
+def _fields_of(result: NamedResult) -> list[Parameter]:
     if not result.rule:
         return [
             RULED_TOTAL if name == "total" else field_like(name, value)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from hearthrule.campaign.action_tray import ActionTray
 from hearthrule.campaign.forecasting import situation_of
-from hearthrule.campaign.hand import Hand
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import find_saved_target, own_rules, seated
@@ -44,4 +44,4 @@ class Library:
 
 
 def _forecast(ledger: Ledger) -> Rule:
-    return forecast_rule(partial(situation_of, Play(ledger, Hand(), {})))
+    return forecast_rule(partial(situation_of, Play(ledger, ActionTray(), {})))

@@ -10,9 +10,9 @@ from hearthrule.engine.rule.kinds import Whole, plain_signs
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import InputError, quote
 from hearthrule.readers.monsters import Monster, Strike
-from hearthrule.readers.monsters.figures import notation
+from hearthrule.readers.monsters.patterns import notation
 from hearthrule.rulebook.monsters import HitDice
-from hearthrule.web.forms import Field, Form, Typed
+from hearthrule.web.forms import Form, FormField, Typed
 from hearthrule.web.transfers import is_untouched
 
 _MOST_ATTACKS = 200
@@ -86,14 +86,16 @@ class MonsterForm(Form):
         return Monster(**values, attacks=tuple(Strike(**one) for one in strikes))
 
 
-def _fields(rows: dict[str, _Row], old: dict[str, Any], prefix: str) -> list[Field]:
+def _fields(rows: dict[str, _Row], old: dict[str, Any], prefix: str) -> list[FormField]:
     return [
-        Field(prefix + name, label, "area" if name == "notes" else "text", _shown(old.get(name)), blank=blank)
+        FormField(
+            prefix + name, label, "area" if name == "notes" else "text", _shown(old.get(name)), blank=blank
+        )
         for name, (label, _, blank, _) in rows.items()
     ]
 
 
-def _is_wanted(attack: list[Field], old: dict[str, Any]) -> bool:
+def _is_wanted(attack: list[FormField], old: dict[str, Any]) -> bool:
     name, _, damage, *_ = attack
     if not old:
         return any(one.value.strip() for one in attack)
@@ -105,7 +107,7 @@ def _shown(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _values(rows: dict[str, _Row], fields: list[Field], old: dict[str, Any]) -> dict[str, Any]:
+def _values(rows: dict[str, _Row], fields: list[FormField], old: dict[str, Any]) -> dict[str, Any]:
     values = {}
     for (name, (label, read, blank, default)), field in zip(rows.items(), fields, strict=True):
         text = field.value.strip()

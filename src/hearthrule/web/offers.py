@@ -9,10 +9,10 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.rulebook.table_figures import is_figure
-from hearthrule.web.forms import Field
+from hearthrule.web.forms import FormField
 
 
-class Offer(NamedTuple):
+class OfferedAction(NamedTuple):
     name: str
     value: str
     words: str
@@ -21,8 +21,8 @@ class Offer(NamedTuple):
 
 
 def offers(
-    rule: Rule, settings: Sequence[Field], found: Mapping[str, str], play: Play
-) -> tuple[list[Offer], list[str]]:
+    rule: Rule, settings: Sequence[FormField], found: Mapping[str, str], play: Play
+) -> tuple[list[OfferedAction], list[str]]:
     """The offers, and the circumstances that were changed, which are not. `found` is what Make it found."""
     made, circumstances = [], []
     for one in settings:
@@ -40,5 +40,5 @@ def offers(
         now = usual if is_figure(item.name) else in_play(rule, item, play.house)
         if value != now:
             words = f"{one.label}: {spoken(value)}" + ("" if now is REQUIRED else f", not {spoken(now)}")
-            made.append(Offer(item.name, text, words, value != usual or item.name in found))
+            made.append(OfferedAction(item.name, text, words, value != usual or item.name in found))
     return made, circumstances

@@ -16,11 +16,12 @@ from hearthrule.readers.character_sheet import FIELDS, LABELS
 from hearthrule.readers.roster import read_roster
 from hearthrule.rulebook.characters import ARMOURS, CLASSES, WEAPONS
 from hearthrule.rulebook.chases import BURDENS, MOUNTS
-from hearthrule.rulebook.shelf import ByName
+from hearthrule.rulebook.shipped_tables import ByName
 from hearthrule.views.campaign_text import party_grid
 from hearthrule.views.grid import heading
-from hearthrule.web.forms import Field, Form, form_for
-from hearthrule.web.site import Page, page, site, submit
+from hearthrule.web.forms import Form, FormField, form_for
+from hearthrule.web.pages import Page, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.web.transfers import is_untouched, receive
 
 routes = Blueprint("party", __name__, url_prefix="/party")
@@ -30,10 +31,10 @@ _SCALES: dict[str, Scale] = {"ascending": "ascending", "descending": "descending
 
 @routes.route("", methods=["GET", "POST"])
 def party() -> Page:
-    scale = Field(
+    scale = FormField(
         "ac_scale", "Armour class, where it could be either", "select", options=list(_SCALES), blank="Ask me"
     )
-    replace = Field(
+    replace = FormField(
         "replace", "Update any of the same name", "flag", about="Only what the roster gives is changed."
     )
 
@@ -42,7 +43,7 @@ def party() -> Page:
         return partial(import_roster, roster=roster, replacing=replace.value == "yes")
 
     form, done = receive("import-party", "rows from a spreadsheet", work, scale, replace)
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         return done or page(
             "party.html", form, grid=party_grid(play), party=play.party, clock=play.world.clock
         )
@@ -50,7 +51,7 @@ def party() -> Page:
 
 @routes.route("/sheet", methods=["GET", "POST"])
 def sheet() -> Page:
-    campaign, who = site().campaign, request.args.get("who")
+    campaign, who = resources().campaign, request.args.get("who")
     with campaign.look() as play:
         old = play.ledger.get("character", who) if who else None
         if who and not old:

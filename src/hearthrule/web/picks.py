@@ -5,13 +5,13 @@ from typing import get_args
 
 from hearthrule.campaign.actions.fields import People
 from hearthrule.campaign.bestiary import monster_names
-from hearthrule.campaign.figures import spell_of
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.spells import spell_of
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import quote
 from hearthrule.fight.records import Creature, key_of
 from hearthrule.rulebook.chases import Skill
-from hearthrule.web.forms import Field
+from hearthrule.web.forms import FormField
 
 
 def among(parameter: Parameter | None) -> str:
@@ -47,7 +47,7 @@ def picks(play: Play, parameters: Sequence[Parameter] = (), who: str = "") -> di
     }
 
 
-def drop_strangers(field: Field, present: set[str]) -> None:
+def drop_strangers(field: FormField, present: set[str]) -> None:
     """An old link may name someone who has gone. Left in the form, Ann would be taken as short for Annabel."""
     kind = among(field.parameter)
     if kind in ("spells", "conditions") and field.options and field.value not in field.options:

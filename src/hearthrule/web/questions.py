@@ -25,14 +25,14 @@ from hearthrule.lab.trying import workable
 from hearthrule.rulebook.table_figures import find_figure
 from hearthrule.studies import study
 from hearthrule.studies.verdicts import Verdict
-from hearthrule.views import exhibits
+from hearthrule.views import reports
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.card import card_svg
 from hearthrule.views.charts import narrowed
 from hearthrule.views.exports import export
-from hearthrule.views.grid import Exhibit
+from hearthrule.views.grid import Report
 from hearthrule.views.render import chart_svg, converted
-from hearthrule.views.studies import study_exhibits
+from hearthrule.views.studies import study_reports
 from hearthrule.views.titles import caption
 from hearthrule.web.library import Library
 
@@ -118,20 +118,18 @@ def answer(
             )
         ]
     if mode == "compare":
-        shown = [exhibits.comparison_exhibit(_compared(question, targets, house, limits))]
+        shown = [reports.comparison_report(_compared(question, targets, house, limits))]
     elif mode == "sweep":
         over = workable(targets[0], question.over, params, house)
-        shown = [
-            exhibits.sweep_exhibit(sweep(targets[0], question.measures[0], over=over, **shared, **params))
-        ]
+        shown = [reports.sweep_report(sweep(targets[0], question.measures[0], over=over, **shared, **params))]
     elif mode in ("solve", "goal"):
         over = workable(targets[0], question.over, params, house)
         solution = solve(targets[0], question.measures[0], over=over, goal=question.goal, **shared, **params)
         if mode == "goal":
             return _goal_in_reach(solution, question.goal)
-        if solution.reaches and not exhibits.is_level(solution):
+        if solution.reaches and not reports.is_level(solution):
             best = {axis.name: _typed(solution[0][axis.name]) for axis in solution.axes}
-        shown = [exhibits.solution_exhibit(solution)]
+        shown = [reports.solution_report(solution)]
     else:
         found = odds(targets[0], **shared, **params)
         if not question.ending:
@@ -147,9 +145,9 @@ def answer(
 
 def shown_odds(
     target: Rule | Expression, found: Odds, params: Mapping[str, Any], house: House
-) -> list[Exhibit]:
+) -> list[Report]:
     words, written = caption(target, params, house), written_outcomes(target, house)
-    return exhibits.odds_exhibits(found, f"Odds of {target.name}", words, written=written)
+    return reports.odds_reports(found, f"Odds of {target.name}", words, written=written)
 
 
 def odds_panels(
@@ -213,20 +211,20 @@ def _study(question: Question, campaign: Campaign, limits: Limits) -> list[Panel
     with campaign.look() as play:
         house, party = play.house, [one for one in play.party if not one.dead]
     found = study(question.targets[0], house=house, limits=limits, characters=party, **question.params)
-    verdict, *findings = shown = study_exhibits(found)
+    verdict, *findings = shown = study_reports(found)
     if question.ending:
         return export(shown, question.ending)
     first = _panel(verdict, question.narrow, drawn=False)._replace(verdict=found.verdict)
     return [first, *(_panel(one, question.narrow, drawn=True) for one in findings)]
 
 
-def _panel(exhibit: Exhibit, narrow: bool, drawn: bool) -> Panel:
-    grid, svg = exhibit.grid, ""
+def _panel(report: Report, narrow: bool, drawn: bool) -> Panel:
+    grid, svg = report.grid, ""
     remark = f"The table shows {_MOST_ROWS} of {len(grid.rows):,} rows. Download it for the rest." * (
         len(grid.rows) > _MOST_ROWS
     )
     try:
-        spec = exhibit.chart() if drawn else None
+        spec = report.chart() if drawn else None
     except InputError as error:
         spec, remark = None, f"{error} {remark}"
     if spec:
@@ -235,5 +233,5 @@ def _panel(exhibit: Exhibit, narrow: bool, drawn: bool) -> Panel:
         svg = re.sub(r'(<\w+ [^<>]*?) style="[^"<>]*"', r"\1", svg)
     cells = grid._replace(rows=grid.rows[:_MOST_ROWS]).as_text()
     return Panel(
-        exhibit.title, exhibit.answer, exhibit.caption, svg, cells, grid.numeric_columns(), remark=remark
+        report.title, report.answer, report.caption, svg, cells, grid.numeric_columns(), remark=remark
     )

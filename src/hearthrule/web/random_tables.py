@@ -19,8 +19,9 @@ from hearthrule.readers.tables import find_tables
 from hearthrule.readers.tables.drafts import UnreadTable
 from hearthrule.views.table_files import table_as_foundry, table_as_markdown
 from hearthrule.views.table_report import problems
-from hearthrule.web.forms import Field, Form
-from hearthrule.web.site import Page, brought, page, site, submit
+from hearthrule.web.forms import Form, FormField
+from hearthrule.web.pages import Page, brought, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.web.table_form import TableForm
 from hearthrule.web.transfers import CHANGED, digest, download_of, paste_form, replace_flag, save_import
 
@@ -38,7 +39,7 @@ def tables() -> Page:
             return _review(source, *_parted(found))
         except InputError as error:
             form[0].error = form.explained(error)
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         among = saved_tables(play.ledger)
         return page(
             "tables.html", form, tables=[one.table for one in among], problems=partial(problems, among=among)
@@ -63,7 +64,7 @@ def review() -> Page:
     prefixes = [key.removesuffix("rows") for key in request.form if key.endswith(".rows")]
     parts = [TableForm(Table("", []), prefix) for prefix in prefixes]
     replacing = form.named("replace").value == "yes"
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         for part in parts:
             part.read(request.form)
             try:
@@ -93,9 +94,9 @@ def edit() -> Page:
     if request.method == "POST":
         form.read(request.form)
     work = partial(upkeep.edit_table, name=name, table=form.table)
-    if done := submit(form, partial(site().campaign.change, "edit-table", work), "/tables"):
+    if done := submit(form, partial(resources().campaign.change, "edit-table", work), "/tables"):
         return done
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("table_edit.html", form, old=old)
 
 
@@ -108,12 +109,12 @@ def table_file(ending: str) -> Page:
 
 
 def _saved(name: str) -> Table[str]:
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         return as_table(play.ledger.get("table", name) or abort(404, "There is no such table."))
 
 
 def _review_form(text: str) -> Form:
-    return Form([Field("text", "What you brought", "area", text), replace_flag()])
+    return Form([FormField("text", "What you brought", "area", text), replace_flag()])
 
 
 def _lines(text: str) -> list[str]:
@@ -123,7 +124,7 @@ def _lines(text: str) -> list[str]:
 def _find(text: str) -> list[Table[str] | UnreadTable]:
     """A table with no title gets a name that no other has, so that it can replace none."""
     found = find_tables(text.encode(), "The text", untitled="Table")
-    with site().campaign.look() as play:
+    with resources().campaign.look() as play:
         names = (f"Table {number}" for number in count(1))
         free = (
             name for name in names if not (play.ledger.get("table", name) or play.ledger.get("rule", name))
@@ -153,7 +154,7 @@ def _review(
 ) -> Page:
     """`settled` marks the tables of the text that are saved, which are not offered again."""
     seen = "" if form[0].error else digest(_lines(form[0].value))
-    with site().campaign.look():
+    with resources().campaign.look():
         return page(
             "table_review.html",
             form,

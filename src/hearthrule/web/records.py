@@ -12,8 +12,9 @@ from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
 from hearthrule.errors import InputError
 from hearthrule.readers.files import read_bytes
 from hearthrule.views.campaign_text import recap
-from hearthrule.web.forms import Field, Form
-from hearthrule.web.site import Page, brought, download, page, site, submit
+from hearthrule.web.forms import Form, FormField
+from hearthrule.web.pages import Page, brought, download, page, submit
+from hearthrule.web.resources import resources
 from hearthrule.web.transfers import download_of
 
 routes = Blueprint("records", __name__)
@@ -24,7 +25,7 @@ _HOMES = {"character": "/party", "monster": "/bestiary", "table": "/tables", "ru
 @routes.post("/remove/<any(character, monster, table, rule):kind>")
 def remove(kind: str) -> Page:
     form, work = Form(), partial(upkeep.remove, kind=kind, name=request.form.get("name", ""))
-    return submit(form, partial(site().campaign.change, f"remove-{kind}", work), _HOMES[kind]) or abort(
+    return submit(form, partial(resources().campaign.change, f"remove-{kind}", work), _HOMES[kind]) or abort(
         409, form.error
     )
 
@@ -37,7 +38,7 @@ def whole() -> Page:
 @routes.post("/campaign/import")
 def restore() -> Page:
     """From an upload, or from a campaign that an earlier one set aside."""
-    campaign, form = site().campaign, _loading_form().fill(request.form)
+    campaign, form = resources().campaign, _loading_form().fill(request.form)
     try:
         kept = request.form.get("kept", type=int)
         data = brought("a download")[0] if kept is None else read_bytes(_kept(kept), LARGEST_EXPORT)
@@ -54,7 +55,7 @@ def kept_file(number: int) -> Page:
 
 
 def _kept(number: int) -> Path:
-    return set_aside(site().campaign.store).get(number) or abort(404, "No such campaign was set aside.")
+    return set_aside(resources().campaign.store).get(number) or abort(404, "No such campaign was set aside.")
 
 
 def _qr_code(address: str) -> Markup:
@@ -65,11 +66,11 @@ def _qr_code(address: str) -> Markup:
 
 def _loading_form() -> Form:
     about = "This one is set aside, and listed here so that you can go back to it."
-    return Form([Field("replace", "Load it in place of this campaign", "flag", about=about)])
+    return Form([FormField("replace", "Load it in place of this campaign", "flag", about=about)])
 
 
 def _campaign_page(loading: Form) -> tuple[str, int]:
-    campaign, address = site().campaign, site().share_address
+    campaign, address = resources().campaign, resources().share_address
     code = _qr_code(address) if address else None
     kept = {
         number: datetime.fromtimestamp(file.stat().st_mtime).astimezone()
@@ -87,7 +88,7 @@ def _campaign_page(loading: Form) -> tuple[str, int]:
 
 @routes.get("/campaign/<any('campaign.json', 'recap.md'):name>")
 def campaign_file(name: str) -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
         return download_of(
             campaign.export() if name == "campaign.json" else map(str.encode, recap(campaign.story(), play)),

@@ -8,10 +8,11 @@ from flask import Blueprint, request
 from hearthrule.dice.expression import expression
 from hearthrule.errors import InputError, LineError
 from hearthrule.readers.files import as_text
-from hearthrule.web.drafts import Draft
+from hearthrule.web.drafts import RuleDraft
 from hearthrule.web.editor import editor_page
-from hearthrule.web.forms import Field, Form
-from hearthrule.web.site import Page, page, site
+from hearthrule.web.forms import Form, FormField
+from hearthrule.web.pages import Page, page
+from hearthrule.web.resources import resources
 from hearthrule.words.gallery import gallery
 from hearthrule.words.rules import read_rules
 from hearthrule.words.sources import sources_in
@@ -28,10 +29,10 @@ def start() -> Page:
     form = Form()
     if request.method == "POST":
         try:
-            return editor_page(Draft(_uploaded()))
+            return editor_page(RuleDraft(_uploaded()))
         except InputError as error:
             form.blame(error)
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("make.html", form, shelves=gallery())
 
 
@@ -55,16 +56,16 @@ def simple() -> Page:
     typed = request.form if request.method == "POST" else request.args
     name, about, dice = form = Form(
         [
-            Field("name", "Name", blank="My rule"),
-            Field("about", "What it is for", blank=""),
-            Field("dice", "Dice", value="2d6+bonus", about="Any word in them becomes a setting"),
+            FormField("name", "Name", blank="My rule"),
+            FormField("about", "What it is for", blank=""),
+            FormField("dice", "Dice", value="2d6+bonus", about="Any word in them becomes a setting"),
         ]
     ).fill(typed)
     try:
         names = expression(dice.value).names
     except InputError as error:
         names, dice.error = [], str(error)
-    usual = Form(Field(f"usual:{key}", f"Usual {key}", "number", "0") for key in names).fill(typed)
+    usual = Form(FormField(f"usual:{key}", f"Usual {key}", "number", "0") for key in names).fill(typed)
     pairs = zip_longest(typed.getlist("range"), typed.getlist("result"), fillvalue="")
     rows = [pair for pair in pairs if "".join(pair).strip()]
     if request.method == "POST" and not form.has_errors:
@@ -80,8 +81,8 @@ def simple() -> Page:
         except InputError as error:
             form.blame(error)
         else:
-            return editor_page(Draft(text))
-    with site().campaign.look():
+            return editor_page(RuleDraft(text))
+    with resources().campaign.look():
         return page(
             "simple.html", form, usual=usual, rows=rows + [("", "")] * max(_SPARE_ROWS, 4 - len(rows))
         )

@@ -8,22 +8,23 @@ from hearthrule.fight.records import key_of
 from hearthrule.rulebook.reach import tables_used
 from hearthrule.views import reference
 from hearthrule.web.forms import typed_text
-from hearthrule.web.site import Page, page, site
+from hearthrule.web.pages import Page, page
+from hearthrule.web.resources import resources
 
 routes = Blueprint("rulebook", __name__)
 
 
 @routes.get("/rulebook")
 def index() -> Page:
-    with site().campaign.look() as play:
-        shelves = site().library.shelves(play.ledger)
+    with resources().campaign.look() as play:
+        shelves = resources().library.shelves(play.ledger)
         return page("rulebook.html", shelves=shelves, describe=reference.describe, house=play.house)
 
 
 @routes.get("/rule")
 def rule() -> Page:
-    with site().campaign.look() as play:
-        found, house = site().library.find(play.ledger, request.args.get("name", "")), play.house
+    with resources().campaign.look() as play:
+        found, house = resources().library.find(play.ledger, request.args.get("name", "")), play.house
         if not isinstance(found, Rule):
             abort(404, "That is dice, not a rule.")
         settings = [

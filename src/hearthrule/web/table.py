@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, request
 
+from hearthrule.campaign.account_lines import not_needed
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.actions.basic import unoffered
 from hearthrule.campaign.advice import Suggestion, suggestions
@@ -16,16 +17,15 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.spells import castable, held_words
-from hearthrule.campaign.telling import not_needed
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, plural
-from hearthrule.fight.figures import arms
+from hearthrule.fight.combat_stats import arms
 from hearthrule.fight.records import key_of
 from hearthrule.fight.rounds import next_step
 from hearthrule.fight.sheet import unused_figures
 from hearthrule.forecast.plans import RESULTS
 from hearthrule.rulebook.slots import basic_slots
-from hearthrule.views.campaign_text import prospect_words
+from hearthrule.views.campaign_text import roll_odds_words
 from hearthrule.views.reference import describe
 from hearthrule.web.dice_fields import (
     MOST_FIELDS,
@@ -35,10 +35,11 @@ from hearthrule.web.dice_fields import (
     typed_aims,
     typed_dice,
 )
-from hearthrule.web.forms import Field, Form, Typed, form_for, usual_values
+from hearthrule.web.forms import Form, FormField, Typed, form_for, usual_values
 from hearthrule.web.own_actions import own_actions
+from hearthrule.web.pages import Page, page, seed_of_request, submit
 from hearthrule.web.picks import among, drop_strangers, picks
-from hearthrule.web.site import Page, page, seed_of_request, site, submit
+from hearthrule.web.resources import resources
 
 routes = Blueprint("table", __name__)
 
@@ -56,7 +57,7 @@ class Button(NamedTuple):
     odds: str
     needs_form: bool
     dice: Form
-    aims: Mapping[str, Field]
+    aims: Mapping[str, FormField]
 
 
 @routes.get("/")
@@ -67,19 +68,21 @@ def screen() -> Page:
 @routes.post("/demo")
 def demo() -> Page:
     form = Form()
-    return submit(form, lambda guard: site().campaign.change("demo", start_demo, guard), "/") or _screen(form)
+    return submit(form, lambda guard: resources().campaign.change("demo", start_demo, guard), "/") or _screen(
+        form
+    )
 
 
 @routes.post("/<any(undo, redo):way>")
 def step(way: str) -> Page:
     form, back = Form(), _way_back(request.form.get("back", "/"))
-    move = site().campaign.undo if way == "undo" else site().campaign.redo
+    move = resources().campaign.undo if way == "undo" else resources().campaign.redo
     return submit(form, lambda guard: move(1, guard), back) or _screen(form)
 
 
 @routes.route("/do/<path:name>", methods=["GET", "POST"])
 def act(name: str) -> Page:
-    campaign, action = site().campaign, site().campaign.action(name)
+    campaign, action = resources().campaign, resources().campaign.action(name)
     typed = request.form if request.method == "POST" else request.args
     parameters = [item for item in action.parameters if (name, item.name) != ("attack", "aims")]
     with campaign.look() as play:
@@ -103,7 +106,7 @@ def act(name: str) -> Page:
     if aims := typed_aims(typed):
         params["aims"] = aims
     dice = typed_dice(typed)
-    form += Form(Field(f"die:{owner}", owner, "die") for owner in dice).fill(typed)
+    form += Form(FormField(f"die:{owner}", owner, "die") for owner in dice).fill(typed)
     played = partial(
         campaign.play,
         action.name,
@@ -134,16 +137,16 @@ def act(name: str) -> Page:
             action=action,
             title=getattr(action, "rule", action).name,
             about=describe(action),
-            odds=[*remarks, *map(prospect_words, preview.prospects[:MOST_FIELDS])],
+            odds=[*remarks, *map(roll_odds_words, preview.roll_odds[:MOST_FIELDS])],
             dice=[*wanted, *own.values()],
             aims=_aims(play, action.name, preview, typed),
             quick=_recent_monsters() if "monsters" in map(among, parameters) else (),
             is_meeting=action.name in _MEETINGS,
-            foreseen={key: params[key] for key in _FORESEEN if key in params} if preview.casts else {},
+            foreseen={key: params[key] for key in _FORESEEN if key in params} if preview.thrown else {},
         )
 
 
-def _aims(play: Play, action: str, preview: Preview, typed: Typed) -> dict[str, Field]:
+def _aims(play: Play, action: str, preview: Preview, typed: Typed) -> dict[str, FormField]:
     fields = aim_fields(Rehearsal(play.ledger), preview, typed.get("at", "")) if action == "attack" else {}
     Form(fields.values()).fill(typed)
     return fields
@@ -159,7 +162,7 @@ def _way_back(address: str) -> str:
 
 
 def _screen(form: Form) -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
         fighting = play.world.encounter is not None
         able = [one for one in play.party if one.can_act]
@@ -203,7 +206,7 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
 def _preview(action: str, params: Mapping[str, Any]) -> Preview:
     """While the action lacks something there is nothing to show. If it cannot be done, there is the reason."""
     try:
-        return site().campaign.preview(action, **params)
+        return resources().campaign.preview(action, **params)
     except InputError as error:
         refused = Preview()
         refused.remarks = [str(error)] * (request.method == "GET" and not error.parameter)
@@ -211,19 +214,19 @@ def _preview(action: str, params: Mapping[str, Any]) -> Preview:
 
 
 def _odds_words(preview: Preview) -> str:
-    prospects = preview.hopes
-    if len(prospects) < 2:
-        return "".join(map(prospect_words, prospects))
-    least, *_, most = sorted(prospects, key=lambda one: one.chance)
+    roll_odds = preview.hopes
+    if len(roll_odds) < 2:
+        return "".join(map(roll_odds_words, roll_odds))
+    least, *_, most = sorted(roll_odds, key=lambda one: one.chance)
     spread = " to ".join(dict.fromkeys((least.percent, most.percent)))
-    verb = prospects[0].words if len({one.words for one in prospects}) == 1 else prospects[0].words.split()[0]
+    verb = roll_odds[0].words if len({one.words for one in roll_odds}) == 1 else roll_odds[0].words.split()[0]
     return f"Each {verb}: {spread}"
 
 
 def _recent_monsters() -> list[str]:
     met = [
         entry.params["monsters"]
-        for entry in site().campaign.journal(200)
+        for entry in resources().campaign.journal(200)
         if entry.params and "monsters" in entry.params
     ]
     usual = [

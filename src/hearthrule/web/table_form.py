@@ -5,7 +5,7 @@ from hearthrule.errors import InputError, concerning
 from hearthrule.readers.tables.dice import plain_dice, settled_dice
 from hearthrule.readers.tables.lists import read_rows
 from hearthrule.views.table_report import problems
-from hearthrule.web.forms import Field, Form, Typed
+from hearthrule.web.forms import Form, FormField, Typed
 from hearthrule.web.transfers import is_untouched
 
 
@@ -14,14 +14,16 @@ class TableForm(Form):
         rows = "\n".join(f"{span}: {text}" for span, text in old.entries)
         super().__init__(
             [
-                Field(prefix + "name", "Name", value=old.name),
-                Field(prefix + "dice", "Dice", value=old.dice, blank="from the rows"),
-                Field(prefix + "rows", "Rows", "area", rows, about="One to a line, such as 1-2: Rain"),
-                Field(prefix + "notes", "Notes, shown with each roll", "area", "\n".join(old.notes)),
-                Field(
+                FormField(prefix + "name", "Name", value=old.name),
+                FormField(prefix + "dice", "Dice", value=old.dice, blank="from the rows"),
+                FormField(prefix + "rows", "Rows", "area", rows, about="One to a line, such as 1-2: Rain"),
+                FormField(prefix + "notes", "Notes, shown with each roll", "area", "\n".join(old.notes)),
+                FormField(
                     prefix + "together", "Overlapping rows all apply", "flag", "yes" if old.together else "no"
                 ),
-                Field(prefix + "aliases", "Other names that links may use", "area", "\n".join(old.aliases)),
+                FormField(
+                    prefix + "aliases", "Other names that links may use", "area", "\n".join(old.aliases)
+                ),
             ]
         )
         self._shown_first = [one.value for one in self]

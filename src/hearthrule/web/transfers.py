@@ -11,8 +11,9 @@ from hearthrule.campaign.campaign import Guard
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
-from hearthrule.web.forms import Field, Form
-from hearthrule.web.site import Page, brought, download, site, submit
+from hearthrule.web.forms import Form, FormField
+from hearthrule.web.pages import Page, brought, download, submit
+from hearthrule.web.resources import resources
 
 CHANGED = "Nothing is saved yet. The text changed, so look over what is read now."
 
@@ -25,18 +26,18 @@ def download_of(pieces: Iterable[bytes], name: str) -> Page:
     return download(spool, name)
 
 
-def paste_form(what: str, *controls: Field) -> Form:
-    return Form([Field("text", f"Or paste {what}", "area"), *controls])
+def paste_form(what: str, *controls: FormField) -> Form:
+    return Form([FormField("text", f"Or paste {what}", "area"), *controls])
 
 
 def receive(
-    action: str, what: str, work: Callable[[bytes, str], Callable[[Play], str]], *controls: Field
+    action: str, what: str, work: Callable[[bytes, str], Callable[[Play], str]], *controls: FormField
 ) -> tuple[Form, Page | None]:
     """A form to paste or upload something, and the response if that has just been done."""
     form = paste_form(what, *controls).fill(request.form)
 
     def change(guard: Guard) -> Entry:
-        return site().campaign.change(action, work(*brought(what)), guard)
+        return resources().campaign.change(action, work(*brought(what)), guard)
 
     def blame(error: InputError) -> None:
         form[0].error = form.explained(error)
@@ -44,8 +45,8 @@ def receive(
     return form, submit(form, change, request.path, blame)
 
 
-def replace_flag() -> Field:
-    return Field("replace", "Replace any of the same name", "flag")
+def replace_flag() -> FormField:
+    return FormField("replace", "Replace any of the same name", "flag")
 
 
 def digest(shown: object) -> str:
@@ -59,13 +60,13 @@ def save_import(
     entries = []
 
     def change(guard: Guard) -> Entry:
-        entries.append(site().campaign.change(action, work, guard))
+        entries.append(resources().campaign.change(action, work, guard))
         return entries[0]
 
     return submit(form, change, then), next(iter(entries), None)
 
 
-def is_untouched(field: Field, shown: str) -> bool:
+def is_untouched(field: FormField, shown: str) -> bool:
     """Whether it came back as it was shown, but for what a browser does to line breaks and NULs."""
     shown = re.sub("\r\n?", "\n", shown).replace("\0", "\ufffd")
     return field.value.replace("\r\n", "\n") == (shown if field.widget == "area" else shown.replace("\n", ""))

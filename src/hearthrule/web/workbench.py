@@ -14,12 +14,13 @@ from hearthrule.studies import find_study, studies
 from hearthrule.views.card import PAPERS
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
-from hearthrule.web.bench_form import MODES
-from hearthrule.web.bench_opening import open_bench
-from hearthrule.web.forms import Field, Form, form_for, usual_values
+from hearthrule.web.forms import Form, FormField, form_for, usual_values
 from hearthrule.web.offers import offers
+from hearthrule.web.pages import Page, download, page, submit
 from hearthrule.web.questions import Panel, Question
-from hearthrule.web.site import Page, download, page, site, submit
+from hearthrule.web.resources import resources
+from hearthrule.web.workbench_form import MODES
+from hearthrule.web.workbench_opening import open_workbench
 
 routes = Blueprint("workbench", __name__)
 
@@ -29,33 +30,33 @@ _FIRST_CARD = ("chase", "attack", "flee", "surprise")
 @routes.route("/workbench", methods=["GET", "POST"])
 def workbench() -> Page:
     """A post makes the ticked settings the group's own."""
-    campaign, library = site().campaign, site().library
+    campaign, library = resources().campaign, resources().library
     with campaign.look() as play:
-        bench = open_bench(request.args, play, library, site().workers.ask)
-    target, adoption = bench.target, Form()
+        asked = open_workbench(request.args, play, library, resources().workers.ask)
+    target, adoption = asked.target, Form()
     if isinstance(target, Rule) and request.method == "POST":
         kept = {name: request.form.get(f"value:{name}", "") for name in request.form.getlist("keep")}
         work = partial(use_at_table, rule=target, settings=kept)
         if done := submit(adoption, partial(campaign.change, "house-rules", work), f"/workbench?{_query()}"):
             return done
     panels: list[Panel] = []
-    if bench.question:
+    if asked.question:
         try:
             if "format" in request.args:
-                return _download(bench.question, "odds")
-            panels = _ask(bench.question)
+                return _download(asked.question, "odds")
+            panels = _ask(asked.question)
         except InputError as error:
-            bench.blame(error)
+            asked.blame(error)
     with campaign.look() as play:
         offered, circumstances = (
-            offers(target, bench.own, panels[0].best, play)
+            offers(target, asked.own, panels[0].best, play)
             if panels and isinstance(target, Rule)
             else ([], [])
         )
         return page(
             "workbench.html",
             adoption,
-            bench=bench,
+            asked=asked,
             modes=MODES,
             shelves=library.shelves(play.ledger),
             panels=panels,
@@ -68,14 +69,14 @@ def workbench() -> Page:
 
 @routes.get("/studies")
 def study_list() -> Page:
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("studies.html", studies={name: describe(found) for name, found in studies().items()})
 
 
 @routes.route("/studies/<name>", methods=["GET", "POST"])
 def study(name: str) -> Page:
     """A post holds the settings that were on offer, so what is saved is what was seen."""
-    campaign, found, offer = site().campaign, find_study(name), Form()
+    campaign, found, offer = resources().campaign, find_study(name), Form()
     if request.method == "POST":
         settings = {
             key.removeprefix("s."): value for key, value in request.form.items() if key.startswith("s.")
@@ -109,14 +110,14 @@ def study(name: str) -> Page:
 
 @routes.get("/card")
 def card() -> Page:
-    campaign = site().campaign
+    campaign = resources().campaign
     with campaign.look() as play:
-        names = [rule.name for rules in site().library.shelves(play.ledger).values() for rule in rules]
+        names = [rule.name for rules in resources().library.shelves(play.ledger).values() for rule in rules]
     form = Form(
         [
-            Field("title", "Title", value="House rules"),
-            Field("paper", "Paper", "select", "a4", list(PAPERS)),
-            Field("rules", "Rules", "checks", options=names, checked=_FIRST_CARD),
+            FormField("title", "Title", value="House rules"),
+            FormField("paper", "Paper", "select", "a4", list(PAPERS)),
+            FormField("rules", "Rules", "checks", options=names, checked=_FIRST_CARD),
         ]
     ).fill(request.args)
     title, paper, rules = form
@@ -131,7 +132,7 @@ def card() -> Page:
     try:
         if "format" in request.args:
             return _download(question, "card")
-        picture = site().workers.ask(question._replace(ending="svg"), _asker()).decode()
+        picture = resources().workers.ask(question._replace(ending="svg"), _asker()).decode()
     except InputError as error:
         (form.culprit(error) or rules).error = str(error)
     with campaign.look():
@@ -139,7 +140,7 @@ def card() -> Page:
 
 
 def _ask(question: Question) -> list[Panel]:
-    panels: list[Panel] = site().workers.ask(
+    panels: list[Panel] = resources().workers.ask(
         question._replace(narrow=request.cookies.get("narrow") == "1"), _asker()
     )
     return panels
@@ -151,7 +152,7 @@ def _asker() -> str:
 
 def _download(question: Question, name: str) -> Page:
     ending = ending_of(f"a.{request.args['format']}", PICTURES if question.mode == "card" else ())
-    data = site().workers.ask(
+    data = resources().workers.ask(
         question._replace(ending=ending, mode="odds" if question.mode == "roll" else question.mode)
     )
     return download(BytesIO(data), f"{name}.{ending}")

@@ -20,8 +20,8 @@ from hearthrule.words.sorts import DICE, HAND, NOTHING, NUMBER, RECORD, Sort
 from hearthrule.words.spelling import Speller
 from hearthrule.words.syntax import (
     Add,
+    Alteration,
     Block,
-    Change,
     Deed,
     ForEach,
     If,
@@ -138,7 +138,7 @@ class _Checker(TableMeanings):
             case Add(_, name, _, amount):
                 self.number(amount)
                 self._add_to(name)
-            case Change():
+            case Alteration():
                 self.change(statement)
             case Deed():
                 self.deed(statement)

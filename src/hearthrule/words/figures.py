@@ -6,10 +6,10 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Choice, Flag, Kind, Whole
+from hearthrule.engine.rule.kinds import Flag, Kind, OneOf, Whole
 from hearthrule.errors import listing
+from hearthrule.fight.combat_stats import arms, foe_to_hit, save_level
 from hearthrule.fight.field import setting
-from hearthrule.fight.figures import arms, foe_to_hit, save_level
 from hearthrule.fight.harm import known_special
 from hearthrule.fight.records import Character, Foe
 from hearthrule.fight.rounds import UNARMED
@@ -71,7 +71,7 @@ FIGURES: dict[type, dict[str, Figure]] = {
         "skills": Figure(TEXT, lambda _, one: listing(one.skills)),
         "spells": Figure(TEXT, lambda _, one: listing(one.spells)),
         "slots": Figure(NUMBER, lambda _, one: sum(one.slots)),
-        "alertness": _stored("alertness", TEXT._replace(options=_STATES), Choice(_STATES)),
+        "alertness": _stored("alertness", TEXT._replace(options=_STATES), OneOf(_STATES)),
         "watchful": _stored("watchful", FLAG, Flag()),
         "next_watch": _stored("next_watch"),
         "wounds": _stored("wounds", kind=Whole(0, 1_000)),

@@ -36,10 +36,10 @@ from hearthrule.words.syntax import (
     Called,
     Choose,
     Counted,
-    Field,
     Fresh,
     Function,
     Line,
+    Member,
     Term,
     Text,
     YesNo,
@@ -203,7 +203,7 @@ class Formulas:
                 return self.call("choose", make.tuple([self.kept(option, sort) for option in options]), label)
             case Called():
                 return self._called(term)
-            case Field(owner, name):
+            case Member(owner, name):
                 return self.call(field_value, self.value(owner), name.key)
         raise AssertionError(term)
 

@@ -34,10 +34,10 @@ from hearthrule.words.syntax import (
     Choose,
     Counted,
     Counter,
-    Field,
     Fresh,
     Function,
     Line,
+    Member,
     Term,
     Text,
     YesNo,
@@ -155,7 +155,7 @@ class Meanings:
                 return self._name(term)
             case Text():
                 for part in parts_of(term):
-                    self.sort(part) if isinstance(part, Name | Field) else self.value(part)
+                    self.sort(part) if isinstance(part, Name | Member) else self.value(part)
                 return TEXT if term.literal is None else TEXT._replace(options=(term.literal,))
             case Labelled(inner) | Same(_, inner) | Sharing(_, inner):
                 return self.value(inner)
@@ -335,7 +335,7 @@ class Meanings:
         )
         raise self.error(name, problem + did_you_mean(name.key, known), *offers)
 
-    def _field(self, term: Field) -> Sort:
+    def _field(self, term: Member) -> Sort:
         owner, key = self.value(term.owner), term.name.key
         if owner.is_any:
             return ANY

@@ -20,16 +20,16 @@ from hearthrule.words.syntax import (
     MAX_LEVELS,
     Add,
     AimFor,
+    Alteration,
     Block,
     Branch,
-    Change,
     Counter,
-    Field,
     ForEach,
     Given,
     If,
     Instead,
     Keep,
+    Member,
     Nothing,
     On,
     Repeat,
@@ -196,7 +196,7 @@ class _Reader:
             return self._ended(Keep(line, self._new_name(found), read_term(scanner)))
         if found := scanner.take(_FIGURE):
             self._expect(_SETS, "A figure is changed like this: who.shield = 0.")
-            return self._ended(Change(line, _figure(found), 0, read_term(scanner)))
+            return self._ended(Alteration(line, _figure(found), 0, read_term(scanner)))
         match (word := scanner.take(_FIRST_WORD)) and word[1]:
             case str(verb) if verb in deeds.EXAMPLES:
                 return self._ended(deeds.read_deed(verb, scanner, line))
@@ -220,7 +220,7 @@ class _Reader:
                 )
                 self._expect(_TO[verb], f"Say what is to change, as in {example}.")
                 if found := scanner.take(_FIGURE):
-                    return self._ended(Change(line, _figure(found), 1 if verb == "add" else -1, amount))
+                    return self._ended(Alteration(line, _figure(found), 1 if verb == "add" else -1, amount))
                 name = name_in(self._expect(_FIRST_WORD, f"A name is needed here, as in {example}."), 1)
                 return self._ended(Add(line, name, 1 if verb == "add" else -1, amount))
             case "say":
@@ -338,8 +338,8 @@ class _Reader:
         return Row(line, tuple(keys), self._block(margin))
 
 
-def _figure(found: re.Match[str]) -> Field:
-    return Field(name_in(found, 1), name_in(found, 2), (found.start(1), found.end()))
+def _figure(found: re.Match[str]) -> Member:
+    return Member(name_in(found, 1), name_in(found, 2), (found.start(1), found.end()))
 
 
 def _spans(text: str) -> list[Range] | None:

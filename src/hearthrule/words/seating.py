@@ -6,11 +6,11 @@ from typing import Any
 from msgspec.structs import replace
 
 from hearthrule.engine.rule.house import BY_THE_BOOK
-from hearthrule.engine.rule.kinds import Choice, Either, Kind, Whole
+from hearthrule.engine.rule.kinds import Either, Kind, OneOf, Whole
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.fight.arena import Arena, Situation
-from hearthrule.fight.figures import quiet_dice
+from hearthrule.fight.combat_stats import quiet_dice
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.words.checking import Checked
@@ -107,7 +107,7 @@ class Seat:
         )
         sides: dict[str, Sequence[Creature]] = {"party": party, "foes": foes}
         names = [one.name for one in sides.get(parameter.kind.among, [*party, *foes])]
-        return parameter._replace(kind=Choice(names), default=names[0])
+        return parameter._replace(kind=OneOf(names), default=names[0])
 
     def _figures(self) -> Iterator[Parameter]:
         places: dict[str, int | None] = {one.name: place for place, one in enumerate(self.parameters)}

@@ -8,7 +8,7 @@ from hearthrule.dice.expression import expression
 from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.dice.syntax import Name, Sharing
 from hearthrule.dice.terms import DIE_LETTER
-from hearthrule.engine.rule.kinds import Choice, DiceText, Flag, Kind, Real, Text, Unfit, Whole
+from hearthrule.engine.rule.kinds import DiceText, Flag, FreeText, Kind, OneOf, Real, Unfit, Whole
 from hearthrule.engine.rule.parameters import RESERVED, Parameter
 from hearthrule.errors import NotationError
 from hearthrule.words.syntax import MAX_TEXT, Given, Line
@@ -36,7 +36,7 @@ class RolledDice(DiceText):
         return text
 
 
-class Someone(Text):
+class Someone(FreeText):
     """The name of a character or a foe."""
 
     placeholder = "NAME"
@@ -49,7 +49,7 @@ class Someone(Text):
         )
 
 
-class ShortText(Text):
+class ShortText(FreeText):
     wanted = f"text of at most {MAX_TEXT:,} characters"
 
     def read(self, value: Any) -> str:
@@ -129,9 +129,9 @@ def _usual_value(scanner: Scanner) -> tuple[Kind, str]:
 
 def _bounded(scanner: Scanner, kind: Kind) -> Kind:
     start = scanner.at
-    if isinstance(kind, Text) and is_quote(scanner.next):
+    if isinstance(kind, FreeText) and is_quote(scanner.next):
         options = read_literals(scanner)
-        if len((choice := Choice(options)).options) < len(options):
+        if len((choice := OneOf(options)).options) < len(options):
             raise scanner.error("Two of these are the same.", start)
         return choice
     found = scanner.take(_BOUNDS) if isinstance(kind, Whole) else None

@@ -95,9 +95,9 @@ def of_setting(parameter: Parameter) -> Sort:
     kind = parameter.kind
     if among := getattr(kind, "among", ""):
         return AMONG[among]
-    if isinstance(kind, kinds.Choice):
+    if isinstance(kind, kinds.OneOf):
         return TEXT._replace(options=tuple(kind.options.values()))
-    by_kind = (kinds.DiceText, DICE), (kinds.Text, TEXT), (kinds.Flag, FLAG), (kinds.Real, FRACTION)
+    by_kind = (kinds.DiceText, DICE), (kinds.FreeText, TEXT), (kinds.Flag, FLAG), (kinds.Real, FRACTION)
     return next((sort for one, sort in by_kind if isinstance(kind, one)), NUMBER)
 
 

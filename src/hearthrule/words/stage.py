@@ -10,10 +10,10 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.verbs import MAX_DRAWS, Dice, T
 from hearthrule.errors import InputError, quote
 from hearthrule.fight import harm, meeting
+from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field
-from hearthrule.fight.figures import modifier
 from hearthrule.fight.records import (
     ROUNDS_IN,
     UNKNOWN_NUMBER,

@@ -93,7 +93,7 @@ class Called(NamedTuple):
     span: Span
 
 
-class Field(NamedTuple):
+class Member(NamedTuple):
     owner: Term
     name: Name
     span: Span
@@ -184,11 +184,11 @@ class Result(NamedTuple):
     fields: tuple[tuple[Name, Term], ...] = ()
 
 
-class Change(NamedTuple):
+class Alteration(NamedTuple):
     """Sets a figure or a counter, or with a `sign`, adds to it or takes from it."""
 
     line: Line
-    target: Field
+    target: Member
     sign: int
     value: Term
 
@@ -207,7 +207,7 @@ class Deed(NamedTuple):
 
 
 Statement: TypeAlias = (
-    Keep | Add | If | On | Repeat | While | ForEach | Nothing | Stop | Say | Result | Change | Deed
+    Keep | Add | If | On | Repeat | While | ForEach | Nothing | Stop | Say | Result | Alteration | Deed
 )
 
 
@@ -271,7 +271,7 @@ def parts_of(term: Term) -> Sequence[Term]:
             return [hand, bar]
         case Called(_, settings):
             return [value for _, value in settings]
-        case Field(owner):
+        case Member(owner):
             return [owner]
     return notation.parts_of(term)
 
@@ -296,7 +296,7 @@ def terms_of(statement: Statement) -> list[Term]:
             return [branch.test for branch in branches if branch.test is not None]
         case Result(_, value, fields):
             return [term for _, term in fields] or [value]
-        case Change(_, target, _, value):
+        case Alteration(_, target, _, value):
             return [target, value]
         case Deed(_, _, who, text, amount, time, effects):
             parts = who, text, amount, time[0] if time else None, *(value for _, value in effects)

@@ -5,7 +5,7 @@ import ast
 from hearthrule.dice.syntax import Name
 from hearthrule.words.formulas import Formulas
 from hearthrule.words.sorts import FLAG, FOES, NUMBER, PARTY
-from hearthrule.words.syntax import Change, Choose, Deed, Field, Function, Term
+from hearthrule.words.syntax import Alteration, Choose, Deed, Function, Member, Term
 
 
 class TableFormulas(Formulas):
@@ -18,7 +18,7 @@ class TableFormulas(Formulas):
         match term:
             case Name(key) if self.sort(term) in (PARTY, FOES) and key not in self.checked.names:
                 return self.on_stage(key)
-            case Field(owner) if self.sort(owner).is_creature or self.sort(owner) == PARTY:
+            case Member(owner) if self.sort(owner).is_creature or self.sort(owner) == PARTY:
                 return self._read(term, self._holder(term))
             case Function("size", [group]) if self.sort(group) in (PARTY, FOES):
                 return self.call(len, self.value(group))
@@ -32,17 +32,17 @@ class TableFormulas(Formulas):
                 return self.on_stage("table", self.as_text(name))
         return super().value(term, label)
 
-    def _holder(self, term: Field) -> ast.expr:
+    def _holder(self, term: Member) -> ast.expr:
         return self.make.constant("") if self.sort(term.owner) == PARTY else self.value(term.owner)
 
-    def _read(self, term: Field, holder: ast.expr) -> ast.expr:
+    def _read(self, term: Member, holder: ast.expr) -> ast.expr:
         if counter := self.checked.use.counters.get(id(term)):
             return self.on_stage("count", holder, counter.name, counter.start)
         if self.sort(term.owner) == PARTY:
             return self.on_stage("scene", term.name.key)
         return self.on_stage("read", holder, term.name.key)
 
-    def change(self, change: Change) -> list[ast.stmt]:
+    def change(self, change: Alteration) -> list[ast.stmt]:
         make, (_, target, sign, value) = self.make, change
         sort, whose = self.sort(target), make.assign(".whose", self._holder(target))
         new: ast.expr

@@ -9,7 +9,7 @@ from hearthrule.words import sorts
 from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE, Figure
 from hearthrule.words.meanings import Meanings, Others
 from hearthrule.words.sorts import CHARACTER, FLAG, FOE, FOES, NUMBER, PARTY, TEXT, Sort
-from hearthrule.words.syntax import Change, Choose, Counter, Deed, Field, Function, Line, Term, Text
+from hearthrule.words.syntax import Alteration, Choose, Counter, Deed, Function, Line, Member, Term, Text
 
 _GROUPS = {"party": PARTY, "foes": FOES}
 
@@ -60,7 +60,7 @@ class TableMeanings(Meanings):
                 offer = f"given who = a character\n{self.line.text}", ""
                 problem = "Nothing is called who. Add given who = a character at the top."
                 raise self.error(term, problem, *[] if self.line.text[0].isspace() else [offer])
-            case Field(owner) if (sort := self.value(owner)).is_creature or sort == PARTY:
+            case Member(owner) if (sort := self.value(owner)).is_creature or sort == PARTY:
                 return self._figure(term, sort).sort
             case Function("size", [group]) | Choose([group]) if (sort := self.value(group)) in (PARTY, FOES):
                 return NUMBER if isinstance(term, Function) else sorts.member_of(sort)
@@ -79,7 +79,7 @@ class TableMeanings(Meanings):
                 return TEXT
         return super()._sort(term)
 
-    def _figure(self, term: Field, owner: Sort) -> Figure:
+    def _figure(self, term: Member, owner: Sort) -> Figure:
         key, is_party = term.name.key, owner == PARTY
         sides = [Character] if owner == CHARACTER else [Foe] if owner == FOE else [Foe, Character]
         known = SCENE if is_party else {name: one for side in sides for name, one in FIGURES[side].items()}
@@ -95,7 +95,7 @@ class TableMeanings(Meanings):
         self.use.counters[id(term)] = counters[key]
         return Figure(NUMBER, lambda *_: None, COUNTER)
 
-    def _no_figure(self, term: Field, known: list[str], owner: Sort) -> LineError:
+    def _no_figure(self, term: Member, known: list[str], owner: Sort) -> LineError:
         key, whom = term.name.key, "the party" if owner == PARTY else "each character"
         close = nearest(key, known, 0.7) or next(
             (name for name in known if len(key) == 3 and name.startswith(key)), None
@@ -115,7 +115,7 @@ class TableMeanings(Meanings):
             term.name, f"{owner.words.capitalize()} has no figure or counter called {key}.{hint}", *offers
         )
 
-    def change(self, change: Change) -> None:
+    def change(self, change: Alteration) -> None:
         target, self.use.changes = change.target, True
         owner = self.value(target.owner)
         if not (owner.is_creature or owner == PARTY):

@@ -1,7 +1,7 @@
 """What a rule in words takes."""
 
 from hearthrule.dice.syntax import Name
-from hearthrule.engine.rule.kinds import Text, Whole
+from hearthrule.engine.rule.kinds import FreeText, Whole
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.words.settings import Someone
 from hearthrule.words.standins import handed_to, part_for
@@ -34,6 +34,6 @@ def taken_by(script: Script) -> list[Parameter]:
             )
     for name, among in handed.items():
         taken[name] = Parameter(
-            name, Someone(among) if among else Text() if name == "spell" else Whole(0, 10**9)
+            name, Someone(among) if among else FreeText() if name == "spell" else Whole(0, 10**9)
         )
     return list(taken.values())

@@ -6,7 +6,7 @@ from hearthrule.dice.parser import FUNCTIONS, Parser
 from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.dice.syntax import EXPLOSIONS, KEEPS, Call, Count, Group, Name, Pool, unlabelled
 from hearthrule.dice.terms import DIE_LETTER
-from hearthrule.words.syntax import Called, Choose, Counted, Field, Fresh, Function, Term, Text, YesNo
+from hearthrule.words.syntax import Called, Choose, Counted, Fresh, Function, Member, Term, Text, YesNo
 
 DOUBLE_QUOTES = '"\u201c\u201d\u201e\u201f\u00ab\u00bb\uff02'
 SINGLE_QUOTES = "'\u2018\u2019\u201a"
@@ -88,10 +88,10 @@ class _Terms(Parser):
         if found := scanner.take(_DOT):
             if isinstance(term, Fresh):
                 term = Fresh(
-                    Field(term.name, name_in(found, 1), (term.name.span[0], scanner.at)), (start, scanner.at)
+                    Member(term.name, name_in(found, 1), (term.name.span[0], scanner.at)), (start, scanner.at)
                 )
             else:
-                term = Field(term, name_in(found, 1), (start, scanner.at))
+                term = Member(term, name_in(found, 1), (start, scanner.at))
         if scanner.take(_HAS):
             self.descend()
             term = Function("has", (term, self.term()), (start, scanner.at))

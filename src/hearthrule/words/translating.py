@@ -20,9 +20,9 @@ from hearthrule.words.sorts import FLAG, FOES, FRACTION, HAND, NUMBER, PARTY
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
+    Alteration,
     Block,
     Called,
-    Change,
     Choose,
     Deed,
     ForEach,
@@ -199,7 +199,7 @@ class _Translator(TableFormulas):
                 return []
             case Stop():
                 return [ast.Break(**make.at) if self._loops else self._give(make.constant(NO_RESULT))]
-            case Change():
+            case Alteration():
                 return self.change(statement)
             case Deed():
                 return [self.deed(statement)]

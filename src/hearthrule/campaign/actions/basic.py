@@ -9,9 +9,8 @@ from hearthrule.campaign.actions import harm
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.flight import settle
 from hearthrule.campaign.actions.meeting import Monsters, Tracker, mustered
-from hearthrule.campaign.figures import known_spell
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.spells import held_words
+from hearthrule.campaign.spells import held_words, known_spell
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.parameters import About
 from hearthrule.engine.rule.rules import Rule
@@ -112,7 +111,7 @@ def prepare(
     return summary + " Spent slots fill at the next rest." * (sum(one.slots) < sum(full))
 
 
-class Variant(NamedTuple):
+class BasicWording(NamedTuple):
     slot: SlotName
     action: str
     about: str = ""
@@ -125,30 +124,32 @@ class Variant(NamedTuple):
 
 
 _VARIANTS = (
-    Variant("surprise", "meet", "Meet foes in the open. Each side rolls a d6 for surprise."),
-    Variant("surprise", "ambush", function=ambush, unless=("ambush",)),
-    Variant("saves", "save", function=save),
-    Variant("poison", "poison", function=poison),
-    Variant("zero-hp", "damage", "Take hit points. One roll serves for all. Whoever reaches 0 is dead."),
-    Variant("drain", "drain", function=drain),
-    Variant("drain", "exert", is_offered=False, unless=("exert",)),
-    Variant("drain", "rest", "Sleep. Each night takes a ration, and gives back spells and a few hit points."),
-    Variant("drain", "level-up", "Gain a level that has been earned: hit points, and any new spells."),
-    Variant("casting", "cast", "Cast a prepared spell, which is then gone until the next rest."),
-    Variant(
+    BasicWording("surprise", "meet", "Meet foes in the open. Each side rolls a d6 for surprise."),
+    BasicWording("surprise", "ambush", function=ambush, unless=("ambush",)),
+    BasicWording("saves", "save", function=save),
+    BasicWording("poison", "poison", function=poison),
+    BasicWording("zero-hp", "damage", "Take hit points. One roll serves for all. Whoever reaches 0 is dead."),
+    BasicWording("drain", "drain", function=drain),
+    BasicWording("drain", "exert", is_offered=False, unless=("exert",)),
+    BasicWording(
+        "drain", "rest", "Sleep. Each night takes a ration, and gives back spells and a few hit points."
+    ),
+    BasicWording("drain", "level-up", "Gain a level that has been earned: hit points, and any new spells."),
+    BasicWording("casting", "cast", "Cast a prepared spell, which is then gone until the next rest."),
+    BasicWording(
         "running-away", "flee", "Run. A faster party gets away, and in the wilderness any may.", ("bonus",)
     ),
-    Variant("running-away", "drop", function=drop, unless=("distract", "quick-escape")),
-    Variant("running-away", "chase", is_offered=False, unless=("staged-chase",)),
-    Variant("running-away", "outrun", is_offered=False, unless=("open-chase",)),
-    Variant("running-away", "meet", without=("tracker",)),
-    Variant("running-away", "ambush", without=("tracker",)),
-    Variant("alertness", "travel", "Move on, and let the clock run.", ("bonus",)),
-    Variant("alertness", "watch", is_offered=False),
+    BasicWording("running-away", "drop", function=drop, unless=("distract", "quick-escape")),
+    BasicWording("running-away", "chase", is_offered=False, unless=("staged-chase",)),
+    BasicWording("running-away", "outrun", is_offered=False, unless=("open-chase",)),
+    BasicWording("running-away", "meet", without=("tracker",)),
+    BasicWording("running-away", "ambush", without=("tracker",)),
+    BasicWording("alertness", "travel", "Move on, and let the clock run.", ("bonus",)),
+    BasicWording("alertness", "watch", is_offered=False),
 )
 
 
-def _variants(house: House) -> list[Variant]:
+def _variants(house: House) -> list[BasicWording]:
     basic, own = {*basic_slots(house), *["saves"] * has_basic_perils(house)}, house.own.instead.keys()
     return [one for one in _VARIANTS if one.slot in basic and own.isdisjoint(one.unless)]
 
@@ -168,7 +169,7 @@ def fitted(action: Rule, house: House) -> Rule:
     return action
 
 
-def _varied(action: Rule, variant: Variant) -> Rule:
+def _varied(action: Rule, variant: BasicWording) -> Rule:
     varied, function = Rule(action.function), action.function
     varied.name, varied.about = action.name, variant.about or action.about
     varied.parameters = tuple(one for one in action.parameters if one.name not in variant.without)

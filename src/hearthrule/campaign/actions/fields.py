@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from hearthrule.engine.rule.kinds import Text
+from hearthrule.engine.rule.kinds import FreeText
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError
 from hearthrule.fight.records import Creature
@@ -11,7 +11,7 @@ People = Literal["party", "foes", "anyone", "targets", "casters", "afflicted"]
 Among = People | Literal["spells", "conditions", "skills", "monsters", "saved", "counters"]
 
 
-class Pick(Text):
+class Pick(FreeText):
     """A name from the campaign. `among` tells a form which names to offer."""
 
     placeholder = "NAME"

@@ -11,8 +11,8 @@ from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural, quote
 from hearthrule.fight import rounds
+from hearthrule.fight.combat_stats import arms, modifier
 from hearthrule.fight.field import setting
-from hearthrule.fight.figures import arms, modifier
 from hearthrule.fight.harm import burn, oil_rule
 from hearthrule.fight.records import Character, Creature, Foe, Side, key_of
 from hearthrule.rulebook import attacks

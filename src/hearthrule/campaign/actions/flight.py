@@ -6,8 +6,8 @@ from hearthrule.campaign.actions.fields import Bonus, Pick
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.fight.combat_stats import hit_dice_of
 from hearthrule.fight.field import setting
-from hearthrule.fight.figures import hit_dice_of
 from hearthrule.fight.flight import (
     ESCAPES,
     dexterity_check,
@@ -25,7 +25,7 @@ from hearthrule.fight.sheet import worn
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 
 
 def flee(play: Play, bonus: Bonus = 0) -> str:

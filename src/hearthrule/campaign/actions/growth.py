@@ -6,7 +6,7 @@ from copy import copy
 from typing import Annotated, Any
 
 from hearthrule.campaign.actions.fields import Member, refuse_dead
-from hearthrule.campaign.figures import next_level_at, ready_to_rise
+from hearthrule.campaign.levels import next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import expression
 from hearthrule.engine.rule.kinds import DiceText, Unfit, Whole

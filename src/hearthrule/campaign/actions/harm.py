@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.fighting import spend_turn
-from hearthrule.campaign.figures import known_spell
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.spells import held, held_words
+from hearthrule.campaign.spells import held, held_words, known_spell
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.engine.rule.parameters import About, Notation
 from hearthrule.errors import InputError, did_you_mean, listing, quote
@@ -17,7 +16,7 @@ from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, 
 from hearthrule.fight.saves import saves
 from hearthrule.rulebook import casting, characters, harm
 from hearthrule.rulebook.basic_characters import basic_cast
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.slots import basic_slots
 
 Amount = Annotated[Notation, "Hit points"]

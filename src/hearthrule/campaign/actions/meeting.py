@@ -8,9 +8,9 @@ from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import concerning
 from hearthrule.fight import meeting
+from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import clear_away, close_encounter, costs_due, end_fight
 from hearthrule.fight.field import setting
-from hearthrule.fight.figures import modifier
 from hearthrule.fight.records import Alertness, Character, Encounter, Kinds, Side
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import basic, surprises

@@ -7,7 +7,7 @@ from hearthrule.campaign.actions.fields import Pick
 from hearthrule.campaign.naming import named
 from hearthrule.campaign.play import Play
 from hearthrule.engine.outcome.outcomes import fields_of, spoken
-from hearthrule.engine.rule.kinds import Flag, Kind, Text, Whole, slug
+from hearthrule.engine.rule.kinds import Flag, FreeText, Kind, Whole, slug
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import concerning
@@ -79,5 +79,5 @@ def _with_whole_names(play: Play, rule: WordRule, params: Mapping[str, Any]) -> 
 
 def field_like(name: str, value: Any) -> Parameter:
     """What a result of the group's own may be overruled to."""
-    kind: Kind = Flag() if type(value) is bool else Whole() if type(value) is int else Text()
+    kind: Kind = Flag() if type(value) is bool else Whole() if type(value) is int else FreeText()
     return Parameter(name, kind)

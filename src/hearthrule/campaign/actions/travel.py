@@ -10,14 +10,14 @@ from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play
 from hearthrule.campaign.sightings import foes_in, forget_sighting
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
+from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
-from hearthrule.fight.figures import modifier
 from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook import harm
-from hearthrule.rulebook.shelf import NameFrom
+from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.slots import basic_slots
 from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
 

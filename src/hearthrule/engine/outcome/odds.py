@@ -38,7 +38,7 @@ class Choice(NamedTuple):
     """Where the rule asks."""
 
 
-class Play(NamedTuple):
+class ChoicesMade(NamedTuple):
     """How a rule's choices were made."""
 
     words: str
@@ -55,7 +55,7 @@ class Odds(Mapping[Any, Fraction]):
         tally: Tally,
         unlisted: Sequence[tuple[Any, int]] = (),
         mean: Fraction | None = None,
-        play: Play | None = None,
+        play: ChoicesMade | None = None,
     ) -> None:
         """`unlisted` holds outcomes with a `Tail` in them, and their weights. They make a mean exact."""
         self.tally = tally

@@ -8,7 +8,7 @@ from typing import Any
 from hearthrule.engine.program.nodes import RUN, Nodes
 from hearthrule.engine.program.outline import COMPREHENSIONS, children
 from hearthrule.engine.program.source import remember_inner
-from hearthrule.engine.program.steps import JOINED, RESULT, UNSET, Step
+from hearthrule.engine.program.steps import JOINED, RESULT, UNSET, ProgramStep
 from hearthrule.engine.program.usage import Jump, Usages
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
@@ -26,9 +26,9 @@ class Emitter:
         self._bags = bags
         self.unsure: frozenset[str] = frozenset()
         """The variables that may have no value."""
-        self._pending: list[tuple[Step, ast.FunctionDef]] = []
+        self._pending: list[tuple[ProgramStep, ast.FunctionDef]] = []
 
-    def add(self, step: Step, statements: Sequence[Any], jumps: list[Jump]) -> None:
+    def add(self, step: ProgramStep, statements: Sequence[Any], jumps: list[Jump]) -> None:
         """`jumps` has the key of each of the step's exits."""
         make, usage = Nodes(statements[0]), self._usages.of_all(statements)
         self._step, self._jumps = step, jumps

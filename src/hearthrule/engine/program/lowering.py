@@ -9,10 +9,19 @@ from hearthrule.engine.program.emitting import Emitter
 from hearthrule.engine.program.hoisting import Hoister
 from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.outline import Outline
-from hearthrule.engine.program.steps import JOINED, RESULT, Exit, Phase, Plan, Program, Step, Unmergeable
+from hearthrule.engine.program.steps import (
+    JOINED,
+    RESULT,
+    Exit,
+    Phase,
+    Plan,
+    Program,
+    ProgramStep,
+    Unmergeable,
+)
 from hearthrule.engine.program.usage import LOOPS, Jump, Usages, is_endless
 
-Targets = Mapping[Jump, Step]
+Targets = Mapping[Jump, ProgramStep]
 
 _MADE = (ast.List, ast.ListComp, ast.Dict, ast.DictComp, ast.Set)
 _LAST = (ast.Return, ast.Break, ast.Continue, ast.Raise)
@@ -32,7 +41,7 @@ class Lowering:
         self._hoister = Hoister(outline, usages, variables)
         self._numbers = count()
         self._phases: list[Phase] = []
-        self._endings: dict[Step, int] = {}
+        self._endings: dict[ProgramStep, int] = {}
         self._changing: set[str] = set()
         """What differs from turn to turn of the loops around."""
         self._items_seen: set[str] = set()
@@ -47,16 +56,16 @@ class Lowering:
         self.walked: Unmergeable | None = None
 
     def function(self, body: list[ast.stmt]) -> Program:
-        ending = Step(frozenset(), (RESULT,))
+        ending = ProgramStep(frozenset(), (RESULT,))
         self._phases, self._endings = [Phase()], {ending: 0}
-        targets: dict[Jump, Step] = {"return": ending, "next": ending}
+        targets: dict[Jump, ProgramStep] = {"return": ending, "next": ending}
         for far in list(self._usages.far):
             assert isinstance(far, ast.Return)
             assert far.value
             targets[far] = self._flat([Nodes(far).give(far.value)], targets)
         return Program(self._block(body, targets), self._phases[::-1], self._endings, self.walked)
 
-    def _block(self, block: Sequence[Any], targets: Targets) -> Step:
+    def _block(self, block: Sequence[Any], targets: Targets) -> ProgramStep:
         block = [statement for statement in block if type(statement) is not ast.Pass]
         last = next((place for place, one in enumerate(block) if isinstance(one, _LAST)), len(block))
         block, step = block[: last + 1], targets["next"]
@@ -81,7 +90,7 @@ class Lowering:
             stages[-1].append(statement)
         return stages
 
-    def _stage(self, stage: list[Any], targets: Targets) -> Step:
+    def _stage(self, stage: list[Any], targets: Targets) -> ProgramStep:
         """If a stage does not read all that changes, it is solved apart, once for each value that it does read."""
         if self._is_one_step(stage) or self._plan.deciding:
             return self._flat(stage, targets)
@@ -98,12 +107,12 @@ class Lowering:
             step = self._flat(stage, targets)
         return self._native(before, {**targets, "next": step}) if before else step
 
-    def _flat(self, block: Sequence[Any], targets: Targets) -> Step:
+    def _flat(self, block: Sequence[Any], targets: Targets) -> ProgramStep:
         step = targets["next"]
         for group in reversed(self._groups(block)):
             onward, first = {**targets, "next": step}, group[0]
             if name := self._only_returns(first):
-                step = Step(frozenset([name]), (name,), first.lineno)
+                step = ProgramStep(frozenset([name]), (name,), first.lineno)
                 self._endings[step] = self._endings[targets["return"]]
             elif self._is_whole(group):
                 step = self._native(group, onward)
@@ -156,7 +165,7 @@ class Lowering:
         inside = self._usages.of_all([*first.body, *first.orelse])
         return not usage.draws or (usage.draws <= 2 and not inside.reads & (self._changing | self._lists))
 
-    def _branch(self, statement: ast.If, targets: Targets) -> Step:
+    def _branch(self, statement: ast.If, targets: Targets) -> ProgramStep:
         self._branches += 1
         yes, no = self._block(statement.body, targets), self._block(statement.orelse, targets)
         self._branches -= 1
@@ -164,7 +173,7 @@ class Lowering:
         jump = self._jump(make)
         return self._native([make.when(statement.test, jump)], {jump: yes, "next": no})
 
-    def _loop(self, loop: Any, targets: Targets) -> Step:
+    def _loop(self, loop: Any, targets: Targets) -> ProgramStep:
         usages, make, is_for = self._usages, Nodes(loop), type(loop) is ast.For
         turn = usages.of_all([loop.target if is_for else loop.test, *loop.body])
         alive = usages.at_head(loop, _alive(targets))
@@ -233,7 +242,9 @@ class Lowering:
         self._usages.far.add(jump)
         return jump
 
-    def _native(self, statements: Sequence[Any], targets: Targets, step: Step | None = None) -> Step:
+    def _native(
+        self, statements: Sequence[Any], targets: Targets, step: ProgramStep | None = None
+    ) -> ProgramStep:
         step, jumps = self._described(statements, targets, step)
         if self._usages.of_all(statements).draws >= LOOPS and not self.walked:
             inside = "try" if type(statements[0]) is ast.Try else "one statement"
@@ -242,24 +253,25 @@ class Lowering:
         self._emitter.add(step, statements, jumps)
         return step
 
-    def _region(self, statements: Sequence[Any], targets: Targets) -> Step:
+    def _region(self, statements: Sequence[Any], targets: Targets) -> ProgramStep:
         """A step whose action is a program of its own."""
         step, jumps = self._described(statements, targets, None)
         endings = [
-            Step(target.names & self._names_in(gives), gives, target.line) for target, gives in step.exits
+            ProgramStep(target.names & self._names_in(gives), gives, target.line)
+            for target, gives in step.exits
         ]
         outer = self._phases, self._endings, self._loops, self._branches
         self._phases, self._loops, self._branches = [Phase()], 0, 0
         self._endings = {ending: place for place, ending in enumerate(endings)}
-        inner = {"next": Step(frozenset(), ()), **dict(zip(jumps, endings, strict=True))}
+        inner = {"next": ProgramStep(frozenset(), ()), **dict(zip(jumps, endings, strict=True))}
         step.action = Program(self._block(statements, inner), self._phases[::-1], self._endings)
         step.reads = step.action.entry.slots
         self._phases, self._endings, self._loops, self._branches = outer
         return step
 
     def _described(
-        self, statements: Sequence[Any], targets: Targets, step: Step | None
-    ) -> tuple[Step, list[Jump]]:
+        self, statements: Sequence[Any], targets: Targets, step: ProgramStep | None
+    ) -> tuple[ProgramStep, list[Jump]]:
         usage, joined = self._usages.of_all(statements), self._plan.joined
         jumps = [jump for jump in targets if jump in usage.jumps]
         if not isinstance(statements[-1], _LAST):
@@ -279,8 +291,8 @@ class Lowering:
         self._phases[-1].steps.append(step)
         return step, jumps
 
-    def _step(self, names: frozenset[str], line: int) -> Step:
-        return Step(names, self._slots(names), line)
+    def _step(self, names: frozenset[str], line: int) -> ProgramStep:
+        return ProgramStep(names, self._slots(names), line)
 
     def _slots(self, names: frozenset[str]) -> tuple[str, ...]:
         apart = sorted(names - self._plan.joined)

@@ -15,7 +15,7 @@ _ADDING = ("score", "classes")
 _SAFE_OPERATORS = (ast.Add, ast.Sub, ast.Mult)
 
 
-class Question(NamedTuple):
+class HandQuestion(NamedTuple):
     kind: str
     """`score`: a sum over the dice. `classes`: how many give each value of `detail`.
     `ranks`, `total`: the dice at some ranks, or their sum. `widest`: the
@@ -29,7 +29,7 @@ class Question(NamedTuple):
     """Whether the dice may be in any order even if `detail` cannot be worked out ahead."""
 
 
-FACES, ORDER = [Question("faces")], [Question("order")]
+FACES, ORDER = [HandQuestion("faces")], [HandQuestion("order")]
 
 
 class Questions:
@@ -38,7 +38,7 @@ class Questions:
         self._deciding = deciding
         self._open: set[str] = set()
 
-    def about(self, hand: ast.AST, order: int) -> list[Question] | None:
+    def about(self, hand: ast.AST, order: int) -> list[HandQuestion] | None:
         """What is asked of the value of this expression. It is `None` if the order of rolling matters."""
         outline = self._outline
         statement = next(node for node in outline.above(hand) if isinstance(node, ast.stmt))
@@ -75,7 +75,7 @@ class Questions:
     def ignores_order(self, node: ast.AST) -> bool:
         return is_blind(self._asked(node, AS_ROLLED))
 
-    def _asked(self, node: Any, order: int) -> list[Question]:
+    def _asked(self, node: Any, order: int) -> list[HandQuestion]:
         outline = self._outline
         use, make = outline.parents[node], Nodes(node)
         match use:
@@ -97,7 +97,9 @@ class Questions:
                     ranks = make.item(ranks, ast.Slice(None, None, make.constant(-1), **make.at))
                 is_summed = outline.is_builtin(outline.parents[use], "sum")
                 detail = make.function_of(".ranks", make.item(ranks, index))
-                return [Question("total" if is_summed else "ranks", detail, frozenset(names_in(index)), use)]
+                return [
+                    HandQuestion("total" if is_summed else "ranks", detail, frozenset(names_in(index)), use)
+                ]
             case ast.keyword("without") if outline.verb(outline.parents[use]) == "deal":
                 return FACES
             case ast.comprehension(iter=items) if items is node:
@@ -117,7 +119,7 @@ class Questions:
                 return asked if all(one.kind in _ADDING and not one.names for one in asked) else FACES
         return ORDER
 
-    def _of_variable(self, name: str, assignment: ast.AST | None, order: int) -> list[Question]:
+    def _of_variable(self, name: str, assignment: ast.AST | None, order: int) -> list[HandQuestion]:
         outline = self._outline
         loads = outline.loads[name]
         if name in outline.given or any(load in outline.enclosed for load in loads):
@@ -136,7 +138,7 @@ class Questions:
         is_replaced = all(type(outline.parents[store]) is ast.Assign for store in outline.stores[name])
         return asked if is_replaced and not any(question.names for question in asked) else FACES
 
-    def _of_call(self, call: Any, order: int) -> list[Question]:
+    def _of_call(self, call: Any, order: int) -> list[HandQuestion]:
         outline, make = self._outline, Nodes(call)
         options = {keyword.arg: keyword.value for keyword in call.keywords}
         if outline.is_builtin(call, "len"):
@@ -145,7 +147,7 @@ class Questions:
             ends = ast.Slice(make.constant(-1), None, None, **make.at)
             if call.func.id == "min":
                 ends = ast.Slice(None, make.constant(1), None, **make.at)
-            return [Question("ranks", make.function_of(".ranks", make.item(make.name(".ranks"), ends)))]
+            return [HandQuestion("ranks", make.function_of(".ranks", make.item(make.name(".ranks"), ends)))]
         if outline.is_builtin(call, "sorted") and options.keys() <= {"reverse"}:
             falls = options.get("reverse", make.constant(False))
             asked = (
@@ -157,21 +159,21 @@ class Questions:
         if options:
             return ORDER
         if outline.is_builtin(call, "sum"):
-            return [Question("score", make.function_of(".face", make.name(".face")))]
+            return [HandQuestion("score", make.function_of(".face", make.name(".face")))]
         if outline.is_builtin(call, "any", "all"):
-            return [Question("score", make.function_of(".face", make.negation(make.name(".face"))))]
+            return [HandQuestion("score", make.function_of(".face", make.negation(make.name(".face"))))]
         if outline.is_builtin(call, "list", "tuple"):
             return self._asked(call, order)
         if outline.is_builtin(call, "set"):
             if outline.is_builtin(outline.parents[call], "len"):
-                return [Question("sets")]
+                return [HandQuestion("sets")]
             return self._widest_over(call) or (FACES if self.ignores_order(call) else ORDER)
         match call.func:
             case ast.Name(name) if outline.is_outside(name) and outline.globals.get(name) is Counter:
                 return self._of_counter(call)
         return ORDER
 
-    def _of_counter(self, counter: ast.AST) -> list[Question]:
+    def _of_counter(self, counter: ast.AST) -> list[HandQuestion]:
         outline = self._outline
         use = outline.parents[counter]
         match use:
@@ -184,11 +186,11 @@ class Questions:
             case ast.Attribute(_, "values") if type(call := outline.parents[use]) is ast.Call:
                 if outline.is_builtin(outer := outline.parents[call], "max") and len(outer.args) == 1:
                     is_plain = all(keyword.arg == "default" for keyword in outer.keywords)
-                    return [Question("widest")] if is_plain else ORDER
-                return [Question("sets")] if self.ignores_order(call) else ORDER
-        return [Question("sets")] if outline.is_builtin(use, "len") else ORDER
+                    return [HandQuestion("widest")] if is_plain else ORDER
+                return [HandQuestion("sets")] if self.ignores_order(call) else ORDER
+        return [HandQuestion("sets")] if outline.is_builtin(use, "len") else ORDER
 
-    def _widest(self, count: ast.AST, hand: ast.AST) -> list[Question]:
+    def _widest(self, count: ast.AST, hand: ast.AST) -> list[HandQuestion]:
         """`max(hand.count(face) for face in ...)`, over the hand itself or a range that has all its faces."""
         outline = self._outline
         listed = outline.parents[count]
@@ -202,13 +204,13 @@ class Questions:
                 faces: Any = among.args[0] if outline.is_builtin(among, "set") and among.args else among  # type: ignore[attr-defined]
                 if listed.elt is count and one == face != name:
                     if type(faces) is ast.Name and faces.id == name:
-                        return [Question("widest")]
+                        return [HandQuestion("widest")]
                     if outline.is_builtin(among, "range") and self._is_harmless(among):
                         detail = Nodes(among).function_of(".face", among)
-                        return [Question("widest", detail, frozenset(names_in(among)), most)]
+                        return [HandQuestion("widest", detail, frozenset(names_in(among)), most)]
         return []
 
-    def _widest_over(self, faces: ast.AST) -> list[Question]:
+    def _widest_over(self, faces: ast.AST) -> list[HandQuestion]:
         """The other mention of the hand in that same expression."""
         match self._outline.parents[self._outline.parents[faces]]:
             case ast.ListComp(ast.Call(ast.Attribute(hand, "count")) as count) | ast.GeneratorExp(
@@ -217,14 +219,14 @@ class Questions:
                 return self._widest(count, hand)
         return []
 
-    def _equal(self, face: ast.expr, use: ast.AST) -> list[Question]:
+    def _equal(self, face: ast.expr, use: ast.AST) -> list[HandQuestion]:
         if not self._is_harmless(face):
             return FACES
         make = Nodes(use)
         test = make.comparison(make.name(".face"), ast.Eq(), face)
-        return [Question("score", make.function_of(".face", test), frozenset(names_in(face)), use)]
+        return [HandQuestion("score", make.function_of(".face", test), frozenset(names_in(face)), use)]
 
-    def _of_comprehension(self, listed: Any) -> list[Question]:
+    def _of_comprehension(self, listed: Any) -> list[HandQuestion]:
         outline, make = self._outline, Nodes(listed)
         if not isinstance(listed, _LISTS) or len(listed.generators) > 1:
             return ORDER
@@ -246,7 +248,7 @@ class Questions:
             for test in reversed(tests):
                 score = make.either(test, score, make.constant(0))
             names = frozenset(names_in(*parts) - {target.id})
-            return [Question("score", make.function_of(target.id, score), names, consumer, is_safe)]
+            return [HandQuestion("score", make.function_of(target.id, score), names, consumer, is_safe)]
         is_made_of_dice = is_whole or all(
             type(part) is not ast.Name for part in _values_of(listed.elt, target.id)
         )
@@ -260,9 +262,9 @@ class Questions:
         for test in reversed(tests):
             value = make.either(test, value, make.tuple([]))
         names = frozenset(names_in(*parts) - {target.id})
-        return [Question("classes", make.function_of(target.id, value), names, listed)]
+        return [HandQuestion("classes", make.function_of(target.id, value), names, listed)]
 
-    def _of_loop(self, loop: Any) -> list[Question]:
+    def _of_loop(self, loop: Any) -> list[HandQuestion]:
         """A loop that only adds to whole numbers asks for one score for each of its additions."""
         outline, make = self._outline, Nodes(loop)
         if type(loop.target) is not ast.Name:
@@ -288,7 +290,7 @@ class Questions:
             names = frozenset(names_in(score) - {face})
             if names & counters or not self._is_harmless(score):
                 return ORDER
-            asked.append(Question("score", make.function_of(face, score), names, loop, is_safe=False))
+            asked.append(HandQuestion("score", make.function_of(face, score), names, loop, is_safe=False))
         is_whole = all(self._is_whole_count(name, loop) for name in counters)
         return asked if is_whole and all(self._is_bound(load) for load in outline.loads[face]) else ORDER
 
@@ -337,7 +339,7 @@ class Questions:
         return False
 
 
-def is_blind(asked: list[Question]) -> bool:
+def is_blind(asked: list[HandQuestion]) -> bool:
     return all(question.kind != "order" and question.is_safe for question in asked)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from hearthrule.engine.program.nodes import RUN, Nodes
 from hearthrule.engine.program.outline import COMPREHENSIONS, Outline, children, names_in, replace
-from hearthrule.engine.program.questions import AS_ROLLED, RISING, Question, Questions
+from hearthrule.engine.program.questions import AS_ROLLED, RISING, HandQuestion, Questions
 from hearthrule.engine.program.steps import Plan, Unmergeable
 
 _EAGER = ("list", "tuple", "sorted", "set", "frozenset", "dict", "max", "min", "sum")
@@ -215,7 +215,7 @@ class Rewriter:
         asked = self._questions.about(listed, AS_ROLLED)
         return None if asked is None else self._as_nodes(asked, Nodes(listed))
 
-    def _as_nodes(self, asked: list[Question], make: Nodes) -> ast.expr:
+    def _as_nodes(self, asked: list[HandQuestion], make: Nodes) -> ast.expr:
         return make.tuple(
             make.tuple([make.constant(one.kind), one.detail or make.constant(None)]) for one in asked
         )

@@ -53,20 +53,20 @@ class Phase:
     """Variables that are only added to here, so that states need not hold them."""
     may_not_end: bool = False
     has_loop: bool = False
-    steps: "list[Step]" = field(default_factory=list)
+    steps: "list[ProgramStep]" = field(default_factory=list)
     """If it has no loop, each step leads only to those before it in this list."""
-    head: "Step | None" = None
+    head: "ProgramStep | None" = None
     """If the phase is a `for` loop whose turns may all be alike, the step that takes the next item."""
 
 
 class Exit(NamedTuple):
-    target: "Step"
+    target: "ProgramStep"
     gives: tuple[str, ...]
     """The slots that the step hands on. The target's others pass by unchanged."""
 
 
 @dataclass(eq=False, slots=True)
-class Step:
+class ProgramStep:
     """A state at a step is a tuple with a value for each of its `slots`. With no action it is an ending."""
 
     names: frozenset[str]
@@ -89,9 +89,9 @@ class Step:
 
 @dataclass(eq=False, slots=True)
 class Program:
-    entry: Step
+    entry: ProgramStep
     phases: list[Phase]
-    endings: dict[Step, int]
+    endings: dict[ProgramStep, int]
     """Each with the number of the exit that it stands for."""
     walked: Unmergeable | None = None
     """A loop that had to be left inside one step, if there is any."""

@@ -41,6 +41,6 @@ class Roll:
         return f"Roll(outcome={self.outcome!r}, faces={self.faces!r})"
 
     def __str__(self) -> str:
-        from hearthrule.engine.roll.telling import tell
+        from hearthrule.engine.roll.account_text import tell
 
         return tell(self.steps, self.verdict)

@@ -12,9 +12,9 @@ from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step, rolled_step
 from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.rule.decks import Deck, cards_left
-from hearthrule.engine.rule.guard import Fault, Guard, never_ends
+from hearthrule.engine.rule.guard import Fault, Watchdog, never_ends
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import Choice, Unfit
+from hearthrule.engine.rule.kinds import OneOf, Unfit
 from hearthrule.engine.rule.rules import Rule, blame
 from hearthrule.engine.rule.verbs import (
     MAX_DRAWS,
@@ -116,7 +116,7 @@ class Roller(Dice):
 
     def choose(self, options: Sequence[T], label: str = "") -> T:
         self.spend()
-        chosen, kind = first_option(options), Choice(options)
+        chosen, kind = first_option(options), OneOf(options)
         answer = self._decisions.pop(0) if self._decisions else None
         if self._decide:
             answer = self._decide(label, list(kind.options))
@@ -271,7 +271,7 @@ def _run_guarded(rule: Rule, values: tuple[Any, ...], roller: Roller) -> Any:
     from hearthrule.engine.solve.values import are_unlike
 
     tray, again = roller.tray, roller
-    guard = Guard(lambda: object() if tray.waiting else (again, again.draws, len(again.tray.faces)))
+    guard = Watchdog(lambda: object() if tray.waiting else (again, again.draws, len(again.tray.faces)))
     guard.start()
     try:
         outcome = roller.run(rule, deepcopy(values))

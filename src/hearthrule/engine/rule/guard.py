@@ -22,7 +22,7 @@ class Fault(BaseException):
         self.error = error
 
 
-class Guard:
+class Watchdog:
     """`pulse` gives something new whenever the dice have been used. `look` may stop the work by raising."""
 
     def __init__(self, pulse: Callable[[], object], look: Callable[[], None] | None = None) -> None:

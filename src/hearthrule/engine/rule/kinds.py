@@ -116,7 +116,7 @@ class Flag(Kind):
         return word in _YES
 
 
-class Choice(Kind):
+class OneOf(Kind):
     def __init__(self, options: Iterable[Any]) -> None:
         self.options = {slug(spoken(option)): option for option in options}
         self.placeholder = "|".join(self.options)
@@ -132,7 +132,7 @@ class Choice(Kind):
         return self.options[word]
 
 
-class Text(Kind):
+class FreeText(Kind):
     placeholder = "TEXT"
     wanted = "text"
 
@@ -144,7 +144,7 @@ class Text(Kind):
         return value
 
 
-class DiceText(Text):
+class DiceText(FreeText):
     """Dice notation or a flat number, which may use the names given."""
 
     placeholder = "DICE"

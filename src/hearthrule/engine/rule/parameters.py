@@ -10,16 +10,16 @@ from typing import Annotated, Any, Literal, NamedTuple, Union, get_args, get_ori
 
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.kinds import (
-    Choice,
     DiceText,
     Either,
     Flag,
+    FreeText,
     Kind,
     LooseMany,
     Many,
+    OneOf,
     Parsed,
     Real,
-    Text,
     Unfit,
     Whole,
 )
@@ -153,7 +153,7 @@ def _bare_kind(annotation: Any, about: About) -> Kind:
         kinds = [_kind_of(part, about)[0] for part in arguments if part is not NoneType]
         return Either(kinds, optional=NoneType in arguments)
     if origin is Literal:
-        return Choice(arguments)
+        return OneOf(arguments)
     if arguments and (origin in (list, Sequence) or (origin is tuple and arguments[-1] is Ellipsis)):
         return Many(_kind_of(arguments[0])[0], list if origin is list else tuple, about.low or 0, about.high)
     if (container := origin or annotation) in (list, tuple):
@@ -162,9 +162,9 @@ def _bare_kind(annotation: Any, about: About) -> Kind:
     if hasattr(annotation, "from_input"):
         return Parsed(annotation)
     if isinstance(annotation, type) and issubclass(annotation, Enum):
-        return Choice(annotation)
+        return OneOf(annotation)
     if annotation is int:
         return Whole(about.low, about.high)
     if annotation in (float, Fraction):
         return Real(annotation)
-    return Flag() if annotation is bool else Text() if annotation is str else Kind()
+    return Flag() if annotation is bool else FreeText() if annotation is str else Kind()

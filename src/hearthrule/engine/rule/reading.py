@@ -23,7 +23,7 @@ class Mention(NamedTuple):
     """Whether it stands on the right of `is`."""
 
 
-class Reading(NamedTuple):
+class CodeReading(NamedTuple):
     mentions: tuple[Mention, ...]
     obstacle: tuple[str, int] | None
     """What the code does that may outlive a roll, or tell equal values apart, and at which line."""
@@ -35,7 +35,7 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=1024)
-def reading(code: CodeType) -> Reading:
+def reading(code: CodeType) -> CodeReading:
     """Of the code and the functions inside it."""
     mentions: list[Mention] = []
     obstacles: list[tuple[str, int]] = []
@@ -81,7 +81,7 @@ def reading(code: CodeType) -> Reading:
             elif kind == "POP_TOP":
                 bare = bare or items[place - 1].opname == "PUSH_EXC_INFO"
         seen.update(_GROWING.intersection(one.co_names))
-    return Reading(
+    return CodeReading(
         tuple(mentions),
         obstacles[0] if obstacles else None,
         bare,

@@ -10,7 +10,7 @@ MAX_DISTANCE = 1_000
 """A loop may end for some other reason long before, so nothing longer is worked out ahead."""
 
 
-class Blows:
+class BlowCounts:
     def __init__(self, sizes: Mapping[int, int], budget: Budget) -> None:
         """`sizes` has the weight of each size of blow, from 1 up."""
         self._least, self._total, self._budget = min(sizes), sum(sizes.values()), budget

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Choice
 from hearthrule.engine.outcome.outcomes import order
-from hearthrule.engine.program.steps import Program, Replan, Step, Unmergeable
+from hearthrule.engine.program.steps import Program, ProgramStep, Replan, Unmergeable
 from hearthrule.engine.rule.aims import Aim
 from hearthrule.engine.rule.guard import Fault
 from hearthrule.engine.solve.draws import Draws
-from hearthrule.engine.solve.flow import Flow, Row, StuckError, components
+from hearthrule.engine.solve.flow import Exits, Flow, StuckError, components
 from hearthrule.engine.solve.graph import FIRST_SIZE, Growing, State
-from hearthrule.engine.solve.machine import Call, Machine
+from hearthrule.engine.solve.machine import Machine, RuleCall
 from hearthrule.engine.solve.phases import stuck_at, variables
 from hearthrule.engine.solve.policy import Policy, Worths, best_play, following
 from hearthrule.engine.solve.values import Raised, released
@@ -28,7 +28,7 @@ class Pause(BaseException):
     """A path has come to a decision, or to a call that makes one. It goes on once that has an answer."""
 
     def __init__(
-        self, answers: Answers, label: str = "", options: tuple[str, ...] = (), call: Call | None = None
+        self, answers: Answers, label: str = "", options: tuple[str, ...] = (), call: RuleCall | None = None
     ):
         self.answers = answers
         self.label = label
@@ -39,7 +39,7 @@ class Pause(BaseException):
 class Frame:
     """A call under way, and the place that waits for its result."""
 
-    def __init__(self, call: Call, program: Program, caller: "Place | None") -> None:
+    def __init__(self, call: RuleCall, program: Program, caller: "Place | None") -> None:
         self.call = call
         self.program = program
         self.caller = caller
@@ -47,7 +47,7 @@ class Frame:
 
 class Place(NamedTuple):
     frame: Frame
-    step: Step
+    step: ProgramStep
     state: State
     answers: Answers = ()
     """What the step has drawn and decided so far."""
@@ -72,7 +72,7 @@ class Decisions(Growing):
         self._dice = dice
         self._aim = aim
 
-    def play(self, call: Call) -> Played:
+    def play(self, call: RuleCall) -> Played:
         self._settings = call.arguments[1:]
         while True:
             self.places, self.rows = [], []
@@ -91,7 +91,7 @@ class Decisions(Growing):
 
     def _played(self) -> Played:
         """Play with no end is followed until looking twice as far no longer changes what it is worth."""
-        start, depth, size = Row([0], (1,), 1), _FIRST_DEPTH, FIRST_SIZE
+        start, depth, size = Exits([0], (1,), 1), _FIRST_DEPTH, FIRST_SIZE
         earlier: Fraction | None = None
         while not (is_all := self.explore(depth, size)):
             if self._may_not_end and (ends := self._ends()):
@@ -136,11 +136,11 @@ class Decisions(Growing):
 
     def _stops(self, policy: Policy) -> bool:
         """Whether this play hardly ever gets past what has been explored."""
-        flow = Flow(following(self.padded, policy), self.budget).run(Row([0], (1,), 1))
+        flow = Flow(following(self.padded, policy), self.budget).run(Exits([0], (1,), 1))
         beyond = sum(weight for number, weight in flow.mass.items() if number >= len(self.rows))
         return beyond <= self._dice.tail * flow.total
 
-    def _enter(self, call: Call, caller: Place | None) -> int:
+    def _enter(self, call: RuleCall, caller: Place | None) -> int:
         try:
             program, state = self._machine.start(call, deciding=True) or (self._machine.whole(call), ())
         except (Replan, Unmergeable) as signal:
@@ -159,13 +159,13 @@ class Decisions(Growing):
             self.places.append(place)
         return self._numbers[place]
 
-    def _row(self, place: Place) -> Row | None:
+    def _row(self, place: Place) -> Exits | None:
         frame, step, state, answers, pause = place
         if pause:
             self._decisions.add(len(self.rows))
             taken = [(*answers, (CHOOSE, None, at)) for at in range(len(pause.options))]
             targets = [self._number(Place(frame, step, state, answers)) for answers in taken]
-            return Row(targets, [1] * len(targets), len(targets))
+            return Exits(targets, [1] * len(targets), len(targets))
         if not step.action:
             return None
         moves = self._machine[step]
@@ -179,9 +179,9 @@ class Decisions(Growing):
                 targets.append(self._enter(outcome.call, Place(frame, step, state, outcome.answers)))
             else:
                 targets.append(self._number(Place(frame, step, state, outcome.answers, outcome)))
-        return Row(targets, weights, total)
+        return Exits(targets, weights, total)
 
-    def _walked(self, frame: Frame, step: Step, reads: State, answers: Answers) -> Branches:
+    def _walked(self, frame: Frame, step: ProgramStep, reads: State, answers: Answers) -> Branches:
         def until_a_pause() -> Any:
             try:
                 return run()

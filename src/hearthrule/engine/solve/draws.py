@@ -10,7 +10,7 @@ from typing import Any
 
 from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution
-from hearthrule.dice.exact import Evaluator, Store
+from hearthrule.dice.exact import Evaluator, WeightsCache
 from hearthrule.dice.expression import Expression, prepared
 from hearthrule.dice.pools import plain_dice, pool_hands
 from hearthrule.dice.sums import add
@@ -29,13 +29,13 @@ from hearthrule.engine.rule.verbs import (
     check_label,
     rising,
 )
-from hearthrule.engine.solve.hands import Asked, Kind, dealt
+from hearthrule.engine.solve.hands import Alike, Asked, dealt
 from hearthrule.engine.solve.spread import Known, Spread
 from hearthrule.engine.solve.values import Values
 from hearthrule.engine.solve.walker import Walker
 from hearthrule.errors import InputError
 
-Ask = Callable[[Sequence[Kind]], Asked | None]
+Ask = Callable[[Sequence[Alike]], Asked | None]
 
 
 class Draws(Walker, Dice):
@@ -50,8 +50,8 @@ class Draws(Walker, Dice):
         self.values = values
         self.ask: Ask | None = None
         """Tells the next `pool` or `deal` what will be asked of it."""
-        self._distributions: Store[Distribution] = Store(budget)
-        self._draws: Store[Branches] = Store(budget)
+        self._distributions: WeightsCache[Distribution] = WeightsCache(budget)
+        self._draws: WeightsCache[Branches] = WeightsCache(budget)
         self._spreads: dict[Any, Spread] = {}
 
     def evaluator(self, expression: Expression) -> Evaluator:
@@ -157,7 +157,7 @@ class Draws(Walker, Dice):
             try:
                 evaluator = self.evaluator(parsed)
                 if dice := plain_dice(evaluator, parsed.pool):
-                    kinds = tuple(Kind(count, tuple(die.items()), die.total) for die, count in dice)
+                    kinds = tuple(Alike(count, tuple(die.items()), die.total) for die, count in dice)
                     return self.hands(kinds, ask(kinds) if ask else None)
                 if key not in self._draws:
                     self._draws.put(key, Branches.of(*pool_hands(evaluator, parsed.pool)))
@@ -174,14 +174,14 @@ class Draws(Walker, Dice):
     ) -> tuple[int, ...]:
         def hands() -> Branches:
             cards = cards_left(count, deck, copies, without)
-            kinds = (Kind(count, tuple(cards.items()), cards.total(), is_deck=True),)
+            kinds = (Alike(count, tuple(cards.items()), cards.total(), is_deck=True),)
             return self.hands(kinds, ask(kinds) if ask else None) if count else Branches.certain(())
 
         ask, self.ask, without = self.ask, None, tuple(without)
         hand: tuple[int, ...] = self.draw("deal", hands)
         return hand
 
-    def hands(self, kinds: tuple[Kind, ...], asked: Asked | None) -> Branches:
+    def hands(self, kinds: tuple[Alike, ...], asked: Asked | None) -> Branches:
         """With nothing known of what is `asked`, every hand is listed."""
         if not asked:
             self.expect(math.prod(math.comb(kind.size + len(kind.weights) - 1, kind.size) for kind in kinds))

@@ -10,7 +10,7 @@ from hearthrule.budget import Budget, Limits, OverBudget
 from hearthrule.dice.exact import FIRST_TAIL
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.engine.outcome.branches import Branches
-from hearthrule.engine.outcome.odds import Odds, Play
+from hearthrule.engine.outcome.odds import ChoicesMade, Odds
 from hearthrule.engine.outcome.tally import Tally
 from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.guard import Fault
@@ -128,7 +128,7 @@ def _as_odds(rule: Rule, found: Branches, explorer: Explorer) -> Odds:
         values.append(held)
         weights.append(weight)
     play = (
-        Play(" ".join(explorer.remarks), explorer.choices, explorer.is_proved_best)
+        ChoicesMade(" ".join(explorer.remarks), explorer.choices, explorer.is_proved_best)
         if explorer.remarks
         else None
     )

@@ -7,7 +7,7 @@ from types import FunctionType
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.dice.exact import Store
+from hearthrule.dice.exact import WeightsCache
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.odds import Choice, Odds
 from hearthrule.engine.outcome.outcomes import spoken
@@ -15,7 +15,7 @@ from hearthrule.engine.outcome.tail import Cut
 from hearthrule.engine.program.steps import Unmergeable
 from hearthrule.engine.rule import loops
 from hearthrule.engine.rule.aims import Aim
-from hearthrule.engine.rule.guard import Fault, Guard
+from hearthrule.engine.rule.guard import Fault, Watchdog
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.rule.rules import Rule
@@ -23,7 +23,7 @@ from hearthrule.engine.rule.verbs import Dice, State, T, first_option
 from hearthrule.engine.solve.anatomy import ATOMS, OURS
 from hearthrule.engine.solve.deciding import CHOOSE, Decisions, Pause
 from hearthrule.engine.solve.draws import Draws
-from hearthrule.engine.solve.machine import Call, Machine
+from hearthrule.engine.solve.machine import Machine, RuleCall
 from hearthrule.engine.solve.proof import Changed, Proof
 from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
 from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Raised, Values, released
@@ -55,10 +55,10 @@ class Explorer(Draws):
         super().__init__(budget, tail, Values(budget))
         self.house = house
         self._advise = advise
-        self._guard = Guard(lambda: budget.pulse, budget.check)
+        self._guard = Watchdog(lambda: budget.pulse, budget.check)
         self.machine = Machine(self, self.values, self._guard, doubt)
         self.machine.reader = Reader(self, self, self.values, self._guard)
-        self._solved: Store[Branches] = Store(budget)
+        self._solved: WeightsCache[Branches] = WeightsCache(budget)
         self._solving: set[Any] = set()
         self._proof: Proof | None = None
         self._worlds: dict[Any, int] = {None: 0}
@@ -74,7 +74,7 @@ class Explorer(Draws):
     def of_rule(self, rule: Rule, values: tuple[Any, ...]) -> Branches:
         """The outcomes of a rule that was asked for directly. Each path has its own copy of the values."""
         self.name, self.machine.obstacle, self.machine.phases.crowded = rule.name, None, None
-        call = Call(*rule.applied(self, values))
+        call = RuleCall(*rule.applied(self, values))
         try:
             found = RUN_IN_PLACE if rule.must_be_walked else self._outcomes(call, rule.aim, is_first=True)
             if found is RUN_IN_PLACE:
@@ -86,7 +86,7 @@ class Explorer(Draws):
                 raise held.again()
         return found
 
-    def _unproved(self, rule: Rule, call: Call) -> Branches:
+    def _unproved(self, rule: Rule, call: RuleCall) -> Branches:
         """Path by path, with nothing remembered of it. Some paths are replayed, to catch hidden state."""
 
         def run() -> Any:
@@ -163,9 +163,9 @@ class Explorer(Draws):
         self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], aim: Aim | None = None
     ) -> Branches:
         """A call's results, or `RUN_IN_PLACE`."""
-        return self._outcomes(Call(function, arguments, keywords), aim)
+        return self._outcomes(RuleCall(function, arguments, keywords), aim)
 
-    def _outcomes(self, call: Call, aim: Aim | None, is_first: bool = False) -> Branches:
+    def _outcomes(self, call: RuleCall, aim: Aim | None, is_first: bool = False) -> Branches:
         machine, outer = self.machine, self._proof
         for watching in machine.proofs:
             watching.look()
@@ -232,7 +232,7 @@ class Explorer(Draws):
         if not all(map(_takes_dice, hanging)):
             machine.mind_loops()
 
-    def _remembered(self, key: Any, call: Call, aim: Aim | None) -> Branches:
+    def _remembered(self, key: Any, call: RuleCall, aim: Aim | None) -> Branches:
         if (found := self._solved.get(key)) is not None:
             return found
         if key in self._solving or len(self._solving) >= _MAX_NESTING:
@@ -257,7 +257,7 @@ class Explorer(Draws):
         self._solved.put(key, found)
         return found
 
-    def _solve(self, call: Call, aim: Aim | None) -> Branches:
+    def _solve(self, call: RuleCall, aim: Aim | None) -> Branches:
         around = self._has_aim, self._can_pause, self.values.keeps_tails, len(self._paused)
         self._can_pause = bool(aim)
         try:
@@ -277,7 +277,7 @@ class Explorer(Draws):
             self.choices = played.choices
         return played.outcomes
 
-    def _deciding(self, call: Call, proof: Proof) -> Branches:
+    def _deciding(self, call: RuleCall, proof: Proof) -> Branches:
         """A call that makes a choice joins the graph of the rule whose aim it plays for."""
         if not self._can_pause:
             raise _Decides

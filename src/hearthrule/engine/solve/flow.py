@@ -13,13 +13,13 @@ from hearthrule.budget import Budget
 _SMALL = 8
 
 
-class Row(NamedTuple):
+class Exits(NamedTuple):
     targets: Sequence[int]
     weights: Sequence[int]
     total: int
 
 
-Rows = Sequence[Row | None]
+Rows = Sequence[Exits | None]
 """Where each state leads. One that is at rest has `None`."""
 
 
@@ -42,7 +42,7 @@ class Flow:
         self.total = 1
         self._growths: Counter[int] = Counter()
 
-    def run(self, source: Row, order: list[list[int]] | None = None) -> "Flow":
+    def run(self, source: Exits, order: list[list[int]] | None = None) -> "Flow":
         for target, weight in zip(source.targets, source.weights, strict=True):
             self.mass[target] += weight
         self.total = source.total
@@ -55,7 +55,7 @@ class Flow:
             self._pass_on(component, rows)
         return self
 
-    def _pass_on(self, component: list[int], rows: list[Row]) -> None:
+    def _pass_on(self, component: list[int], rows: list[Exits]) -> None:
         visits = self._move(component, rows, self.mass)
         visited_at = self.total
         for gains, moment in zip(self._gains, self.moments):  # noqa: B905 (a hot loop)
@@ -64,7 +64,7 @@ class Flow:
                     moment[number] += unit * row.total * gains[number] * (self.total // visited_at)
             self._move(component, rows, moment)
 
-    def _move(self, component: list[int], rows: list[Row], held: dict[int, int]) -> list[int]:
+    def _move(self, component: list[int], rows: list[Exits], held: dict[int, int]) -> list[int]:
         """Move on what the component holds. Gives each state's visits over its row's total."""
         if len(rows) == 1 and component[0] not in rows[0].targets:
             units, divisor = [held[component[0]]], rows[0].total
@@ -97,7 +97,7 @@ class Flow:
 
 
 def solve_cycle(
-    component: list[int], rows: list[Row], given: list[int], budget: Budget, backward: bool = False
+    component: list[int], rows: list[Exits], given: list[int], budget: Budget, backward: bool = False
 ) -> tuple[list[int], int]:
     """Each state's visits over its row's total, for what flows in, as numerators and their one divisor.
 

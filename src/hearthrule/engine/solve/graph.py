@@ -7,12 +7,12 @@ from typing import Any, Protocol
 from hearthrule.budget import Budget
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.program.steps import Phase, Step
-from hearthrule.engine.solve.flow import Row
+from hearthrule.engine.program.steps import Phase, ProgramStep
+from hearthrule.engine.solve.flow import Exits
 from hearthrule.engine.solve.values import Held, released
 
 State = tuple[Any, ...]
-Place = tuple[Step, State]
+Place = tuple[ProgramStep, State]
 Picker = Callable[[State], State]
 
 # A graph this deep or this large may have no end, as when its state counts the rounds.
@@ -26,7 +26,7 @@ class Moves(Protocol):
 
     read: Picker
     """From a state, the values that the step reads."""
-    onward: list[tuple[Step, Picker]]
+    onward: list[tuple[ProgramStep, Picker]]
     """For each exit: its target, and that target's state from the old state followed by the outcome."""
 
     def __getitem__(self, reads: State) -> Branches: ...
@@ -42,10 +42,10 @@ class Growing:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.places: list[Any] = []
-        self.rows: list[Row | None] = []
+        self.rows: list[Exits | None] = []
 
     @property
-    def padded(self) -> list[Row | None]:
+    def padded(self) -> list[Exits | None]:
         return self.rows + [None] * (len(self.places) - len(self.rows))
 
     def explore(self, depth: int, size: float) -> bool:
@@ -60,11 +60,11 @@ class Growing:
                 budget.hold(600 + 40 * len(row.targets) if row else 400)
         return len(rows) == len(places)
 
-    def frontier_looks_remote(self, source: Row) -> bool:
+    def frontier_looks_remote(self, source: Exits) -> bool:
         """A cheap guess, by random walks, that only decides whether an exact look is worth its cost."""
         random, rows = Random(0), self.rows
         for _ in range(200):
-            row: Row | None = source
+            row: Exits | None = source
             for _ in range(FIRST_SIZE):
                 if not row or not row.targets:
                     break
@@ -79,14 +79,14 @@ class Growing:
                 return True
         return True
 
-    def _row(self, place: Any) -> Row | None:
+    def _row(self, place: Any) -> Exits | None:
         raise NotImplementedError
 
 
 class _Arrivals(dict[State, int]):
     """The number of each state at one step."""
 
-    def __init__(self, graph: "Graph", step: Step) -> None:
+    def __init__(self, graph: "Graph", step: ProgramStep) -> None:
         self._graph = graph
         self.step = step
         self.moves = graph.moves[step] if step.phase is graph.phase else None
@@ -133,7 +133,7 @@ class _Arrivals(dict[State, int]):
 
 class Graph(Growing):
     def __init__(
-        self, moves: Mapping[Step, Moves], phase: Phase, sums: Sequence[str], budget: Budget
+        self, moves: Mapping[ProgramStep, Moves], phase: Phase, sums: Sequence[str], budget: Budget
     ) -> None:
         super().__init__(budget)
         self.moves = moves
@@ -142,9 +142,9 @@ class Graph(Growing):
         self.gains: dict[int, list[Any]] = {}
         """What passing through a state adds to each sum: a whole number or a `Tail`."""
         self.hops = 0
-        self._arrivals: dict[Step, _Arrivals] = {}
+        self._arrivals: dict[ProgramStep, _Arrivals] = {}
 
-    def at(self, step: Step) -> _Arrivals:
+    def at(self, step: ProgramStep) -> _Arrivals:
         if step not in self._arrivals:
             self._arrivals[step] = _Arrivals(self, step)
         return self._arrivals[step]
@@ -153,15 +153,15 @@ class Graph(Growing):
         arrivals, state = self.places[number]
         return (arrivals.step, state) if arrivals is not None else self.place(state[0])
 
-    def busiest(self) -> tuple[Step, int]:
+    def busiest(self) -> tuple[ProgramStep, int]:
         step = max(self._arrivals, key=lambda step: len(self._arrivals[step]))
         return step, len(self._arrivals[step])
 
-    def _row(self, place: Any) -> Row | None:
+    def _row(self, place: Any) -> Exits | None:
         arrivals, state = place
         if arrivals is None:
             self.gains[len(self.rows)] = state[1]
-            return Row(state[:1], (1,), 1)
+            return Exits(state[:1], (1,), 1)
         if (moves := arrivals.moves) is None:
             return None
         outcomes, weights, total = moves[moves.read(state)]
@@ -169,4 +169,4 @@ class Graph(Growing):
         for outcome in outcomes:
             later, pick = onward[outcome[0]]
             targets.append(later[pick(state + outcome)])
-        return Row(targets, weights, total)
+        return Exits(targets, weights, total)

@@ -10,7 +10,7 @@ from hearthrule.budget import Budget
 from hearthrule.engine.outcome.branches import Branches
 
 
-class Kind(NamedTuple):
+class Alike(NamedTuple):
     """Some dice that are alike, or some cards from one deck."""
 
     size: int
@@ -36,11 +36,11 @@ Partial = tuple[dict[int, int], dict[int, tuple[Any, ...]]]
 """For each set of answers so far: its weight, and some dice that give it."""
 
 
-def faces_of(kinds: Sequence[Kind]) -> list[Any]:
+def faces_of(kinds: Sequence[Alike]) -> list[Any]:
     return sorted({face for kind in kinds for face, _ in kind.weights})
 
 
-def dealt(kinds: Sequence[Kind], asked: Asked, budget: Budget) -> Branches:
+def dealt(kinds: Sequence[Alike], asked: Asked, budget: Budget) -> Branches:
     """Each hand, from low to high, stands for all that give the same answers."""
     size, faces = sum(kind.size for kind in kinds), faces_of(kinds)
     if asked.sets and len(kinds) > 1:
@@ -137,7 +137,7 @@ class _Answers:
         return [value * unit for value in values]
 
 
-def _piles(kinds: Sequence[Kind], faces: list[Any], answers: _Answers) -> list[tuple[Any, int, int]]:
+def _piles(kinds: Sequence[Alike], faces: list[Any], answers: _Answers) -> list[tuple[Any, int, int]]:
     """Each face with a kind that has it and its weight there. If only scores matter, like faces are one."""
     weights: dict[tuple[Any, int], int] = defaultdict(int)
     first: dict[int, Any] = {}

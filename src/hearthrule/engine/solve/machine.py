@@ -17,11 +17,11 @@ from hearthrule.engine.program.steps import (
     Phase,
     Plan,
     Program,
+    ProgramStep,
     Replan,
-    Step,
     Unmergeable,
 )
-from hearthrule.engine.rule.guard import Guard
+from hearthrule.engine.rule.guard import Watchdog
 from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.draws import Draws
@@ -39,7 +39,7 @@ _FEW_PATHS = 250
 _NEVER = Branches((), (), 1)
 
 
-class Call(NamedTuple):
+class RuleCall(NamedTuple):
     function: Any
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
@@ -53,10 +53,10 @@ class Call(NamedTuple):
         return (self.arguments[0], *arguments), keywords
 
 
-class Machine(dict[Step, StepMoves]):
+class Machine(dict[ProgramStep, StepMoves]):
     """What it remembers of each step holds only while the globals that steps read stay as they are."""
 
-    def __init__(self, dice: Draws, values: Values, guard: Guard, doubt: Callable[[], None]) -> None:
+    def __init__(self, dice: Draws, values: Values, guard: Watchdog, doubt: Callable[[], None]) -> None:
         self._dice = dice
         self._values = values
         self._guard = guard
@@ -72,11 +72,11 @@ class Machine(dict[Step, StepMoves]):
         self._plans: dict[CodeType, Plan | None] = {}
         self._long: set[CodeType] = set()
 
-    def __missing__(self, step: Step) -> StepMoves:
+    def __missing__(self, step: ProgramStep) -> StepMoves:
         self[step] = moves = StepMoves(step, self._work_out, self._values)
         return moves
 
-    def solve(self, call: Call) -> Branches:
+    def solve(self, call: RuleCall) -> Branches:
         """Each outcome is 0 and the result, or `RAISES` and the error."""
         code = call.function.__code__
         may_hang = self.may_hang and not self._stands_alone(call)
@@ -97,7 +97,7 @@ class Machine(dict[Step, StepMoves]):
         self.mind_loops()
         return self._dice.walk(self.whole_run(call))
 
-    def _stands_alone(self, call: Call) -> bool:
+    def _stands_alone(self, call: RuleCall) -> bool:
         """Whether a call can run no code but its own, except through the dice."""
         function = call.function
         named = [
@@ -111,7 +111,7 @@ class Machine(dict[Step, StepMoves]):
             for value in (*named, *given, *closed_over(function).values())
         )
 
-    def start(self, call: Call, deciding: bool) -> tuple[Program, State] | None:
+    def start(self, call: RuleCall, deciding: bool) -> tuple[Program, State] | None:
         """The function's program and its first state, or `None` if it must be walked."""
         function = call.function
         if (plan := self._plans.get(function.__code__, Plan())) is None:
@@ -141,10 +141,10 @@ class Machine(dict[Step, StepMoves]):
         except Shared as shared:
             raise shared.named(entry.slots) from None
 
-    def whole(self, call: Call) -> Program:
+    def whole(self, call: RuleCall) -> Program:
         """The function as a program of one step."""
-        ending, phase = Step(frozenset(), (RESULT,)), Phase(may_not_end=True)
-        entry = Step(
+        ending, phase = ProgramStep(frozenset(), (RESULT,)), Phase(may_not_end=True)
+        entry = ProgramStep(
             frozenset(), (), call.function.__code__.co_firstlineno, _action(call), draws=True, phase=phase
         )
         entry.exits.append(Exit(ending, (RESULT,)))
@@ -177,7 +177,7 @@ class Machine(dict[Step, StepMoves]):
         if self.may_hang:
             self._guard.start()
 
-    def whole_run(self, call: Call) -> Callable[[], State]:
+    def whole_run(self, call: RuleCall) -> Callable[[], State]:
         """As `step_run`, with nothing to read. Most of the time of a small rule is spent here."""
         function, arguments, keywords, is_copied = call
         if is_copied or self.proofs:
@@ -193,11 +193,11 @@ class Machine(dict[Step, StepMoves]):
 
         return run
 
-    def step_run(self, step: Step, reads: State) -> Callable[[], State]:
+    def step_run(self, step: ProgramStep, reads: State) -> Callable[[], State]:
         assert callable(step.action)
         return self._run(step.action, reads, step)
 
-    def _work_out(self, step: Step, reads: State) -> Branches:
+    def _work_out(self, step: ProgramStep, reads: State) -> Branches:
         self._dice.budget.hold(350)
         if type(step.action) is Program:
             return self.phases.run(step.action, reads)
@@ -215,7 +215,9 @@ class Machine(dict[Step, StepMoves]):
                 pass
         return self._dice.walk(run)
 
-    def _run(self, action: Callable[..., State], reads: State, step: Step | None) -> Callable[[], State]:
+    def _run(
+        self, action: Callable[..., State], reads: State, step: ProgramStep | None
+    ) -> Callable[[], State]:
         """One path of a step. Whatever can change is built afresh for it, and held again after."""
         reader, proofs, are_atoms = self.reader, self.proofs, ATOMS.issuperset
         hold, hold_all = self._values.hold, self._values.hold_all
@@ -256,7 +258,7 @@ class Machine(dict[Step, StepMoves]):
         return RAISES, self._values.error(alike, error)
 
 
-def _action(call: Call) -> Callable[[Any], State]:
+def _action(call: RuleCall) -> Callable[[Any], State]:
     function, arguments, keywords, is_copied = call
 
     def on_copies(_: Any) -> State:

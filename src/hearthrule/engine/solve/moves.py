@@ -6,23 +6,25 @@ from typing import Any
 
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.program.steps import RESULT, Step
+from hearthrule.engine.program.steps import RESULT, ProgramStep
 from hearthrule.engine.solve.graph import Picker, State
 from hearthrule.engine.solve.values import Held, Values
 
 RAISES = -1
 """The exit that an error takes, in a rule that might catch it."""
-RAISED = Step(frozenset(), (RESULT,))
+RAISED = ProgramStep(frozenset(), (RESULT,))
 
 
 class StepMoves(dict[State, Branches]):
-    def __init__(self, step: Step, work_out: Callable[[Step, State], Branches], values: Values) -> None:
+    def __init__(
+        self, step: ProgramStep, work_out: Callable[[ProgramStep, State], Branches], values: Values
+    ) -> None:
         self._step = step
         self._work_out = work_out
         self._values = values
         self.read = _picker([step.slots.index(slot) for slot in step.reads])
         past = len(step.slots)
-        self.onward: list[tuple[Step, Picker]] = []
+        self.onward: list[tuple[ProgramStep, Picker]] = []
         for target, gives in [*step.exits, (RAISED, (RESULT,))]:
             # An exit that no path can take may want a slot that nothing fills.
             places = [

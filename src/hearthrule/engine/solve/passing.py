@@ -4,7 +4,7 @@ from typing import Any
 
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Cut
-from hearthrule.engine.program.steps import Step
+from hearthrule.engine.program.steps import ProgramStep
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.graph import State
 from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
@@ -33,7 +33,7 @@ class _Spy:
 
 
 def whole_results(
-    step: Step, reads: State, reader: Reader, walker: Walker, values: Values
+    step: ProgramStep, reads: State, reader: Reader, walker: Walker, values: Values
 ) -> Branches | None:
     """The step's outcomes, or `None` if anything about them needs a closer look."""
     assert callable(step.action)

@@ -9,9 +9,9 @@ from typing import Any
 from hearthrule.budget import Budget, OverBudget
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.program.steps import JOINED, WRITTEN, Phase, Program, Step
+from hearthrule.engine.program.steps import JOINED, WRITTEN, Phase, Program, ProgramStep
 from hearthrule.engine.rule.guard import Fault, never_ends
-from hearthrule.engine.solve.flow import Flow, Row, StuckError
+from hearthrule.engine.solve.flow import Exits, Flow, StuckError
 from hearthrule.engine.solve.graph import FIRST_DEPTH, FIRST_SIZE, Graph, Moves, NotWhole, Place, State
 from hearthrule.engine.solve.moves import RAISES
 from hearthrule.engine.solve.sums import Gains, power, summed
@@ -25,7 +25,7 @@ Mass = tuple[dict[Place, int], int]
 class Phases:
     def __init__(
         self,
-        moves: Mapping[Step, Moves],
+        moves: Mapping[ProgramStep, Moves],
         values: Values,
         budget: Budget,
         tail: Fraction,
@@ -37,7 +37,7 @@ class Phases:
         self._budget = budget
         self._tail = tail
         self._doubt = doubt
-        self.crowded: tuple[Step, int] | None = None
+        self.crowded: tuple[ProgramStep, int] | None = None
         """The step that has had the most states, and how many."""
 
     def run(self, program: Program, state: State) -> Branches:
@@ -56,7 +56,7 @@ class Phases:
 
     def _straight(self, phase: Phase, mass: Mass) -> Mass:
         """With no loop there is no need of a graph: the steps are taken in turn."""
-        waiting: dict[Step, dict[State, int]] = defaultdict(lambda: defaultdict(int))
+        waiting: dict[ProgramStep, dict[State, int]] = defaultdict(lambda: defaultdict(int))
         for (step, state), weight in mass[0].items():
             waiting[step][state] = weight
         total, budget = mass[1], self._budget
@@ -92,7 +92,9 @@ class Phases:
     def _through(self, graph: Graph, mass: Mass) -> Mass:
         held = self._budget.held
         try:
-            source = Row([graph.at(step)[state] for step, state in mass[0]], list(mass[0].values()), mass[1])
+            source = Exits(
+                [graph.at(step)[state] for step, state in mass[0]], list(mass[0].values()), mass[1]
+            )
             flow = self._explored(graph, source)
             if graph.gains:
                 return self._with_sums(graph, source)
@@ -109,7 +111,7 @@ class Phases:
         }
         return ends, flow.total
 
-    def _explored(self, graph: Graph, source: Row) -> Flow | None:
+    def _explored(self, graph: Graph, source: Exits) -> Flow | None:
         """Explore all of it, or until what lies beyond is rarer than the tail, which takes a flow to show."""
         depth, size = FIRST_DEPTH, FIRST_SIZE
         while not graph.explore(depth, size):
@@ -123,7 +125,7 @@ class Phases:
             depth, size = depth * 2, len(graph.places) * 2
         return None
 
-    def _with_sums(self, graph: Graph, source: Row) -> Mass:
+    def _with_sums(self, graph: Graph, source: Exits) -> Mass:
         found, total = summed(graph.padded, graph.gains, source, len(graph.sums), self._tail, self._budget)
         ends: dict[Place, int] = defaultdict(int)
         for number, totals in found.items():
@@ -134,7 +136,7 @@ class Phases:
     def _put(
         self,
         ends: dict[Place, int],
-        step: Step,
+        step: ProgramStep,
         state: State,
         phase: Phase,
         totals: list[tuple[Gains, int]],
@@ -183,7 +185,7 @@ class Phases:
             self._put(ends, step, state, phase, listed, weight * (common // total))
         return ends, mass[1] * common
 
-    def _power(self, head: Step, state: State, counts: int, summed_at: list[int], count: int) -> Any:
+    def _power(self, head: ProgramStep, state: State, counts: int, summed_at: list[int], count: int) -> Any:
         bare = tuple(0 if at in summed_at else value for at, value in enumerate(state))
         step, state = self._only_move(head, bare)
         moves = self._moves[step]
@@ -203,14 +205,14 @@ class Phases:
             return None
         return power(turns, total, count, self._tail, self._budget)
 
-    def _only_move(self, step: Step, state: State) -> Place:
+    def _only_move(self, step: ProgramStep, state: State) -> Place:
         moves = self._moves[step]
         [outcome] = moves[moves.read(state)].values
         target, pick = moves.onward[outcome[0]]
         return target, pick(state + outcome)
 
 
-def variables(step: Step, state: State) -> dict[str, Any]:
+def variables(step: ProgramStep, state: State) -> dict[str, Any]:
     """The values of the author's own variables."""
     values = dict(zip(step.slots, map(released, state), strict=True))
     values.update(zip(sorted(step.names - set(step.slots)), values.pop(JOINED, ()), strict=True))
@@ -221,7 +223,7 @@ def variables(step: Step, state: State) -> dict[str, Any]:
     }
 
 
-def stuck_at(step: Step, state: State, way_out: str) -> RuleError:
+def stuck_at(step: ProgramStep, state: State, way_out: str) -> RuleError:
     shown = [
         f"{name} {quote(value)}"
         for name, value in variables(step, state).items()

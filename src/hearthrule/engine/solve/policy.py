@@ -7,7 +7,7 @@ from math import lcm
 from typing import Any
 
 from hearthrule.budget import Budget
-from hearthrule.engine.solve.flow import Row, Rows, StuckError, components, is_cycle, solve_cycle
+from hearthrule.engine.solve.flow import Exits, Rows, StuckError, components, is_cycle, solve_cycle
 
 Worths = dict[int, Fraction]
 Policy = dict[int, int]
@@ -35,15 +35,15 @@ def best_play(
     return worths, policy
 
 
-def following(rows: Rows, policy: Policy) -> list[Row | None]:
+def following(rows: Rows, policy: Policy) -> list[Exits | None]:
     """The graph with only the options taken."""
     return [
-        Row([row.targets[policy[number]]], (1,), 1) if row and number in policy else row
+        Exits([row.targets[policy[number]]], (1,), 1) if row and number in policy else row
         for number, row in enumerate(rows)
     ]
 
 
-def _average(row: Row, worths: Worths) -> Fraction:
+def _average(row: Exits, worths: Worths) -> Fraction:
     if row.total == 1 and row.targets:
         return worths[row.targets[0]]
     scale = lcm(*(worths[target].denominator for target in row.targets))

@@ -9,11 +9,11 @@ from typing import Any, Protocol
 from hearthrule.engine.outcome.branches import Branches
 from hearthrule.engine.outcome.tail import Cut, Tail
 from hearthrule.engine.program.steps import UNSET, Replan, Unmergeable
-from hearthrule.engine.rule.guard import Fault, Guard
+from hearthrule.engine.rule.guard import Fault, Watchdog
 from hearthrule.engine.rule.reading import closed_over
-from hearthrule.engine.solve.blows import MAX_DISTANCE, Blows
+from hearthrule.engine.solve.blows import MAX_DISTANCE, BlowCounts
 from hearthrule.engine.solve.draws import Draws
-from hearthrule.engine.solve.hands import Asked, Kind, faces_of
+from hearthrule.engine.solve.hands import Alike, Asked, faces_of
 from hearthrule.engine.solve.sums import power
 from hearthrule.engine.solve.values import Held, Values
 from hearthrule.engine.solve.walker import Unexpected
@@ -44,12 +44,12 @@ class Calls(Protocol):
 
 
 class Reader:
-    def __init__(self, dice: Draws, calls: Calls, values: Values, guard: Guard) -> None:
+    def __init__(self, dice: Draws, calls: Calls, values: Values, guard: Watchdog) -> None:
         self._dice = dice
         self._calls = calls
         self._values = values
         self._guard = guard
-        self._blows: dict[Any, Blows] = {}
+        self._blows: dict[Any, BlowCounts] = {}
 
     def call(self, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
         if type(function) is MethodType and function.__self__ is not self._dice:
@@ -109,7 +109,7 @@ class Reader:
             faces = [(face, weight) for face, weight in faces if type(face) is not Tail]
             if {type(face) for face, _ in faces} not in ({int}, {bool}, {str}):
                 return RUN_IN_PLACE
-            kinds = (Kind(count, tuple(faces), rolls.total),)
+            kinds = (Alike(count, tuple(faces), rolls.total),)
             asked = self._asked(kinds, questions)
             return RUN_IN_PLACE if asked is None else self._dice.hands(kinds, asked)
 
@@ -141,7 +141,7 @@ class Reader:
         if distance <= 0:
             return Branches.certain(value)
         if sizes not in self._blows:
-            self._blows[sizes] = Blows(dict(sizes), self._dice.budget)
+            self._blows[sizes] = BlowCounts(dict(sizes), self._dice.budget)
         needed = self._blows[sizes].needed(distance)
         return needed._replace(values=[edge - sign * blows for blows in needed.values])
 
@@ -167,7 +167,7 @@ class Reader:
     def _plain(self, held: Any) -> Any:
         return held.value if type(held) is Held and type(held.value) in (bool, Tail) else held
 
-    def _asked(self, kinds: Sequence[Kind], questions: Questions) -> Asked | None:
+    def _asked(self, kinds: Sequence[Alike], questions: Questions) -> Asked | None:
         """It is `None` if the answers cannot be had ahead."""
         faces, everything = faces_of(kinds), list(range(sum(kind.size for kind in kinds)))
         scores, ranks, totals, sets = [], set(), [], ""

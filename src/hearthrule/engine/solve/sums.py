@@ -10,7 +10,7 @@ from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution
 from hearthrule.dice.sums import add_copies
 from hearthrule.engine.outcome.tail import Tail
-from hearthrule.engine.solve.flow import Flow, Row, Rows, components, is_cycle
+from hearthrule.engine.solve.flow import Exits, Flow, Rows, components, is_cycle
 from hearthrule.engine.solve.graph import NotWhole
 
 _RADIX = 1 << 80
@@ -23,7 +23,7 @@ Gains = Sequence[Any]
 Edges = list[list[tuple[int, int]] | None]
 
 
-class Totals(NamedTuple):
+class RunningTotals(NamedTuple):
     """For each state at rest: the weight of each set of totals, some of which may be a `Tail`."""
 
     found: dict[int, list[tuple[Gains, int]]]
@@ -31,8 +31,8 @@ class Totals(NamedTuple):
 
 
 def summed(
-    rows: Rows, gains: Mapping[int, Gains], source: Row, width: int, tail: Fraction, budget: Budget
-) -> Totals:
+    rows: Rows, gains: Mapping[int, Gains], source: Exits, width: int, tail: Fraction, budget: Budget
+) -> RunningTotals:
     """`width` is the number of sums."""
     order = components(source.targets, rows, budget)
     cycles = [component for component in order if is_cycle(component, rows)]
@@ -61,7 +61,7 @@ def summed(
         assert flow
         moments = [Fraction(moment[number] * (total // flow.total), scale) for moment in flow.moments]
         found[number] += _unlisted(found[number], mass * (total // flow.total), moments)
-    return Totals(found, total)
+    return RunningTotals(found, total)
 
 
 def power(
@@ -131,7 +131,7 @@ class _Listing:
         self._moving = [number for component in order for number in component if number not in gains]
         self._is_simple = all(sum(number not in gains for number in component) <= 1 for component in order)
 
-    def run(self, source: Row, tail: Fraction) -> tuple[dict[int, int], int]:
+    def run(self, source: Exits, tail: Fraction) -> tuple[dict[int, int], int]:
         moves = {number: self._moves(self._rows[number], number) for number in self._moving}
         totals = {number: self._rows[number].total for number in self._moving}  # type: ignore[union-attr]
         start = self._moves(source, 0)

@@ -19,7 +19,7 @@ _AFTER_A_NOUN = re.compile(
 )
 
 
-class Place(NamedTuple):
+class TablePlace(NamedTuple):
     table: LinkedTable
     band: int
 
@@ -28,13 +28,13 @@ class Place(NamedTuple):
         return self.table.rows.in_band(self.band)
 
 
-def land(dice: Dice, table: LinkedTable, modifier: int = 0) -> Place:
+def land(dice: Dice, table: LinkedTable, modifier: int = 0) -> TablePlace:
     rows = table.rows
     band = dice.band(rows.dice, rows.cuts, rows.name, {"modifier": modifier} if modifier else None)
     if not rows.covering[band]:
         band, end = (band - 1, "last") if band else (1, "first")
         dice.note(f"That is past the end of the table, so its {end} row applies.")
-    return Place(table, band)
+    return TablePlace(table, band)
 
 
 def finish(dice: Dice, table: LinkedTable, modifier: int) -> tuple[str, str]:
@@ -53,8 +53,8 @@ class _Rolling:
         self.visited: list[LinkedTable] = []
 
     def on(
-        self, table: LinkedTable, ignored: frozenset[Place], depth: int, modifier: int = 0
-    ) -> tuple[Place, str]:
+        self, table: LinkedTable, ignored: frozenset[TablePlace], depth: int, modifier: int = 0
+    ) -> tuple[TablePlace, str]:
         """What is `ignored` stays so in all the rolls that follow from this one."""
         while True:
             self.visited.append(table)
@@ -80,7 +80,7 @@ class _Rolling:
             self.dice.note(sentence)
         return place, text or _NOTHING
 
-    def _text(self, pieces: Pieces, place: Place, ignored: frozenset[Place], depth: int) -> str:
+    def _text(self, pieces: Pieces, place: TablePlace, ignored: frozenset[TablePlace], depth: int) -> str:
         text = ""
         for at, piece in enumerate(pieces):
             if isinstance(piece, Chance):
@@ -96,7 +96,7 @@ class _Rolling:
         return text
 
     def _chance(
-        self, chance: Chance, before: str, place: Place, ignored: frozenset[Place], depth: int
+        self, chance: Chance, before: str, place: TablePlace, ignored: frozenset[TablePlace], depth: int
     ) -> str:
         misses = self.dice.band(f"d{chance.faces}", [chance.wins + 1], shorten(chance.written))
         self.dice.note(
@@ -109,9 +109,9 @@ class _Rolling:
             text = text[0].upper() + text[1:]
         return f"{chance.lead}{text}{chance.close}"
 
-    def _followed(self, link: Link, place: Place, ignored: frozenset[Place], depth: int) -> str:
+    def _followed(self, link: Link, place: TablePlace, ignored: frozenset[TablePlace], depth: int) -> str:
         to, bands = place.table.leads[link]
-        ignored |= {Place(to, band) for band in bands} | ({place} if link.ignores_own else set())
+        ignored |= {TablePlace(to, band) for band in bands} | ({place} if link.ignores_own else set())
         texts = []
         for _ in range(int(link.times) if link.times.isdecimal() else self.dice.roll(link.times, "Times")):
             ended, text = self.on(to, ignored, depth + 1)

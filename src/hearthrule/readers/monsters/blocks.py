@@ -1,4 +1,4 @@
-"""Finds where each stat block starts and ends, and its name. Every line ends up in one `Block`."""
+"""Finds where each stat block starts and ends, and its name. Every line ends up in one `MonsterLines`."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ _MOST_SHARED = 5_000
 _NO_NAME = "It has no name. Put one on a line of its own, above the rest."
 
 
-class Block(NamedTuple):
+class MonsterLines(NamedTuple):
     start: int
     name: str = ""
     lines: Sequence[str] = ()
@@ -29,7 +29,7 @@ class Block(NamedTuple):
     doubt: str = ""
 
 
-def find_blocks(lines: list[str]) -> Iterator[Block]:
+def find_blocks(lines: list[str]) -> Iterator[MonsterLines]:
     """Nothing at all if the text holds no stat block."""
     _join_wrapped(lines)
     heads, floor = [], 0
@@ -41,12 +41,12 @@ def find_blocks(lines: list[str]) -> Iterator[Block]:
         for stray in _strays(lines, done, start):
             # What a page says under its title holds for every block on it.
             if _level(lines[stray.start]) == 1 and _level(lines[start]) > 1:
-                shared, stray = "\n".join(filter(None, stray.lines))[:_MOST_SHARED], Block(stray.start)
+                shared, stray = "\n".join(filter(None, stray.lines))[:_MOST_SHARED], MonsterLines(stray.start)
             yield stray
         shared = shared if _level(lines[start]) > 1 else ""
         done = _end(lines, start, first, last, heads[number][0] if number < len(heads) else len(lines))
         body = lines[start + (start < first and bool(name)) : done]
-        yield Block(start, name or f"Line {first + 1}", [*body, "", *shared.split("\n")], doubt)
+        yield MonsterLines(start, name or f"Line {first + 1}", [*body, "", *shared.split("\n")], doubt)
     if heads:
         yield from _strays(lines, done, len(lines))
 
@@ -181,14 +181,14 @@ def _end(lines: Sequence[str], start: int, first: int, last: int, limit: int) ->
     return limit
 
 
-def _strays(lines: Sequence[str], start: int, end: int) -> Iterator[Block]:
+def _strays(lines: Sequence[str], start: int, end: int) -> Iterator[MonsterLines]:
     """The text between blocks, a heading at a time."""
     starts = [at for at in range(start, end) if at == start or _level(lines[at])]
     for top, bottom in zip(starts, [*starts[1:], end], strict=False):
         text = [at for at in range(top, bottom) if lines[at] and not _level(lines[at])]
         if not text or as_name(lines[top]) == "Contents":
-            yield Block(top)
+            yield MonsterLines(top)
             continue
         place = f"Lines {text[0] + 1} to {text[-1] + 1}" if text[1:] else f"Line {text[0] + 1}"
         doubt = f"{quote(lines[text[0]])} is not part of a stat block."
-        yield Block(top, place, [lines[at] for at in text], doubt)
+        yield MonsterLines(top, place, [lines[at] for at in text], doubt)

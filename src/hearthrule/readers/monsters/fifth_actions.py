@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 
 from hearthrule.errors import InputError, quote, shorten
-from hearthrule.readers.monsters.figures import DICE, notation
 from hearthrule.readers.monsters.multiattack import read_multiattack
+from hearthrule.readers.monsters.patterns import DICE, notation
 from hearthrule.readers.monsters.stats import Strike
 
 IS_ATTACK = re.compile(

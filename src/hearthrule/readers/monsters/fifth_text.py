@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from hearthrule.errors import InputError, quote
 from hearthrule.readers.monsters.blocks import SECTION, SIZE
 from hearthrule.readers.monsters.fifth_actions import checked, read_routine
-from hearthrule.readers.monsters.figures import ANY_DIE, GROUPED, MOST_HIT_DICE, is_aside, ungrouped
 from hearthrule.readers.monsters.games import GAMES
 from hearthrule.readers.monsters.labels import fields_of
 from hearthrule.readers.monsters.movement import read_movement
+from hearthrule.readers.monsters.patterns import ANY_DIE, GROUPED, MOST_HIT_DICE, is_aside, ungrouped
 from hearthrule.readers.monsters.stats import Monster, Strike
 from hearthrule.readers.monsters.tidying import as_name, rejoined
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters.figures import DICE, MOST_HIT_DICE, notation, split
+from hearthrule.readers.monsters.patterns import DICE, MOST_HIT_DICE, notation, split
 
 _MOST_SIZES = 20
 _POINTS = r" ?(?:hp|hit points?)"

@@ -7,7 +7,7 @@ use     = count name "attacks" | count ["attacks"] "with its" name | count "mele
 import re
 from collections.abc import Mapping, Sequence
 
-from hearthrule.readers.monsters.figures import BRACKETED, stems
+from hearthrule.readers.monsters.patterns import BRACKETED, stems
 
 _WORDS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _COUNTS = {"once": 1, "a": 1, "an": 1, "twice": 2} | {

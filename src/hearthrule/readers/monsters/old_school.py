@@ -5,7 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.readers.armour_class import read_armour_class
-from hearthrule.readers.monsters.figures import (
+from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
+from hearthrule.readers.monsters.hit_dice import Size, read_sizes
+from hearthrule.readers.monsters.labels import LABELS, fields_of, own_label
+from hearthrule.readers.monsters.movement import read_movement
+from hearthrule.readers.monsters.patterns import (
     ANY_DIE,
     BRACKETED,
     DICE,
@@ -15,10 +19,6 @@ from hearthrule.readers.monsters.figures import (
     stems,
     ungrouped,
 )
-from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
-from hearthrule.readers.monsters.hit_dice import Size, read_sizes
-from hearthrule.readers.monsters.labels import LABELS, fields_of, own_label
-from hearthrule.readers.monsters.movement import read_movement
 from hearthrule.readers.monsters.routines import read_routine
 from hearthrule.readers.monsters.stats import UNUSED, Monster
 

@@ -7,7 +7,7 @@ from itertools import islice
 from hearthrule.errors import InputError, did_you_mean, quote, shorten
 from hearthrule.readers.armour_class import Scale
 from hearthrule.readers.files import as_text, within_limit
-from hearthrule.readers.monsters.blocks import Block, find_blocks
+from hearthrule.readers.monsters.blocks import MonsterLines, find_blocks
 from hearthrule.readers.monsters.fifth_json import as_block, is_json, json_entries
 from hearthrule.readers.monsters.fifth_text import is_fifth, read_fifth
 from hearthrule.readers.monsters.games import GAMES, Game
@@ -71,7 +71,7 @@ def _from_json(text: str, filename: str) -> Iterator[Passage]:
             lines = list(map(tidy, block.split("\n")[1:]))
             yield _read(
                 block,
-                Block(0, name or f"Entry {number}", lines, "" if name else "It has no name."),
+                MonsterLines(0, name or f"Entry {number}", lines, "" if name else "It has no name."),
                 GAMES["5e"],
             )
 
@@ -87,7 +87,7 @@ def _from_text(text: str, game: Game, filename: str) -> list[Passage]:
     return [_read(own, block, game) for own, block in zip(texts, blocks, strict=True)]
 
 
-def _read(text: str, block: Block, game: Game) -> Passage:
+def _read(text: str, block: MonsterLines, game: Game) -> Passage:
     if not block.name:
         return Passage(text)
     try:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from hearthrule.errors import InputError, quote
-from hearthrule.readers.monsters.figures import ANY_DIE, BRACKETED, DICE, RANGE, notation, split, stems
+from hearthrule.readers.monsters.patterns import ANY_DIE, BRACKETED, DICE, RANGE, notation, split, stems
 from hearthrule.readers.monsters.stats import Strike
 
 # A plus before a number joins two attacks only between them and evenly spaced: `1 bite + 2 claws`.

@@ -7,7 +7,7 @@ from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, inside
 from hearthrule.readers.files import as_text, within_limit
 from hearthrule.readers.sheets import is_workbook, read_sheets
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, UnreadTable, finished
+from hearthrule.readers.tables.drafts import MAX_ROWS, TableDraft, UnreadTable, finished
 from hearthrule.readers.tables.foundry import foundry_drafts
 from hearthrule.readers.tables.linking import pin_links
 from hearthrule.readers.tables.lists import is_list, list_drafts
@@ -34,7 +34,7 @@ def find_tables(data: bytes, filename: str, untitled: str = "") -> list[Table[st
     return found
 
 
-def _drafts(data: bytes, filename: str, stem: str) -> list[Draft]:
+def _drafts(data: bytes, filename: str, stem: str) -> list[TableDraft]:
     if not is_workbook(data):
         text, ending = _unwrapped(as_text(data)), PurePath(filename).suffix.lower()
         with inside(filename):

@@ -10,7 +10,7 @@ from hearthrule.engine.rule.table import Span
 from hearthrule.errors import InputError, quote
 from hearthrule.readers.formulas import NO_VALUE, RECALCULATE
 from hearthrule.readers.tables.dice import dice_in, one_die
-from hearthrule.readers.tables.drafts import Draft, check_row_count
+from hearthrule.readers.tables.drafts import TableDraft, check_row_count
 from hearthrule.readers.tables.numbers import DAY_COUNTS, Numbers, are_numbers, from_day_count, read_numbers
 
 _NUMBERS = re.compile(r"(?:(?:die|dice) )?(?:roll|range|total)|die|dice|d|weight", re.IGNORECASE)
@@ -26,7 +26,7 @@ _METADATA = re.compile(
 _ERROR_VALUE = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!)|Err:5[0-9]{2}")
 
 
-class Line(NamedTuple):
+class CellLine(NamedTuple):
     place: str
     cells: dict[int, str]
     """Those that are not empty, by column."""
@@ -46,12 +46,12 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Block:
+class RowBlock:
     """A run of rows under one header, which may hold several tables side by side."""
 
-    titles: list[Line]
-    header: Line | None
-    rows: list[Line]
+    titles: list[CellLine]
+    header: CellLine | None
+    rows: list[CellLine]
     notes: list[str]
     together: bool
     problem: str = ""
@@ -75,7 +75,7 @@ def number_headings(cells: Mapping[int, str]) -> list[int]:
     )
 
 
-def unreadable(line: Line, column: int) -> str:
+def unreadable(line: CellLine, column: int) -> str:
     if line.cell(column) == NO_VALUE:
         return f"At {line.place}, the number is {NO_VALUE}. {RECALCULATE}"
     if not (cell := line.cell(column)):
@@ -85,7 +85,7 @@ def unreadable(line: Line, column: int) -> str:
     )
 
 
-def block_drafts(block: Block) -> Iterator[Draft]:
+def block_drafts(block: RowBlock) -> Iterator[TableDraft]:
     columns: dict[int, list[str]] = {}
     for line in block.rows or filter(None, [block.header]):
         for column, cell in line.cells.items():
@@ -116,7 +116,7 @@ def _fit(one: Sequence[str], other: Sequence[str]) -> bool:
     return all(before.high + 1 == after.low for before, after in pairwise(spans))
 
 
-def _number_columns(block: Block, columns: Mapping[int, list[str]]) -> list[int]:
+def _number_columns(block: RowBlock, columns: Mapping[int, list[str]]) -> list[int]:
     def holds_numbers(column: int) -> bool:
         cells = columns.get(column, [])[:100]
         return sum(map(are_numbers, cells)) * 2 > len(cells)
@@ -143,7 +143,7 @@ def _number_columns(block: Block, columns: Mapping[int, list[str]]) -> list[int]
     return keys
 
 
-def _holds_highs(block: Block, key: int) -> bool:
+def _holds_highs(block: RowBlock, key: int) -> bool:
     """Whether the next column is the top of each range. If no heading says so, the numbers must."""
     heading = block.heading(key + 1)
     if heading.lower() == "to" or (_HIGH.fullmatch(heading) and _LOW.fullmatch(block.heading(key))):
@@ -156,19 +156,21 @@ def _holds_highs(block: Block, key: int) -> bool:
     return sum(int(one[1]) + 1 == int(other[0]) for one, other in pairwise(pairs)) * 2 >= len(pairs) - 1 > 0
 
 
-def _named(block: Block, key: int, results: list[int], columns: range) -> Draft:
+def _named(block: RowBlock, key: int, results: list[int], columns: range) -> TableDraft:
     titles = [
         next(filter(None, map(line.cell, columns)), line.cell(line.first)) for line in block.titles[:20]
     ]
     titles = [title.lstrip("# ") for title in titles if not _METADATA.fullmatch(title.removeprefix("# "))]
     labels = [label for column in results if (label := block.heading(column))]
-    draft = Draft(titles[:1], "", [], list(block.notes), block.together, problem=block.problem)
+    draft = TableDraft(titles[:1], "", [], list(block.notes), block.together, problem=block.problem)
     draft.names += [label for label in labels if len(labels) == 1 and not _NO_NAME.fullmatch(label)]
     _name_dice(draft, block.heading(key), titles)
     return draft
 
 
-def _fill(draft: Draft, block: Block, key: int, high: int | None, results: list[int], columns: range) -> None:
+def _fill(
+    draft: TableDraft, block: RowBlock, key: int, high: int | None, results: list[int], columns: range
+) -> None:
     lines = [line for line in block.rows if any(map(line.cells.__contains__, columns))]
     labelled = sum(bool(block.heading(column)) for column in results) > 1
     texts = [_result(block, line, results, labelled) for line in lines]
@@ -193,7 +195,7 @@ def _fill(draft: Draft, block: Block, key: int, high: int | None, results: list[
         draft.entries += [(span, text) for span in read.spans]
 
 
-def _name_dice(draft: Draft, heading: str, titles: Sequence[str]) -> None:
+def _name_dice(draft: TableDraft, heading: str, titles: Sequence[str]) -> None:
     for text in (heading, *titles):
         draft.dice, rest = dice_in(text)
         if draft.dice:
@@ -204,14 +206,14 @@ def _name_dice(draft: Draft, heading: str, titles: Sequence[str]) -> None:
             return
 
 
-def _number_cell(line: Line, key: int, high: int | None) -> str:
+def _number_cell(line: CellLine, key: int, high: int | None) -> str:
     low, top = line.cell(key), "" if high is None else line.cell(high)
     if top and not low:
         return f"{top} or less"
     return f"{low} to {top}" if top and top != low else low
 
 
-def _result(block: Block, line: Line, results: Sequence[int], labelled: bool) -> str:
+def _result(block: RowBlock, line: CellLine, results: Sequence[int], labelled: bool) -> str:
     """A cell with no heading is most often the rest of a result that held an unquoted comma."""
     parts: list[str] = []
     for column in results:
@@ -246,7 +248,7 @@ def _numbers(cells: Sequence[str], dice: str) -> list[Numbers | None]:
     return numbers
 
 
-def _weighted(lines: Sequence[Line], cells: Sequence[str]) -> tuple[str, list[Numbers | None]]:
+def _weighted(lines: Sequence[CellLine], cells: Sequence[str]) -> tuple[str, list[Numbers | None]]:
     for line, cell in zip(lines, cells, strict=True):
         if not re.fullmatch("[1-9][0-9]{0,5}", cell):
             raise InputError(f"At {line.place}, a weight is a whole number of 1 or more, not {quote(cell)}.")

@@ -16,7 +16,7 @@ _LONGEST_NAME = 200
 
 
 @dataclass
-class Draft:
+class TableDraft:
     names: list[str]
     """What the table might be called, the best first."""
     dice: str
@@ -39,7 +39,7 @@ def check_row_count(count: int) -> None:
         raise InputError(f"It is past the limit of {MAX_ROWS:,} rows for a file of tables. Split it up.")
 
 
-def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str] | UnreadTable]:
+def finished(drafts: Sequence[TableDraft], fallback: str) -> list[Table[str] | UnreadTable]:
     check_row_count(sum(len(draft.entries) for draft in drafts))
     whole = list(_joined(drafts))
     for draft in whole:
@@ -59,7 +59,7 @@ def finished(drafts: Sequence[Draft], fallback: str) -> list[Table[str] | Unread
     return tables
 
 
-def _joined(drafts: Sequence[Draft]) -> Iterator[Draft]:
+def _joined(drafts: Sequence[TableDraft]) -> Iterator[TableDraft]:
     last, start = drafts[0], _start(drafts[0])
     for draft in drafts[1:]:
         is_alike = draft.may_continue and (draft.names, draft.dice) == (last.names, last.dice)
@@ -74,11 +74,11 @@ def _joined(drafts: Sequence[Draft]) -> Iterator[Draft]:
     yield last
 
 
-def _start(draft: Draft) -> float:
+def _start(draft: TableDraft) -> float:
     return min((span.low for span, _ in draft.entries), default=1)
 
 
-def _table(name: str, draft: Draft) -> Table[str] | UnreadTable:
+def _table(name: str, draft: TableDraft) -> Table[str] | UnreadTable:
     if draft.problem:
         return UnreadTable(name, draft.problem)
     try:

@@ -12,7 +12,7 @@ from hearthrule.errors import InputError, quote
 from hearthrule.readers.ranges import read_span
 from hearthrule.readers.sheet_limits import check_rows
 from hearthrule.readers.tables.dice import plain_dice
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, check_row_count
+from hearthrule.readers.tables.drafts import MAX_ROWS, TableDraft, check_row_count
 from hearthrule.readers.tables.linking import link_to
 
 _LABEL = r"(?:\{([^{}]{0,500})\})?"
@@ -26,7 +26,7 @@ _BLANK = "(no text)"
 _EXPORT = "In Foundry, right-click the table and choose Export Data."
 
 
-def foundry_drafts(text: str) -> list[Draft]:
+def foundry_drafts(text: str) -> list[TableDraft]:
     check_rows(text.count('"range"'), "It", MAX_ROWS)
     try:
         data = json.loads(text, object_pairs_hook=_without_repeats)
@@ -53,10 +53,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _draft(table: dict[str, Any]) -> Draft:
+def _draft(table: dict[str, Any]) -> TableDraft:
     name = _words(table, "name")
     together = _our_flags(table).get("together") is not False
-    draft = Draft([name], plain_dice(_words(table, "formula")), [], together=together, may_continue=False)
+    draft = TableDraft(
+        [name], plain_dice(_words(table, "formula")), [], together=together, may_continue=False
+    )
     if not table["results"]:
         draft.problem = "It has no results."
     for number, result in enumerate(table["results"], 1):

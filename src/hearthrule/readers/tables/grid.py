@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 from hearthrule.engine.rule.table import TOGETHER
 from hearthrule.errors import InputError, inside, plural, quote
-from hearthrule.readers.tables.columns import Block, Line, block_drafts, number_headings, unreadable
+from hearthrule.readers.tables.columns import CellLine, RowBlock, block_drafts, number_headings, unreadable
 from hearthrule.readers.tables.dice import one_die, only_dice
-from hearthrule.readers.tables.drafts import Draft, check_row_count
+from hearthrule.readers.tables.drafts import TableDraft, check_row_count
 from hearthrule.readers.tables.numbers import are_numbers, read_numbers
 
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
@@ -20,9 +20,9 @@ Rows: TypeAlias = Sequence[tuple[int, Sequence[str]]]
 """Cells, each row with its number in the file."""
 
 
-def each_grid(grids: Sequence[tuple[str, Rows]], unit: str) -> list[list[Draft]]:
+def each_grid(grids: Sequence[tuple[str, Rows]], unit: str) -> list[list[TableDraft]]:
     """The tables in each sheet or Markdown table, which comes with its place for messages."""
-    found: list[list[Draft]] = []
+    found: list[list[TableDraft]] = []
     count = 0
     for place, rows in grids:
         with inside(place) if place else nullcontext():
@@ -47,7 +47,7 @@ def each_grid(grids: Sequence[tuple[str, Rows]], unit: str) -> list[list[Draft]]
     return found
 
 
-def grid_drafts(rows: Rows, unit: str) -> list[Draft]:
+def grid_drafts(rows: Rows, unit: str) -> list[TableDraft]:
     """`unit` is what a message calls a row."""
     lines = []
     apart = True
@@ -56,15 +56,15 @@ def grid_drafts(rows: Rows, unit: str) -> list[Draft]:
         if _RULED.fullmatch("".join(filled.values())):
             apart = apart or not filled
             continue
-        lines.append(Line(f"{unit} {number}", filled, apart))
+        lines.append(CellLine(f"{unit} {number}", filled, apart))
         apart = False
     finder = _Finder()
     try:
         for line in lines if any(len(line.cells) > 1 for line in lines) else _numbered(lines):
             finder.add(line)
     except InputError as error:
-        return [Draft([], "", [], may_continue=False, problem=str(error))]
-    drafts: list[Draft] = []
+        return [TableDraft([], "", [], may_continue=False, problem=str(error))]
+    drafts: list[TableDraft] = []
     count = 0
     for block in finder.finish():
         for draft in block_drafts(block):
@@ -77,7 +77,7 @@ def says_together(text: str) -> bool:
     return text.strip().rstrip(".").lower() == TOGETHER.rstrip(".").lower()
 
 
-def _numbered(lines: list[Line]) -> list[Line]:
+def _numbered(lines: list[CellLine]) -> list[CellLine]:
     """A single column under a die has a result for each face."""
     for at, head in enumerate(lines[:3]):
         if sides := one_die(only_dice(head.text)):
@@ -90,7 +90,8 @@ def _numbered(lines: list[Line]) -> list[Line]:
                     "Correct the die, or give each result its numbers."
                 )
             rows = [
-                Line(line.place, {0: str(face), 1: line.text}, False) for face, line in enumerate(results, 1)
+                CellLine(line.place, {0: str(face), 1: line.text}, False)
+                for face, line in enumerate(results, 1)
             ]
             return [*lines[:at], head._replace(cells={0: head.text, 1: "Result"}), *rows]
     return []
@@ -100,13 +101,13 @@ class _Finder:
     """Lines without numbers wait until the next row shows whether they begin a table or lie in one."""
 
     def __init__(self) -> None:
-        self._blocks: list[Block] = []
-        self._waiting: list[Line] = []
+        self._blocks: list[RowBlock] = []
+        self._waiting: list[CellLine] = []
         self._header: int | None = None
         self._headed: list[int] = []
         """The columns that the last header marks as numbers."""
 
-    def add(self, line: Line) -> None:
+    def add(self, line: CellLine) -> None:
         if self._is_row(line):
             if not self._blocks or self._header is not None:
                 self._begin()
@@ -122,7 +123,7 @@ class _Finder:
             self._header, self._headed = len(self._waiting), headed
         self._waiting.append(line)
 
-    def finish(self) -> list[Block]:
+    def finish(self) -> list[RowBlock]:
         self._close_empty(at_end=True)
         if self._blocks:
             self._leave_out(self._waiting, self._blocks[-1], within=False)
@@ -144,12 +145,12 @@ class _Finder:
             )
             self._waiting, self._header = [], None
 
-    def _is_row(self, line: Line) -> bool:
+    def _is_row(self, line: CellLine) -> bool:
         if len(line.cells) == 1 and not self._blocks and self._header is None:
             return False  # A year or a date as a title.
         return any(are_numbers(line.cell(column)) for column in (line.first, *self._headed))
 
-    def _may_head(self, line: Line, headed: list[int]) -> bool:
+    def _may_head(self, line: CellLine, headed: list[int]) -> bool:
         """A faulty row whose result is `2d6 wolves` must not pass for a header."""
         if len(line.cells) < 2 or (
             self._blocks and not line.apart and _TOTAL.fullmatch(line.cell(line.first))
@@ -159,7 +160,7 @@ class _Finder:
             return True
         return (self._headed or [self._blocks[-1].rows[0].first])[0] in headed
 
-    def _starts_again(self, line: Line) -> bool:
+    def _starts_again(self, line: CellLine) -> bool:
         """After a break, whether the numbers go back: to the table's start, or under a title at all."""
         block = self._blocks[-1]
         first, last, this = (
@@ -188,10 +189,10 @@ class _Finder:
                 before, titles = above, []
             self._leave_out(before, last, within=False)
             titles = titles or (last.titles if may_share_title else [])
-        self._blocks.append(Block(titles, waiting[at] if at < len(waiting) else None, [], [], together))
+        self._blocks.append(RowBlock(titles, waiting[at] if at < len(waiting) else None, [], [], together))
         self._leave_out(waiting[at + 1 :], self._blocks[-1], within=True)
 
-    def _leave_out(self, lines: Sequence[Line], block: Block, within: bool) -> None:
+    def _leave_out(self, lines: Sequence[CellLine], block: RowBlock, within: bool) -> None:
         """A subheading or a footnote is noted. What looks like a row spoils its table."""
         touching = True
         for line in lines:

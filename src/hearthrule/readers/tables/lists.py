@@ -9,7 +9,7 @@ from hearthrule.errors import InputError, quote
 from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import check_rows
 from hearthrule.readers.tables.dice import only_dice
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft, check_row_count
+from hearthrule.readers.tables.drafts import MAX_ROWS, TableDraft, check_row_count
 from hearthrule.readers.tables.grid import grid_drafts
 from hearthrule.readers.tables.numbers import are_numbers, read_numbers
 
@@ -32,7 +32,7 @@ def is_list(text: str) -> bool:
     return spaced > delimited or bool(lines and not delimited and only_dice(lines[0]))
 
 
-def list_drafts(text: str) -> list[Draft]:
+def list_drafts(text: str) -> list[TableDraft]:
     return line_drafts(list(islice(numbered_lines(text), 2 * MAX_ROWS)))
 
 
@@ -40,7 +40,7 @@ def is_numbered(line: str) -> bool:
     return len(_numbered(line)) > 1
 
 
-def line_drafts(lines: Sequence[tuple[int, str]]) -> list[Draft]:
+def line_drafts(lines: Sequence[tuple[int, str]]) -> list[TableDraft]:
     """The tables in lines that are not empty, each with its number in the file."""
     check_rows(len(lines), "It", MAX_ROWS)
     rows = [(number, _numbered(line)) for number, line in lines]
@@ -74,7 +74,7 @@ def line_drafts(lines: Sequence[tuple[int, str]]) -> list[Draft]:
     return [draft for draft in drafts if draft.problem]
 
 
-def _is_a_run(draft: Draft) -> bool:
+def _is_a_run(draft: TableDraft) -> bool:
     """Sentences may start with numbers too, but not with most of the numbers of a range."""
     spans = sorted(span for span, _ in draft.entries)
     return sum(before.high + 1 == after.low for before, after in pairwise(spans)) * 2 >= max(

@@ -15,7 +15,7 @@ from hearthrule.errors import InputError
 from hearthrule.readers.files import numbered_lines
 from hearthrule.readers.sheet_limits import MAX_CELLS, check_rows
 from hearthrule.readers.tables.dice import dice_in, only_dice
-from hearthrule.readers.tables.drafts import MAX_ROWS, Draft
+from hearthrule.readers.tables.drafts import MAX_ROWS, TableDraft
 from hearthrule.readers.tables.grid import Rows, each_grid, says_together
 from hearthrule.readers.tables.lists import is_numbered, line_drafts
 from hearthrule.readers.tables.note_links import NoteLinks
@@ -71,7 +71,7 @@ def is_markdown(text: str) -> bool:
     return "|" in text and bool(_BARRED.search(text) or _RULE.search(text))
 
 
-def markdown_drafts(text: str, stem: str) -> list[Draft]:
+def markdown_drafts(text: str, stem: str) -> list[TableDraft]:
     tables = _tables(text)
     anchors = frozenset(slug(name) for table in tables if table.may_be_rolled for name in table.anchors)
 
@@ -106,7 +106,7 @@ def _rows(table: _Found, links: NoteLinks) -> Rows:
     return [title, *((number, _cells(line, number, links)) for number, line in table.rows)]
 
 
-def _listed(passage: _Found, links: NoteLinks) -> list[Draft]:
+def _listed(passage: _Found, links: NoteLinks) -> list[TableDraft]:
     """Of the prose above a list, only a last line that names dice belongs to it."""
     starts = (
         at

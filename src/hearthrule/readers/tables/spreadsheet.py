@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 
 from hearthrule.readers.sheets import Sheet
-from hearthrule.readers.tables.drafts import Draft
+from hearthrule.readers.tables.drafts import TableDraft
 from hearthrule.readers.tables.grid import each_grid
 from hearthrule.readers.tables.numbers import are_numbers
 
 _UNNAMED = re.compile(r"(?:sheet|tabelle|feuille?|feuil|hoja|blad|foglio|planilha) ?[0-9]*", re.IGNORECASE)
 
 
-def sheet_drafts(sheets: Sequence[Sheet], named: bool) -> list[Draft]:
+def sheet_drafts(sheets: Sequence[Sheet], named: bool) -> list[TableDraft]:
     """A workbook's sheets are `named` by their author. Delimited text has only its file's name."""
     grids = [
         (f"sheet {sheet.name}" if named else "", list(enumerate(_rejoined(sheet), 1))) for sheet in sheets

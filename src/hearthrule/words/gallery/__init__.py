@@ -23,23 +23,23 @@ _SHELVES = {
 }
 
 
-class Entry(NamedTuple):
+class Example(NamedTuple):
     name: str
     about: str
     text: str
 
 
 @cache
-def gallery() -> Mapping[str, list[Entry]]:
+def gallery() -> Mapping[str, list[Example]]:
     return {
         shelf: [
-            Entry(source.name, " ".join(source.about.split()), source.text)
+            Example(source.name, " ".join(source.about.split()), source.text)
             for source in sources_in((files(__name__) / file).read_text("utf-8"), file)
         ]
         for shelf, file in _SHELVES.items()
     }
 
 
-def starter_for(rule: str) -> Entry:
+def starter_for(rule: str) -> Example:
     """A short stand-in for the rule of one of the slots."""
     return next(one for one in gallery()[STARTERS] if f"\ninstead of {rule}\n" in one.text)

@@ -1,61 +1,27 @@
-"""What every route has to hand."""
+"""What routes answer with: a page, a change and where it leads, or a download."""
 
 import secrets
-import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from hashlib import sha256
-from pathlib import Path
 from typing import Any
 
-from flask import current_app, redirect, render_template, request, send_file
+from flask import redirect, render_template, request, send_file
 from werkzeug import Response
 
-from hearthrule.campaign.actions import actions
-from hearthrule.campaign.campaign import Campaign, Guard, StaleError
+from hearthrule.campaign.campaign import Guard, StaleError
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.journal import Entry
 from hearthrule.errors import InputError
 from hearthrule.readers.files import within_limit
 from hearthrule.web.forms import Form, guard_of_request
-from hearthrule.web.library import Library
-from hearthrule.web.workers import Answerer, Workers
+from hearthrule.web.resources import resources
 
 Page = Response | tuple[str, int]
 
 
-class Site:
-    def __init__(self, path: Path, rule_files: Sequence[str], share_address: str | None) -> None:
-        self.path = path
-        self.library = Library(rule_files)
-        self.workers: Answerer = Workers(path, rule_files)
-        self.share_address = share_address
-        self._local = threading.local()
-        self._opened: list[Campaign] = []
-
-    @property
-    def campaign(self) -> Campaign:
-        """Each thread has its own connection."""
-        if not hasattr(self._local, "campaign"):
-            guests = [rule for key, rule in self.library.from_files.items() if key not in actions()]
-            self._local.campaign = Campaign(self.path, guests)
-            self._opened.append(self._local.campaign)
-        found: Campaign = self._local.campaign
-        return found
-
-    def close(self) -> None:
-        self.workers.close()
-        for campaign in self._opened:
-            campaign.store.close()
-
-
-def site() -> Site:
-    found: Site = current_app.extensions["hearthrule"]
-    return found
-
-
 def page(template: str, form: Form | None = None, **context: Any) -> tuple[str, int]:
     """Call this inside `campaign.look()`, so that the revision is that of the state shown."""
-    store = site().campaign.store
+    store = resources().campaign.store
     done = request.args.get("done", "")
     context |= {
         "form": form,
@@ -99,7 +65,7 @@ def seed_of_request() -> int:
 
 
 def ask_decision(asked: UndecidedError) -> tuple[str, int]:
-    with site().campaign.look():
+    with resources().campaign.look():
         return page("decide.html", asked=asked)
 
 

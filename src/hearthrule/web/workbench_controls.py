@@ -18,7 +18,7 @@ from hearthrule.lab.trying import dial_for, values_to_try
 from hearthrule.rulebook.table_figures import is_figure
 from hearthrule.views.grid import heading
 from hearthrule.views.reference import describe
-from hearthrule.web.forms import Field, Form, Typed
+from hearthrule.web.forms import Form, FormField, Typed
 
 
 class Controls(Form):
@@ -28,22 +28,22 @@ class Controls(Form):
         self.over: dict[str, Any] = {}
         self.vary: dict[str, Any] = {}
         """Values that were typed are text. Those that we chose are a list, or a `Dial`."""
-        self.values_of: dict[str, Field] = {}
+        self.values_of: dict[str, FormField] = {}
         """Where each swept setting's values are typed. `over` stands for them all."""
         self.openings: list[str] = []
         """What Make it might start on, best first, if that was left to us."""
-        self._settings: dict[str, Field] = {}
+        self._settings: dict[str, FormField] = {}
         self._groups: dict[str, list[str]] = {}
         self._charted: dict[str, str] = {}
         self._is_chance = True
 
-    def other(self, first: str, rules: Sequence[str]) -> Field:
+    def other(self, first: str, rules: Sequence[str]) -> FormField:
         value = self._typed.get("other", first)
-        self.append(Field("other", "With these dice, or this rule", value=value, options=rules, blank=""))
+        self.append(FormField("other", "With these dice, or this rule", value=value, options=rules, blank=""))
         return self[-1]
 
     def pick_axes(
-        self, mode: str, target: Rule | Expression, settings: Sequence[Field], is_alone: bool
+        self, mode: str, target: Rule | Expression, settings: Sequence[FormField], is_alone: bool
     ) -> None:
         if mode not in ("sweep", "solve", "compare"):
             return
@@ -68,7 +68,7 @@ class Controls(Form):
                 for key in ("vary", "vary_values"):
                     self._typed.poplist(key)
             self._axis("vary", "Or vary", ranked[0] if ranked and is_alone else "", "nothing")
-            self.append(Field("vary_of", "", "hidden", sides, shape=sides))
+            self.append(FormField("vary_of", "", "hidden", sides, shape=sides))
             self._axis("across", "Across", "", "each outcome")
             if is_alone and not (self.vary or self[0].error):
                 self.error = "Type some dice or a rule to compare with, or pick a setting to vary."
@@ -115,7 +115,7 @@ class Controls(Form):
         """A goal that was typed for a chance is not carried over to a mean."""
         kind, first = ("chance", "75%") if self._is_chance else ("number", "5")
         goal = self._typed.get("goal", first) if self._typed.get("goal_is", kind) == kind else first
-        self += [Field("goal", "Goal", value=goal), Field("goal_is", "", "hidden", kind, shape=kind)]
+        self += [FormField("goal", "Goal", value=goal), FormField("goal_is", "", "hidden", kind, shape=kind)]
         return goal
 
     def _measure(
@@ -127,11 +127,11 @@ class Controls(Form):
             picked = first
         kinds = {**offered, picked: offered.get(picked, Measure(picked).is_chance)}
         words = {text: measure_words(text, is_chance) for text, is_chance in kinds.items()}
-        self.append(Field(key, label, "select", picked, list(kinds), words=words))
+        self.append(FormField(key, label, "select", picked, list(kinds), words=words))
         if not picked.endswith((">=", "<=")):
             return picked, picked, kinds[picked]
         limit = "At least" if picked.endswith(">=") else "At most"
-        self.append(Field(f"{key}_at", limit, "number", self._typed.get(f"{key}_at", "10")))
+        self.append(FormField(f"{key}_at", limit, "number", self._typed.get(f"{key}_at", "10")))
         if not fits(Parameter("", Real(Fraction)), self[-1].value):
             self[-1].error = f"{limit} needs a number."
         return picked, picked + self[-1].value.strip(), True
@@ -149,7 +149,7 @@ class Controls(Form):
             name = first if first in names and first not in self.vary else ""
         groups = {group: [one for one in within if one in names] for group, within in self._groups.items()}
         words = {one: self._settings[one].label for one in names}
-        pick = Field(key, label, "select", name or "", names, blank=blank, words=words, groups=groups)
+        pick = FormField(key, label, "select", name or "", names, blank=blank, words=words, groups=groups)
         self.append(pick)
         if not name:
             return
@@ -163,7 +163,7 @@ class Controls(Form):
         ours = self._values(setting, few or is_brief)
         typed = self._typed.get(f"{source}_values", "")
         self.append(
-            Field(f"{key}_values", "Values", value=typed, blank="every number" if dial else _brief(ours))
+            FormField(f"{key}_values", "Values", value=typed, blank="every number" if dial else _brief(ours))
         )
         self.values_of |= {name: self[-1], "over": self[-1]}
         into[name] = typed.strip() or dial or ours
@@ -179,7 +179,7 @@ class Controls(Form):
 
         return any((needed, not is_filled) in needs(other) for needed, is_filled in needs(name))
 
-    def _values(self, one: Field, few: bool) -> list[Any]:
+    def _values(self, one: FormField, few: bool) -> list[Any]:
         item = one.setting
         if item.name in self._charted and not few:
             return listed(item.name, item.kind, self._charted[item.name])

@@ -1,4 +1,4 @@
-"""Turns odds, sweeps, solutions and comparisons into exhibits."""
+"""Turns odds, sweeps, solutions and comparisons into reports."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -6,11 +6,11 @@ from itertools import accumulate, product
 from math import inf
 from typing import Any
 
-from hearthrule.engine.outcome.figures import decimal, fraction, points
 from hearthrule.engine.outcome.odds import Odds, check_listable
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import decimal, fraction, points
 from hearthrule.errors import listing, plural
-from hearthrule.lab.comparing import Comparison, Line
+from hearthrule.lab.comparing import ComparedRow, Comparison
 from hearthrule.lab.measures import Reading, mean_of
 from hearthrule.lab.solving import Solution
 from hearthrule.lab.sweeping import Row, Sweep
@@ -19,7 +19,7 @@ from hearthrule.views.assumptions import assumptions, of_sides, sentence
 from hearthrule.views.bins import bins, by_field, is_scale
 from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
-from hearthrule.views.grid import Exhibit, Figure, Grid, Spec, heading
+from hearthrule.views.grid import Grid, Report, ShownFigure, Spec, heading
 from hearthrule.views.odds_text import LEFT_OUT, summary, trust
 from hearthrule.views.titles import notes_on
 
@@ -27,20 +27,20 @@ _MOST_BARS = 40
 _MOST_COLUMNS = 21
 
 
-def odds_exhibits(
+def odds_reports(
     odds: Odds,
     title: str,
     caption: str = "",
     field: str = "",
     written: Sequence[Any] = (),
     most: int = _MOST_BARS,
-) -> list[Exhibit]:
+) -> list[Report]:
     """One for each field that can vary."""
     parts = by_field(odds, field)
     varying = {name: part for name, part in parts.items() if len(part) > 1} or parts
     caption = f"{caption} {trust(odds)}".strip()
     return [
-        _odds_exhibit(
+        _odds_report(
             part,
             name,
             title if len(parts) == 1 else f"{title}: {heading(name).lower()}",
@@ -52,15 +52,15 @@ def odds_exhibits(
     ]
 
 
-def _odds_exhibit(
+def _odds_report(
     odds: Odds, name: str, title: str, caption: str, written: Sequence[Any], most: int
-) -> Exhibit:
+) -> Report:
     scale = is_scale(odds) and len(odds) > 1
     kind, rows = odds.kind, bins(odds, most, written)
     at_least = [1 - below for below in accumulate((row.chance for row in rows), initial=Fraction(0))]
 
-    def figure(chance: Fraction) -> Figure:
-        return Figure(Reading(chance, kind), True)
+    def figure(chance: Fraction) -> ShownFigure:
+        return ShownFigure(Reading(chance, kind), True)
 
     def records() -> Grid:
         check_listable(odds)
@@ -84,7 +84,7 @@ def _odds_exhibit(
         [row.label, figure(row.chance)] + [figure(at_least[place]), figure(1 - at_least[place + 1])] * scale
         for place, row in enumerate(rows)
     ]
-    return Exhibit(
+    return Report(
         title,
         f"{summary(odds)[0]}." if scale else "",
         caption,
@@ -95,11 +95,12 @@ def _odds_exhibit(
     )
 
 
-def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
+def sweep_report(swept: Sweep, goal: float | None = None) -> Report:
     measures, names = swept.measures, [axis.name for axis in swept.axes]
     dimensions = [Dimension(axis.name, axis.shown) for axis in swept.axes]
     figures = [
-        Figure(_reading(row), measures[place % len(measures)].is_chance) for place, row in enumerate(swept)
+        ShownFigure(_reading(row), measures[place % len(measures)].is_chance)
+        for place, row in enumerate(swept)
     ]
 
     def chart() -> Spec:
@@ -130,7 +131,7 @@ def sweep_exhibit(swept: Sweep, goal: float | None = None) -> Exhibit:
     if is_level(swept):
         answer = f"With these settings, changing {listing(map(_in_prose, names))} makes no difference."
         answer += "".join(f" {axis.figure.when}" for axis in swept.axes if axis.figure)
-    return Exhibit(title, answer, caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
+    return Report(title, answer, caption, grid, lambda: _records(swept, figures), chart, lambda: swept)
 
 
 def is_level(swept: Sweep) -> bool:
@@ -140,9 +141,9 @@ def is_level(swept: Sweep) -> bool:
     )
 
 
-def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
+def solution_report(solution: Solution, shown: int = 10) -> Report:
     measure, names = solution.measures[0], [axis.name for axis in solution.axes]
-    figures = [Figure(_reading(row), measure.is_chance) for row in solution]
+    figures = [ShownFigure(_reading(row), measure.is_chance) for row in solution]
     gap = abs(solution[0]["value"] - solution.goal)
     ties = sum(abs(row["value"] - solution.goal) == gap for row in solution) - 1
     goal = f"{decimal(solution.goal * 100, 4)}%" if measure.is_chance else decimal(solution.goal, 4)
@@ -163,7 +164,7 @@ def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
         [*(row[name] for name in names), figure]
         for row, figure in zip(solution[:shown], figures, strict=False)
     ]
-    swept = sweep_exhibit(solution.sweep, float(solution.goal))
+    swept = sweep_report(solution.sweep, float(solution.goal))
     remarks = [swept.caption]
     if solution.was_searched:
         first, *_, last = solution.axes[0].shown * 2
@@ -179,13 +180,13 @@ def solution_exhibit(solution: Solution, shown: int = 10) -> Exhibit:
     )
 
 
-def comparison_exhibit(found: Comparison) -> Exhibit:
+def comparison_report(found: Comparison) -> Report:
     keys = found.keys
 
-    def figures(line: Line) -> list[Figure]:
-        return [Figure(reading, found.is_chance) for reading in line.readings]
+    def figures(line: ComparedRow) -> list[ShownFigure]:
+        return [ShownFigure(reading, found.is_chance) for reading in line.readings]
 
-    def gap(line: Line) -> str:
+    def gap(line: ComparedRow) -> str:
         rough = "\u2248" * any(reading.kind == "estimated" for reading in line.readings)
         return (
             "same" if line.is_same else rough + (points(line.gap) if found.is_chance else decimal(line.gap))
@@ -221,11 +222,11 @@ def comparison_exhibit(found: Comparison) -> Exhibit:
     elif len(same) < len(found.lines):
         answer = "The estimates show no difference, but cannot prove that there is none."
     if found.odds and all(map(is_scale, found.odds)):
-        means = (Figure(mean_of(odds), False) for odds in found.odds)
+        means = (ShownFigure(mean_of(odds), False) for odds in found.odds)
         answer += (
             f" Means: {'; '.join(f'{name}: {mean}' for name, mean in zip(found.names, means, strict=True))}."
         )
-    return Exhibit(
+    return Report(
         f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
         answer,
         _caption(
@@ -263,7 +264,7 @@ def _reading(row: Row) -> Reading:
     return Reading(row["value"], row["odds_kind"], row.get("interval"))
 
 
-def _folded(axes: Sequence[Any], columns: list[str], figures: list[Figure]) -> Grid:
+def _folded(axes: Sequence[Any], columns: list[str], figures: list[ShownFigure]) -> Grid:
     width = len(columns)
     rows = [
         [*at, *figures[place * width : (place + 1) * width]]
@@ -272,7 +273,7 @@ def _folded(axes: Sequence[Any], columns: list[str], figures: list[Figure]) -> G
     return Grid([*(heading(axis.name) for axis in axes), *columns], rows)
 
 
-def _records(rows: Sequence[Row], figures: Sequence[Figure]) -> Grid:
+def _records(rows: Sequence[Row], figures: Sequence[ShownFigure]) -> Grid:
     keys = [key for key in rows[0] if key != "interval"]
     ends = ["low", "high"] * any("interval" in row for row in rows)
     cells = [
@@ -307,7 +308,7 @@ def _where(names: Sequence[str], values: Sequence[Any]) -> str:
     )
 
 
-def _places(found: Comparison, lines: list[Line]) -> str:
+def _places(found: Comparison, lines: list[ComparedRow]) -> str:
     """Neighbouring lines of one numeric key are run together."""
     if len(found.keys) > 1:
         return _where(found.keys, lines[0].at) + f" and {plural(len(lines) - 1, 'other place')}" * (

@@ -13,10 +13,10 @@ from hearthrule.lab.comparing import name_in
 from hearthrule.lab.picks import declared_measures
 from hearthrule.rulebook.table_figures import figures_of, is_figure
 from hearthrule.views.reference import default_text, describe
-from hearthrule.web.bench_controls import Controls
-from hearthrule.web.forms import Field, Form, Typed, form_for, typed_text, usual_values
+from hearthrule.web.forms import Form, FormField, Typed, form_for, typed_text, usual_values
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question
+from hearthrule.web.workbench_controls import Controls
 
 MODES = {"odds": "Odds", "sweep": "Sweep", "solve": "Make it", "compare": "Compare", "roll": "Roll"}
 
@@ -25,13 +25,13 @@ _NOT_KEPT = ("rule", "dice", "mode", "done", "format")
 _TO_BEAT = ("ac", "dc", "target")
 
 
-class Bench:
+class WorkbenchForm:
     """`question` is `None` while anything typed is wrong."""
 
     def __init__(self, typed: Typed, play: Play, library: Library, ask: Callable[[Question], Any]) -> None:
         self.mode = typed.get("mode", "") if typed.get("mode") in MODES else "odds"
         self.rule = typed.get("rule", "" if "dice" in typed else "chase")
-        self.dice = Field(
+        self.dice = FormField(
             "dice",
             "Dice",
             value=typed.get("dice", _FIRST_DICE),
@@ -104,7 +104,7 @@ class Bench:
             }
         return form_for(parameters, values, self._house, prefix=prefix).fill(self._typed)
 
-    def _unshared(self, first: Rule | Expression, other: Rule | Expression) -> list[Field]:
+    def _unshared(self, first: Rule | Expression, other: Rule | Expression) -> list[FormField]:
         """A field for each setting of the second target that does not take the value of one of the first.
 
         It keeps its own if the two usually differ, since that difference is what is being compared.
@@ -179,7 +179,7 @@ class Bench:
         return seen
 
 
-def _params(fields: list[Field]) -> dict[str, Any]:
+def _params(fields: list[FormField]) -> dict[str, Any]:
     """A setting that may be left empty, and is, is then none, whatever has been saved for it."""
     emptied = [one.setting for one in fields if not one.value.strip()]
     return Form(fields).params() | {

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from hearthrule.engine.rule.coverage import refuse_flaws
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.kinds import DiceText, Real, Text, Whole, slug
+from hearthrule.engine.rule.kinds import DiceText, FreeText, Real, Whole, slug
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.table import Catalog, Row, Span, Table
 from hearthrule.engine.rule.verbs import Dice
@@ -196,7 +196,7 @@ class ByName(Shelved[Catalog[Row]]):
         return Catalog(self.name, named)
 
 
-class NameFrom(Text):
+class NameFrom(FreeText):
     """The name of a row. It is checked when it is looked up, since a group may have added rows."""
 
     placeholder = "NAME"

@@ -12,7 +12,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.solver import Solver
 from hearthrule.fight.records import Character
 from hearthrule.lab.axes import Axis
-from hearthrule.lab.comparing import Comparison, Line
+from hearthrule.lab.comparing import ComparedRow, Comparison
 from hearthrule.lab.measures import Measure, Reading
 from hearthrule.lab.solving import Solution, solve
 from hearthrule.rulebook import find_rule
@@ -42,7 +42,7 @@ class _Noted(dict[str, Any]):
         return super().get(name, default)
 
 
-class Bench:
+class Workings:
     def __init__(self, house: House, limits: Limits | None, characters: Sequence[Character]) -> None:
         self._saved = house
         self._settings_used: set[tuple[str, str]] = set()
@@ -65,8 +65,8 @@ class Bench:
 
         return House(_Noted(house.defaults, note), _Noted(house.tables, self._tables_used.add))
 
-    def trying(self, mend: Mend) -> "Bench":
-        return Bench(mend.applied(self._saved), self.limits, self.characters)
+    def trying(self, mend: Mend) -> "Workings":
+        return Workings(mend.applied(self._saved), self.limits, self.characters)
 
     def set_aside(self, section: str, name: str) -> None:
         """For a saved setting that no figure rests on, as when a duel's `a_style` overrides `style`."""
@@ -136,7 +136,7 @@ class Bench:
         for done, value in enumerate(listed):
             self._solver.budget.stage = done, len(listed)
             self._solver.budget.report()
-            lines.append(Line((value,), tuple(read(value) for read in series.values())))
+            lines.append(ComparedRow((value,), tuple(read(value) for read in series.values())))
         axis = Axis(key, listed, listed)
         return Comparison(list(series), [key], lines, label, label.startswith("Chance"), {}, axes=[axis])
 

@@ -5,26 +5,28 @@ from typing import Any
 
 from hearthrule.campaign.play import Play
 from hearthrule.errors import InputError
-from hearthrule.web.bench_form import Bench
 from hearthrule.web.forms import Typed
 from hearthrule.web.library import Library
 from hearthrule.web.questions import Question
+from hearthrule.web.workbench_form import WorkbenchForm
 
 _MOST_TRIED = 6
 
 
-def open_bench(typed: Typed, play: Play, library: Library, ask: Callable[[Question], Any]) -> Bench:
-    def having(**more: str) -> Bench:
+def open_workbench(
+    typed: Typed, play: Play, library: Library, ask: Callable[[Question], Any]
+) -> WorkbenchForm:
+    def having(**more: str) -> WorkbenchForm:
         changed = typed.copy()
         for name, value in more.items():
             changed[name] = value
-        return Bench(changed, play, library, ask)
+        return WorkbenchForm(changed, play, library, ask)
 
-    bench = having()
+    asked = having()
     # A forecast is too slow to ask twice.
-    if not (bench.question and bench.controls.openings) or getattr(bench.target, "own_odds", None):
-        return bench
-    for name in bench.controls.openings[:_MOST_TRIED]:
+    if not (asked.question and asked.controls.openings) or getattr(asked.target, "own_odds", None):
+        return asked
+    for name in asked.controls.openings[:_MOST_TRIED]:
         tried = having(tune=name)
         try:
             goal = tried.question and ask(tried.question._replace(mode="goal"))
@@ -32,4 +34,4 @@ def open_bench(typed: Typed, play: Play, library: Library, ask: Callable[[Questi
             break  # The question itself will fail in the same way, and say why.
         if goal:
             return tried if "goal" in typed else having(tune=name, goal=goal)
-    return bench
+    return asked

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Limits
-from hearthrule.campaign.hand import Hand
-from hearthrule.engine.outcome.figures import brief_percent
+from hearthrule.campaign.action_tray import ActionTray
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
+from hearthrule.engine.outcome.rounding import brief_percent
 from hearthrule.engine.roll.roller import roll_rule
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.rules import Rule
@@ -20,7 +20,7 @@ PATIENCE = Limits(seconds=0.5)
 MOST_RESULTS = 12
 
 
-class Prospect(NamedTuple):
+class RollOdds(NamedTuple):
     """The odds of one roll, before it is made."""
 
     who: str
@@ -43,8 +43,8 @@ class Prospect(NamedTuple):
 @lru_cache(maxsize=2048)
 def outlook(
     rule: Rule, values: tuple[Any, ...], house: House, text: str, convert: Callable[[Any], Any] | None = None
-) -> tuple[Prospect, Any]:
-    """The measure's prospect, with no words yet, and an outcome where it does not come about.
+) -> tuple[RollOdds, Any]:
+    """The measure's odds, with no words yet, and an outcome where it does not come about.
 
     `convert` makes a stand-in's result into the outcome that is measured.
     """
@@ -53,20 +53,20 @@ def outlook(
     idle = next((outcome for outcome in odds if not measure.score(outcome)), None)
 
     def decided_by(face: int) -> bool | None:
-        hand = Hand(seed=0, dice={"first": [face]})
-        hand.who = "first"
-        outcome = roll_rule(rule, values, hand, house).outcome
+        tray = ActionTray(seed=0, dice={"first": [face]})
+        tray.who = "first"
+        outcome = roll_rule(rule, values, tray, house).outcome
         passes = bool(measure.score(convert(outcome) if convert else outcome))
-        return passes if len(hand.casts) == 1 else None
+        return passes if len(tray.thrown) == 1 else None
 
-    trial = Hand(seed=0)
+    trial = ActionTray(seed=0)
     roll_rule(rule, values, trial, house)
-    is_d20 = bool(trial.casts) and trial.casts[0].die == "d20"
+    is_d20 = bool(trial.thrown) and trial.thrown[0].die == "d20"
     needs = next((face for face in range(1, 21) if decided_by(face)), None) if is_d20 else None
-    return Prospect("", "", measure.read(odds).value, needs, bool(odds.trials)), idle
+    return RollOdds("", "", measure.read(odds).value, needs, bool(odds.trials)), idle
 
 
-def spread(odds: Odds) -> list[Prospect]:
+def spread(odds: Odds) -> list[RollOdds]:
     """For a roll with no one thing to hope for: each result, or of too many, some that stand for the rest."""
     only = odds.of(odds.fields[0]) if len(odds.fields) == 1 else odds
     found = only if only.is_numeric else odds
@@ -80,4 +80,4 @@ def spread(odds: Odds) -> list[Prospect]:
     else:
         likeliest = sorted(found, key=found.__getitem__, reverse=True)[:MOST_RESULTS]
         chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
-    return [Prospect("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]
+    return [RollOdds("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]

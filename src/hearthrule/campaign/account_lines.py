@@ -3,20 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 
-from hearthrule.campaign.journal import Cast
+from hearthrule.campaign.journal import ThrownDie
 from hearthrule.engine.roll.account import Step
-from hearthrule.engine.roll.telling import tell_step
+from hearthrule.engine.roll.account_text import tell_step
 from hearthrule.errors import listing, shorten
 
 
-def told(owner: str, steps: Sequence[Step], casts: Sequence[Cast]) -> Iterator[str]:
-    left = iter(casts)
+def told(owner: str, steps: Sequence[Step], thrown: Sequence[ThrownDie]) -> Iterator[str]:
+    left = iter(thrown)
     for step in steps:
         terms, typed = [], []
         for term in step.terms:
             own = list(islice(left, len(term.dice)))
-            if own and all(cast.summed > 1 for cast in own):
-                total = sum(cast.face for cast in own)
+            if own and all(throw.summed > 1 for throw in own):
+                total = sum(throw.face for throw in own)
                 term = term._replace(dice=(term.dice[0]._replace(face=total, value=total, fate="in all"),))
             terms.append(term)
             typed += [die.face for die in term.dice if die.entered]
@@ -29,9 +29,9 @@ def told(owner: str, steps: Sequence[Step], casts: Sequence[Cast]) -> Iterator[s
         yield "  " * step.depth + line
 
 
-def not_needed(spare: Iterable[Cast]) -> Iterator[str]:
-    for (owner, is_total), casts in groupby(
+def not_needed(spare: Iterable[ThrownDie]) -> Iterator[str]:
+    for (owner, is_total), thrown in groupby(
         (one for one in spare if one.entered), lambda one: (one.owner, one.summed > 1)
     ):
-        faces = [cast.face for cast in casts]
+        faces = [throw.face for throw in thrown]
         yield f"Not needed: {f'{owner} {shorten(listing([sum(faces)] if is_total else faces))}'.strip()}."

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.journal import Cast, owner_of
+from hearthrule.campaign.journal import ThrownDie, owner_of
 from hearthrule.campaign.naming import named
 from hearthrule.dice.die import Die
 from hearthrule.dice.tray import BLANKS, EnteredTray, Face, Request, as_number, listed_faces
@@ -23,7 +23,7 @@ _PLAIN_SUM = re.compile(
 )
 
 
-class Hand(EnteredTray):
+class ActionTray(EnteredTray):
     """Takes a die from those kept, then from its owner's own, then from the faces in order, or else rolls it."""
 
     def __init__(
@@ -32,7 +32,7 @@ class Hand(EnteredTray):
         dice: Mapping[str, Faces | int] | None = None,
         ask: Callable[[Request], Face] | None = None,
         seed: int | None = None,
-        kept: Sequence[Cast] = (),
+        kept: Sequence[ThrownDie] = (),
     ) -> None:
         super().__init__(seed=seed, given=())
         self._rest = EnteredTray((), ask, seed)
@@ -42,15 +42,15 @@ class Hand(EnteredTray):
             key_of(owner): deque(listed_faces([given] if isinstance(given, int) else given))
             for owner, given in (dice or {}).items()
         }
-        self._kept: dict[tuple[str, str], deque[Cast]] = defaultdict(deque)
-        for cast in kept:
-            self._kept[key_of(cast.owner), cast.die].append(cast)
+        self._kept: dict[tuple[str, str], deque[ThrownDie]] = defaultdict(deque)
+        for throw in kept:
+            self._kept[key_of(throw.owner), throw.die].append(throw)
         self._known: dict[str, tuple[str, str]] = {}
         self.who = ""
         """Whose dice come next. If nobody's, each belongs to its label."""
-        self.casts: list[Cast] = []
-        self.rolled: list[tuple[Cast, Die]] = []
-        """The casts that were neither kept nor typed."""
+        self.thrown: list[ThrownDie] = []
+        self.rolled: list[tuple[ThrownDie, Die]] = []
+        """The dice that were neither kept nor typed."""
 
     def meet(self, creatures: Sequence[Creature], rules: Sequence[str] = ()) -> None:
         """Learn who is there, so that an owner's name can be shortened as it can anywhere else.
@@ -75,40 +75,41 @@ class Hand(EnteredTray):
             spare.appendleft(whole([kept.popleft() for _ in range(kept[0].summed)]))
         if not kept and (total := self._total(die, count, spare or own or self._in_order)) is not None:
             share, more = divmod(total, count)
-            casts = [
-                Cast(owner, die.name, share + (place < more), True, role, count) for place in range(count)
+            thrown = [
+                ThrownDie(owner, die.name, share + (place < more), True, role, count)
+                for place in range(count)
             ]
         else:
-            casts = []
+            thrown = []
             for number in range(1, count + 1):
                 if kept:
-                    casts.append(kept.popleft())
+                    thrown.append(kept.popleft())
                 elif spare and spare[0].face in die.faces:
-                    casts.append(replace(spare.popleft(), owner=owner, die=die.name, role=role))
+                    thrown.append(replace(spare.popleft(), owner=owner, die=die.name, role=role))
                 else:
-                    casts.append(self._fresh(Request(die, owner, number, count), role, label))
-        self.casts += casts
-        self.faces += [cast.face for cast in casts]
-        return [cast.face for cast in casts]
+                    thrown.append(self._fresh(Request(die, owner, number, count), role, label))
+        self.thrown += thrown
+        self.faces += [throw.face for throw in thrown]
+        return [throw.face for throw in thrown]
 
     def was_entered(self, position: int) -> bool:
-        return self.casts[position].entered
+        return self.thrown[position].entered
 
-    def unused(self) -> list[Cast]:
+    def unused(self) -> list[ThrownDie]:
         """What was kept or typed, and not needed. It is an error only if it makes no sense."""
-        spare = [cast for casts in self._kept.values() for cast in casts]
-        spare += [Cast("", "", face, True) for face in _numbers(self._in_order, "faces")]
-        owners = self._known | {key_of(cast.owner): (cast.owner, cast.role) for cast in self.casts}
+        spare = [throw for thrown in self._kept.values() for throw in thrown]
+        spare += [ThrownDie("", "", face, True) for face in _numbers(self._in_order, "faces")]
+        owners = self._known | {key_of(throw.owner): (throw.owner, throw.role) for throw in self.thrown}
         for key, left in self._own.items():
             name = self._names[key]
             if (faces := _numbers(left, f"die:{name}")) and key not in owners:
-                hint = did_you_mean(name, (cast.owner for cast in self.casts))
+                hint = did_you_mean(name, (throw.owner for throw in self.thrown))
                 raise FaceError(f"No die is thrown here for {name}.{hint}", parameter=f"die:{name}")
-            spare += [Cast(owners[key][0], "", face, True, owners[key][1]) for face in faces]
+            spare += [ThrownDie(owners[key][0], "", face, True, owners[key][1]) for face in faces]
             left.clear()
         return spare
 
-    def _fresh(self, request: Request, role: str, label: str) -> Cast:
+    def _fresh(self, request: Request, role: str, label: str) -> ThrownDie:
         die, owner, key, face = request.die, request.label, key_of(request.label), None
         if own := self._own.get(key):
             with concerning(f"die:{self._names[key]}"):
@@ -116,18 +117,18 @@ class Hand(EnteredTray):
         if face is None and self._in_order:
             face = request.read(self._in_order.popleft())
         if face is not None:
-            return Cast(owner, die.name, face, True, role)
+            return ThrownDie(owner, die.name, face, True, role)
         self._rest.label = owner
         [face] = self._rest.throw(die, 1, label)
-        cast = Cast(owner, die.name, face, self._rest.was_entered(len(self._rest.faces) - 1), role)
-        self.rolled += [(cast, die)] * (not cast.entered)
-        return cast
+        throw = ThrownDie(owner, die.name, face, self._rest.was_entered(len(self._rest.faces) - 1), role)
+        self.rolled += [(throw, die)] * (not throw.entered)
+        return throw
 
-    def _total(self, die: Die, count: int, typed: "deque[Face] | deque[Cast]") -> int | None:
+    def _total(self, die: Die, count: int, typed: "deque[Face] | deque[ThrownDie]") -> int | None:
         """One number for several dice is their total, if it is the last typed or can be no face."""
         if count < 2 or not typed or not isinstance(die.faces, range) or not _PLAIN_SUM.fullmatch(self.text):
             return None
-        number = as_number(typed[0].face if isinstance(typed[0], Cast) else typed[0])
+        number = as_number(typed[0].face if isinstance(typed[0], ThrownDie) else typed[0])
         if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
             return None
         if number in die.faces and len(typed) > 1 and not getattr(typed[0], "summed", 0):
@@ -136,9 +137,9 @@ class Hand(EnteredTray):
         return number
 
 
-def whole(shares: Sequence[Cast]) -> Cast:
+def whole(shares: Sequence[ThrownDie]) -> ThrownDie:
     """A typed total, once it is no longer shared among dice."""
-    return Cast(shares[0].owner, "", sum(cast.face for cast in shares), True, shares[0].role, 1)
+    return ThrownDie(shares[0].owner, "", sum(throw.face for throw in shares), True, shares[0].role, 1)
 
 
 def _numbers(typed: Iterable[Face], parameter: str) -> list[int]:
