@@ -24,7 +24,7 @@ STAND_INS = {
 def amount(random, character):
     options = ["1", "d2", "party.doom % 3", "size(foes) % 2"]
     return random.choice(
-        options + [f"{character}.luck % 2", f"abs(modifier({character}.strength))"] * bool(character)
+        options + ([f"{character}.luck % 2", f"abs(modifier({character}.strength))"] if character else [])
     )
 
 
@@ -39,7 +39,8 @@ def deed(random, character, foe, event):
             f'cure {character} of "shaken"',
             f"if {character}.hp > 0 and d3 = 1: heal {character} by {some}",
         ]
-        options += [f"hurt {character} by {some}"] * (event not in ("a character drops", "a foe is hit"))
+        if event not in ("a character drops", "a foe is hit"):
+            options.append(f"hurt {character} by {some}")
     if foe:
         options += [
             f"hurt {foe} by {some}",

@@ -131,7 +131,8 @@ def fairness(rolls: int) -> Iterator[str]:
             (seen[value], float(chance) * rolls) for value, chance in chances.items() if chance * rolls >= 20
         ]
         rest = rolls - sum(count for count, _ in cells), rolls - sum(due for _, due in cells)
-        cells += [rest] * (rest[1] > 1)
+        if rest[1] > 1:
+            cells.append(rest)
         freedom = len(cells) - 1
         statistic = sum((count - due) ** 2 / due for count, due in cells)
         # Wilson and Hilferty's cube root makes chi-squared nearly normal.

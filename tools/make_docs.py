@@ -51,7 +51,8 @@ def _rule(rule: Rule) -> list[str]:
     about = reference.describe(rule)
     parts = [f"### {rule.name}", *map(escaped, [about.summary, *about.text])]
     for heading, items in ((READINGS, about.readings), (OURS, about.ours)):
-        parts += [f"**{heading}**", "\n".join(f"- {escaped(item)}" for item in items)] * bool(items)
+        if items:
+            parts += [f"**{heading}**", "\n".join(f"- {escaped(item)}" for item in items)]
     rows = [
         [item.name, reference.default_text(item), reference.parameter_words(item)] for item in rule.parameters
     ]
@@ -61,7 +62,7 @@ def _rule(rule: Rule) -> list[str]:
         *parts,
         markdown_table([["Parameter", "Default", "Meaning"], *rows]),
         f"Outcome: {listing(f'`{name}`' for name in reference.outcome_fields(rule))}."
-        + f" Tables: {listing(tables)}." * bool(tables),
+        + (f" Tables: {listing(tables)}." if tables else ""),
         f"```console\n$ {command}\n{account}\n```",
     ]
 

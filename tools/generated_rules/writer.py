@@ -209,7 +209,7 @@ class Writer:
     def _function(self, hole: str, scope: _Scope) -> str:
         if not self._defined[hole] or self._random.random() < 0.25:
             before, filled = self._bits, dict[str, str]()
-            inside = _Scope((("dice", "dice"),) * (hole != "judge"), times=scope.times, depth=1)
+            inside = _Scope((("dice", "dice"),) if hole != "judge" else (), times=scope.times, depth=1)
             # A function may call others, but not without end.
             self._bits -= 1
             self._definitions.append(self._fill(self._choose(self._choices[hole], inside), inside, filled))

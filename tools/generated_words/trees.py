@@ -269,9 +269,8 @@ class _Grower:
             if rule.gives == sort:
                 ways += [lambda rule=rule: self.call(rule)] * 2
             for key in rule.gives if isinstance(rule.gives, dict) else ():
-                ways += [lambda rule=rule, key=key: ("field", self.call(rule), key)] * (
-                    rule.gives[key] == sort
-                )
+                if rule.gives[key] == sort:
+                    ways.append(lambda rule=rule, key=key: ("field", self.call(rule), key))
         if self.has_choices and self.draws > -2:
             ways += [lambda: self.choice(sort, depth)] * 2
         return ways
@@ -305,7 +304,9 @@ class _Grower:
 
     def number(self, depth: int) -> Tree:
         chance, more, may_draw = self.chance, depth > 0, self.draws > 0
-        ways = self.made_elsewhere("number", depth) + [lambda: ("name", "share")] * ("share" in self.names)
+        ways = self.made_elsewhere("number", depth) + (
+            [lambda: ("name", "share")] if "share" in self.names else []
+        )
         kind = self.pick(
             fixed=2,
             elsewhere=4 * bool(ways),

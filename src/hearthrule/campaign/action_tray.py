@@ -121,7 +121,8 @@ class ActionTray(EnteredTray):
         self._rest.label = owner
         [face] = self._rest.throw(die, 1, label)
         throw = ThrownDie(owner, die.name, face, self._rest.was_entered(len(self._rest.faces) - 1), role)
-        self.rolled += [(throw, die)] * (not throw.entered)
+        if not throw.entered:
+            self.rolled.append((throw, die))
         return throw
 
     def _total(self, die: Die, count: int, typed: "deque[Face] | deque[ThrownDie]") -> int | None:

@@ -47,9 +47,9 @@ def sightings(play: Play) -> list[Suggestion]:
 def _usual_steps(play: Play) -> list[Suggestion]:
     party, encounter = [one for one in play.party if not one.dead], play.world.encounter
     if not party:
-        return [Suggestion("end", "End the encounter")] * bool(encounter)
+        return [Suggestion("end", "End the encounter")] if encounter else []
     earned = earned_xp(play)
-    award = [Suggestion("award", f"Award {earned:,} XP")] * bool(earned)
+    award = [Suggestion("award", f"Award {earned:,} XP")] if earned else []
     if encounter is None:
         rising = ready_to_rise(play, party)
         onward = [
@@ -78,5 +78,5 @@ def _usual_steps(play: Play) -> list[Suggestion]:
     return [
         steps[step],
         Suggestion("flee", "Flee"),
-        *[Suggestion("reaction", "Reaction")] * (encounter.round == 0),
+        *([Suggestion("reaction", "Reaction")] if encounter.round == 0 else []),
     ]

@@ -81,4 +81,4 @@ class Entry(Struct, kw_only=True, forbid_unknown_fields=True):
         return [throw.face for throw in self.dice]
 
     def __str__(self) -> str:
-        return "\n".join([*self.account, self.summary, *[f"Note: {self.note}"] * bool(self.note)])
+        return "\n".join([*self.account, self.summary, *([f"Note: {self.note}"] if self.note else [])])

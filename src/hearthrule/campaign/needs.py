@@ -29,7 +29,7 @@ def kept_for_rules(ledger: Ledger, with_links: bool = False) -> Iterator[None]:
     for need in met:
         if not _is_met(ledger, need):
             what = f"meets {quote(need.name)}" if need.kind == "monster" else f"rolls on {need.name}"
-            through = f", by way of {need.through}" * bool(need.through)
+            through = f", by way of {need.through}" if need.through else ""
             raise InputError(
                 f"Nothing was changed, since that would break {need.rule}, which {what}{through}. "
                 f"Change or remove {need.through or need.rule} first."
@@ -53,9 +53,9 @@ def _needs(ledger: Ledger, with_links: bool) -> Iterator[_Need]:
             use, text = rule.checked.use, rule.source.text
             # A setting may hold the name.
             usual = [one.default for one in rule.taken if type(one.default) is str]
-            for name in (*use.monsters, *usual * bool(re.search(r"\bmeet\b", text))):
+            for name in (*use.monsters, *(usual if re.search(r"\bmeet\b", text) else [])):
                 yield _Need(rule.name, "monster", name)
-            for name in (*use.tables, *usual * bool(re.search(r"\btable ?\(", text))):
+            for name in (*use.tables, *(usual if re.search(r"\btable ?\(", text) else [])):
                 yield _Need(rule.name, "table", name)
                 with suppress(InputError, KeyError):
                     for other in linked[key_of(name)].reach()[1:]:

@@ -227,7 +227,8 @@ class Play:
 
     def ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
         self._seen[name] += 1
-        name += f" {self._seen[name]}" * (self._seen[name] > 1)
+        if self._seen[name] > 1:
+            name += f" {self._seen[name]}"
         self.results.append(NamedResult(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
         ruling = dict(self._rulings.get(name, {}))
         for field in ruling.keys() - fields.keys():

@@ -46,7 +46,7 @@ class Preview:
         overlap = (
             self.listing is happenings and not self.hopes and sum(one.chance for one in self.roll_odds) > 1
         )
-        return self.remarks + ["Each of these may happen, and several at once."] * overlap
+        return self.remarks + (["Each of these may happen, and several at once."] if overlap else [])
 
 
 class _NoMeetings(SavedIn):

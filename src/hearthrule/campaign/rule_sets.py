@@ -71,8 +71,9 @@ def load_set(play: Play, found: RuleSet) -> str:
     ]
     if not (named or incoming):
         return summary
-    parts = [plural(len(found.rules), "rule") + " in words"] * bool(found.rules)
-    parts += [plural(len(found.tables), "random table")] * bool(found.tables)
+    parts = [plural(len(found.rules), "rule") + " in words"] if found.rules else []
+    if found.tables:
+        parts.append(plural(len(found.tables), "random table"))
     with_those = f", with {listing(parts)}" if parts else ""
     return f"Loaded a set of house rules{with_those}. {unplayed_words(play.saved_house)}".strip()
 
@@ -98,7 +99,8 @@ def _settings_changed(was: Mapping[str, dict[str, Any]], now: Mapping[str, dict[
             if old != new:
                 what = "is the file's" if new else "goes back to the usual one"
                 yield f"The table {heading.partition('.')[2]} {what}."
-                yield from [f"Yours was:\n{section_text(heading, old)}"] * bool(old)
+                if old:
+                    yield (f"Yours was:\n{section_text(heading, old)}")
             continue
         old, new = ({slug(key): spoken(value) for key, value in one.items()} for one in (old, new))
         for key in {**old, **new}:
@@ -136,19 +138,21 @@ def _giving_way(play: Play, rule: SavedRule, incoming: set[str]) -> list[SavedRu
     if not old:
         play.say(f"The rule {rule.name} is new, and {state}.")
     elif old.text == rule.text:
-        play.account += [f"The rule {rule.name} is switched {state}."] * (old.is_on != rule.is_on)
+        if old.is_on != rule.is_on:
+            play.account.append(f"The rule {rule.name} is switched {state}.")
     else:
         name, [source] = _spare_name(play, old.name, incoming), sources_in(old.text)
         play.say(f"The rule {rule.name} takes the place of yours, which is kept as {name}, switched off.")
         heading = f'rule "{name}"' if "#" in name else f"rule {name}"
-        heading += f" # {source.remark}" * bool(source.remark)
+        if source.remark:
+            heading += f" # {source.remark}"
         text = "".join(f"{heading if line is source.heading else line.text}\n" for line in source.lines)
         return [SavedRule(name=name, text=text, is_on=False)]
     return []
 
 
 def _spare_name(play: Play, name: str, incoming: set[str]) -> str:
-    names = (f"{name[:80].strip()} old{f' {number}' * (number > 1)}" for number in count(1))
+    names = (f"{name[:80].strip()} old{f' {number}' if number > 1 else ''}" for number in count(1))
     spare = next(
         one
         for one in names

@@ -46,5 +46,5 @@ def held(house: House, one: Character) -> list[str]:
 
 def held_words(house: House, one: Character) -> str:
     return ", ".join(
-        name + f" \u00d7{count}" * (count > 1) for name, count in Counter(held(house, one)).items()
+        name + (f" \u00d7{count}" if count > 1 else "") for name, count in Counter(held(house, one)).items()
     )

@@ -59,7 +59,7 @@ class Teller(Roller):
         self.spend()
         first_option(options)
         self.keep_up()
-        label *= self._is_shipped
+        label = label if self._is_shipped else ""
         question = ", ".join(filter(None, (self._title, self._who and f"for {self._who}", label)))
         words = list(map(spoken, options))
         chosen = self._play.decide(question, words)

@@ -111,13 +111,15 @@ def happenings(odds: Odds) -> list[RollOdds]:
         if isinstance(key, Topic) and len(told) > _MOST_WAYS:
             rest = sum((chance for _, chance in told[_MOST_WAYS - 1 :]), Fraction())
             told = [*told[: _MOST_WAYS - 1], (key.other, rest)] if 3 * rest < whole else [(key.whole, whole)]
-        found += told if len(found) + len(told) <= MOST_RESULTS else []
+        if len(found) + len(told) <= MOST_RESULTS:
+            found += told
     return [RollOdds("", words, chance, is_estimate=bool(odds.trials)) for words, chance in found]
 
 
 def _befallen(was: Creature, now: Creature) -> Iterator[str]:
     if now.dead:
-        yield from [f"{now.name} dies"] * (not was.dead)
+        if not was.dead:
+            yield (f"{now.name} dies")
         return
     if now.hp != was.hp:
         yield f"{now.name} is {'healed' if now.hp > was.hp else 'hurt' if now.hp else 'down'}"

@@ -78,7 +78,11 @@ class TargetCommand(click.Command):
         theirs = ctx.meta[_CHOSEN].options if _CHOSEN in ctx.meta else []
         taken = {option.flag for option in theirs} & {"--replace", "--target"}
         own = [item for item in super().get_params(ctx) if taken.isdisjoint(item.opts)]
-        return [*theirs, *own, *[CAMPAIGN_OPTION] * (_CHOSEN in ctx.meta and ctx.meta[_CHOSEN].has_campaign)]
+        return [
+            *theirs,
+            *own,
+            *([CAMPAIGN_OPTION] if _CHOSEN in ctx.meta and ctx.meta[_CHOSEN].has_campaign else []),
+        ]
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta.pop(_CHOSEN, None)

@@ -48,7 +48,7 @@ def clear_away(field: Field) -> list[str]:
     earned = field.world.unawarded = earned_xp(field)
     field.dismiss_foes()
     field.world.encounter = None
-    return [f"{earned:,} XP is waiting to be awarded."] * bool(earned)
+    return [f"{earned:,} XP is waiting to be awarded."] if earned else []
 
 
 def costs_due(encounter: Encounter) -> InputError:

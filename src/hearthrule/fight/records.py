@@ -192,4 +192,4 @@ def time_left(rounds: int) -> str:
         (unit for unit, size in sizes if rounds >= 3 * size or (rounds and not rounds % size)), "round"
     )
     count = -(-rounds // ROUNDS_IN[unit])
-    return f"{count} {unit}{'s' * (count != 1)}"
+    return f"{count} {unit}{'' if count == 1 else 's'}"

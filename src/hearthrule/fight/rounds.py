@@ -119,7 +119,8 @@ def party_attacks(
             hits += 1
             if is_watched:
                 dealt = happen(field, "a foe is hit", foe.name, one.name, dealt)
-                swings *= one.can_act or one.name in field.encounter.owed
+                if not (one.can_act or one.name in field.encounter.owed):
+                    swings = 0
             if not foe.dead:
                 field.say(hurt(field, foe, dealt))
             if foe.dead:

@@ -48,7 +48,7 @@ def forecast(
     verdict = _verdict(grade, plans)
     if powers := _unplayed_powers(situation):
         verdict, grade = (
-            f"{verdict} That is without {listing(powers[:3])}{' and more' * (len(powers) > 3)}.",
+            f"{verdict} That is without {listing(powers[:3])}{' and more' if len(powers) > 3 else ''}.",
             f"{grade}, but for its powers",
         )
     return Forecast(verdict, grade, plans, _left_out(situation, powers, plans[0].kind == "exact"))
@@ -113,6 +113,6 @@ def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[s
         "dropping goods to escape"
         if "running-away" in basic_slots(situation.house)
         else "the costs of an escape",
-        *[f"all but the first option of each choice in {listing(choosing)}"] * bool(choosing),
-        *["the wearing off of what lasts a turn or more"] * (is_exact and has_poison),
+        *([f"all but the first option of each choice in {listing(choosing)}"] if choosing else []),
+        *(["the wearing off of what lasts a turn or more"] if is_exact and has_poison else []),
     ]

@@ -31,7 +31,9 @@ class Weapon(Record, frozen=True):
     traits: tuple[str, ...] = ()
 
     def __str__(self) -> str:
-        extras = ["two hands"] * (self.hands == 2) + [f"range {self.range} ft"] * (self.range > 0)
+        extras = ["two hands"] if self.hands == 2 else []
+        if self.range > 0:
+            extras.append(f"range {self.range} ft")
         return (
             ", ".join(
                 [f"{self.name}: {self.damage} damage", f"{self.to_hit:+} to hit", *extras, *self.traits]

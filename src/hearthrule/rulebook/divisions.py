@@ -52,7 +52,8 @@ def one_trail(groups: Sizes, pursuers: int, stakes: Stakes) -> Sizes:
     """All follow the group that it hurts most to follow, and of equals the largest."""
     trails = {group: at for at, group in enumerate(groups)}
     choices = [
-        tuple(pursuers * (at == trails[group]) for at in range(len(groups))) for group in sorted(trails)[::-1]
+        tuple((pursuers if at == trails[group] else 0) for at in range(len(groups)))
+        for group in sorted(trails)[::-1]
     ]
     return min(choices, key=lambda bands: stakes.of(groups, bands))
 

@@ -36,7 +36,7 @@ class Poison(Hindrance, frozen=True):
     save_bonus: Annotated[int, house_rule()] = 0
 
     def __str__(self) -> str:
-        units = self.unit + "s" * (self.duration != "1")
+        units = self.unit + ("s" if self.duration != "1" else "")
         lasting = "until cured" if self.unit == "until-cured" else f"for {self.duration} {units}"
         save = f", save at {self.save_bonus:+}" if self.save_bonus else ""
         return f"{self.name}: {self.effect} {lasting}{save}."

@@ -224,7 +224,7 @@ def evade(
     """
     row = EVASION(dice)[party]
     chance = row.chances[bisect_right(row.pursuers_from, pursuers) - 1]
-    for name in ["forest"] * forest + [speed] * (speed != "even"):
+    for name in (["forest"] if forest else []) + ([speed] if speed != "even" else []):
         chance += EVASION_MODIFIERS(dice)[name].modifier
     chance = min(100, max(least, chance))
     return Escape(dice.roll("d%", f"{party} evading {pursuers}, on {chance} or under") <= chance)

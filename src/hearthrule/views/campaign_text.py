@@ -23,7 +23,8 @@ from hearthrule.views.plain import aligned
 def states_of(one: Creature, clock: int) -> list[str]:
     """What is wrong with someone, and for how long."""
     states = ["dead"] if one.dead else ["fled"] if getattr(one, "fled", False) else [] if one.hp else ["down"]
-    states += [f"burning ({time_left(one.burning)})"] * bool(one.burning)
+    if one.burning:
+        states.append(f"burning ({time_left(one.burning)})")
     return states + [
         each.name + (f" ({time_left(each.until - clock)})" if each.until and not one.dead else "")
         for each in one.conditions
@@ -41,7 +42,7 @@ def counter_words(house: House, holder: Character | World) -> list[str]:
 
 def routine_of(attacks: Iterable[Strike]) -> str:
     return ", ".join(
-        " ".join(filter(None, [f"{one.times} \u00d7" * (one.times > 1), one.name, one.damage]))
+        " ".join(filter(None, [f"{one.times} \u00d7" if one.times > 1 else "", one.name, one.damage]))
         for one in attacks
     )
 
@@ -57,7 +58,7 @@ def party_grid(play: Play) -> list[list[str]]:
             "HP",
             "AC",
             "Attack",
-            *["Hit Dice"] * has_pool,
+            *(["Hit Dice"] if has_pool else []),
             spells,
             "Rations",
             "Gold",
@@ -69,15 +70,15 @@ def party_grid(play: Play) -> list[list[str]]:
         to_hit, attacks, damage = arms(play.house, one)
         states = (
             states_of(one, clock)
-            + [alertness_of(one, clock)] * (one.can_act and "alertness" not in unused)
+            + ([alertness_of(one, clock)] if one.can_act and "alertness" not in unused else [])
             + counter_words(play.house, one)
         )
-        attack = f"{attacks} \u00d7 " * (attacks > 1) + f"{to_hit:+} {damage}"
+        attack = (f"{attacks} \u00d7 " if attacks > 1 else "") + f"{to_hit:+} {damage}"
         figures = [
             f"{one.hp}/{one.max_hp}",
             one.ac,
             attack,
-            *[f"{one.pool}/{one.level}"] * has_pool,
+            *([f"{one.pool}/{one.level}"] if has_pool else []),
             held_words(play.house, one) if prepares else "/".join(map(str, one.slots)),
         ]
         grid.append(
@@ -109,7 +110,7 @@ def status_text(play: Play) -> str:
             [one.name, f"{one.hp}/{one.max_hp}", str(one.ac), ", ".join(states_of(one, world.clock))]
             for one in play.foes
         ]
-        apart = f", met at {encounter.distance} ft" * (encounter.distance is not None)
+        apart = f", met at {encounter.distance} ft" if encounter.distance is not None else ""
         parts.append(f"Round {encounter.round}{apart}\n{columns([['Foe', 'HP', 'AC', 'State'], *foes])}")
     if steps := suggestions(play):
         parts.append(next_text(steps))
@@ -126,7 +127,7 @@ def _command_for(step: Suggestion) -> str:
 
 
 def roll_odds_words(chance: RollOdds) -> str:
-    needs = f" on {chance.needs}{'+' * (chance.needs < 20)}" if chance.needs else ""
+    needs = f" on {chance.needs}{'+' if chance.needs < 20 else ''}" if chance.needs else ""
     words = f"{chance.who} {chance.words}{needs}".strip()
     return f"{words[:1].upper()}{words[1:]} ({chance.percent})"
 
@@ -134,10 +135,10 @@ def roll_odds_words(chance: RollOdds) -> str:
 def log_text(entries: Iterable[Entry], in_full: bool) -> str:
     lines = []
     for entry in entries:
-        tags = ["undone"] * (entry.status in ("undone", "dropped")) + [f"corrects {entry.replaces}"] * bool(
-            entry.replaces
-        )
-        note = f" Note: {entry.note}" * bool(entry.note)
+        tags = ["undone"] if entry.status in ("undone", "dropped") else []
+        if entry.replaces:
+            tags.append(f"corrects {entry.replaces}")
+        note = f" Note: {entry.note}" if entry.note else ""
         lines.append(
             f"{entry.number:>4}  {time_of(entry.clock)}  {''.join(f'({tag}) ' for tag in tags)}{entry.summary}{note}"
         )
@@ -152,7 +153,7 @@ def recap(story: Iterable[Entry], play: Play) -> Iterator[str]:
     for day, entries in groupby(told, lambda entry: entry.clock // ROUNDS_IN["day"]):
         yield f"\n## Day {day + 1}\n\n"
         for entry in entries:
-            note = f" *{escaped(entry.note)}*" * bool(entry.note)
+            note = f" *{escaped(entry.note)}*" if entry.note else ""
             yield f"- **{time_of(entry.clock)[-5:]}** {escaped(entry.summary)}{note}\n"
     if play.party:
         yield f"\n## The party\n\n{markdown_table(party_grid(play))}\n"

@@ -106,7 +106,7 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     ]
     changes = [
         f"{item.name.replace('_', ' ')} is {spoken(value)}"
-        + f", not {spoken(item.default)}" * (item.default is not REQUIRED)
+        + (f", not {spoken(item.default)}" if item.default is not REQUIRED else "")
         for item, value in settings
         if value != item.default
     ] + [*saved_elsewhere(rule, house), *own_tables(rule, house)]
@@ -186,11 +186,11 @@ def _marked(swept: Sweep, rule: Rule) -> Report:
     for place, axis in enumerate(swept.axes):
         saved = rule.setting(axis.name, swept.house)
         if saved != rule.parameters[rule.place_of(axis.name)].default:
-            marks = ["*" * (value == saved) for value in axis.values]
+            marks = [("*" if value == saved else "") for value in axis.values]
             shown = [spoken(one) + mark for one, mark in zip(axis.shown, marks, strict=True)]
             swept.axes[place] = axis._replace(shown=shown)
             remarks.append(
-                f"Play starts from {setting_words(axis.name, saved)}{', marked *' * any(marks)}: "
+                f"Play starts from {setting_words(axis.name, saved)}{', marked *' if any(marks) else ''}: "
                 "any other here takes its place."
             )
     report = sweep_report(swept)

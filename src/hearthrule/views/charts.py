@@ -179,7 +179,7 @@ def brief(reading: Reading, is_chance: bool) -> str:
         text = f"{value:.3g}" if abs(value) < 1000 else f"{value:,.0f}"
     else:
         text = "<1%" if 0 < value < 0.005 else ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
-    return "\u2248" * (reading.kind == "estimated") + text
+    return ("\u2248" if reading.kind == "estimated" else "") + text
 
 
 def _by_series(series: Dimension, channel: str, choices: Sequence[Any]) -> Spec:

@@ -89,7 +89,7 @@ def _html(reports: Sequence[Report]) -> bytes:
         right = grid.numeric_columns()
         parts += [
             f"<h2>{html.escape(title)}</h2>",
-            *[f"<p>{html.escape(answer)}</p>"] * bool(answer),
+            *([f"<p>{html.escape(answer)}</p>"] if answer else []),
             "<table>",
         ]
         for tag, row in [("th", head), *(("td", row) for row in rows)]:
@@ -124,7 +124,7 @@ def _delimited(delimiter: str, reports: Sequence[Report]) -> bytes:
                 [*head, "assumptions"],
                 [[*rows[0], report.caption], *([*row, ""] for row in rows[1:])],
             )
-        lead: list[list[str]] = [[]] * bool(place) + [[report.title]] * (len(reports) > 1)
+        lead: list[list[str]] = ([[]] if place else []) + ([[report.title]] if len(reports) > 1 else [])
         for row in [*lead, head, *rows]:
             writer.writerow(
                 _inert(value) if isinstance(value, str) else value for value in map(_sheet_value, row)

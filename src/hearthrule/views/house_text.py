@@ -101,8 +101,10 @@ def settings_listed(play: Play) -> list[Setting]:
             if rule := shipped_rules().get(name):
                 item = rule.parameters[rule.place_of(key.replace(" ", "_"))]
                 usual = spoken(item.default) if item.default is not REQUIRED else spoken(value)
-                words += f", not {usual}" * (usual != spoken(value))
-                words += f" ({item.about[0].lower()}{item.about[1:]})" if item.about else ""
+                if usual != spoken(value):
+                    words += f", not {usual}"
+                if item.about:
+                    words += f" ({item.about[0].lower()}{item.about[1:]})"
                 why = _waits_for(idle[name]) if name in idle else ""
                 why = "Only the workbench uses this." if (name, item.name) in circumstances else why
             found.append(Setting(section, key, owner, words, why))

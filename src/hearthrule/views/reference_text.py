@@ -43,7 +43,9 @@ def index_text(entries: Iterable[tuple[str, str, str]], width: int) -> str:
 def rule_text(rule: Rule, house: House, width: int) -> str:
     about = describe(rule)
     paragraphs = [f"{rule.name}: {about.summary}" if about.summary else rule.name, *about.text]
-    parts = [wrapped(text, width) for text in paragraphs + [f"Source: {about.source}"] * bool(about.source)]
+    parts = [
+        wrapped(text, width) for text in paragraphs + ([f"Source: {about.source}"] if about.source else [])
+    ]
     for heading, items in ((READINGS, about.readings), (OURS, about.ours)):
         if items:
             parts.append(
@@ -53,7 +55,8 @@ def rule_text(rule: Rule, house: House, width: int) -> str:
     for item, value in zip(rule.parameters, rule.defaults(house), strict=True):
         own = "" if value is item.default else f" Your house rules set {spoken(value)}."
         lines += [f"  {option_name(item.name)}", wrapped(parameter_help(item) + own, width, " " * 6, " " * 6)]
-    parts += ["\n".join(lines)] * bool(rule.parameters)
+    if rule.parameters:
+        parts.append("\n".join(lines))
     if fields := outcome_fields(rule):
         parts.append(wrapped(f"Outcome: {listing(fields)}.", width))
     if tables := tables_used(rule):

@@ -65,10 +65,10 @@ def _odds_report(
     def records() -> Grid:
         check_listable(odds)
         listed = [
-            [outcome, figure(chance), kind] + [fraction(chance)] * (kind == "exact")
+            [outcome, figure(chance), kind] + ([fraction(chance)] if kind == "exact" else [])
             for outcome, chance in odds.items()
         ]
-        return Grid([name, "chance", "odds_kind"] + ["fraction"] * (kind == "exact"), listed)
+        return Grid([name, "chance", "odds_kind"] + (["fraction"] if kind == "exact" else []), listed)
 
     def chart() -> Spec:
         if scale:
@@ -79,9 +79,10 @@ def _odds_report(
         plotted = [Point([row.label], Reading(row.chance, kind)) for row in rows]
         return charts.plot([Dimension(name, [row.label for row in rows])], plotted, "Chance", True)
 
-    head = [heading(name), "Chance"] + ["At least", "At most"] * scale
+    head = [heading(name), "Chance"] + (["At least", "At most"] if scale else [])
     cells = [
-        [row.label, figure(row.chance)] + [figure(at_least[place]), figure(1 - at_least[place + 1])] * scale
+        [row.label, figure(row.chance)]
+        + ([figure(at_least[place]), figure(1 - at_least[place + 1])] if scale else [])
         for place, row in enumerate(rows)
     ]
     return Report(
@@ -187,7 +188,7 @@ def comparison_report(found: Comparison) -> Report:
         return [ShownFigure(reading, found.is_chance) for reading in line.readings]
 
     def gap(line: ComparedRow) -> str:
-        rough = "\u2248" * any(reading.kind == "estimated" for reading in line.readings)
+        rough = "\u2248" if any(reading.kind == "estimated" for reading in line.readings) else ""
         return (
             "same" if line.is_same else rough + (points(line.gap) if found.is_chance else decimal(line.gap))
         )
@@ -275,7 +276,7 @@ def _folded(axes: Sequence[Any], columns: list[str], figures: list[ShownFigure])
 
 def _records(rows: Sequence[Row], figures: Sequence[ShownFigure]) -> Grid:
     keys = [key for key in rows[0] if key != "interval"]
-    ends = ["low", "high"] * any("interval" in row for row in rows)
+    ends = ["low", "high"] if any("interval" in row for row in rows) else []
     cells = [
         [figure if key == "value" else row[key] for key in keys]
         + [end if abs(end) < inf else "" for end in row.get("interval", (inf, inf))][: len(ends)]
@@ -311,9 +312,8 @@ def _where(names: Sequence[str], values: Sequence[Any]) -> str:
 def _places(found: Comparison, lines: list[ComparedRow]) -> str:
     """Neighbouring lines of one numeric key are run together."""
     if len(found.keys) > 1:
-        return _where(found.keys, lines[0].at) + f" and {plural(len(lines) - 1, 'other place')}" * (
-            len(lines) > 1
-        )
+        others = f" and {plural(len(lines) - 1, 'other place')}" if len(lines) > 1 else ""
+        return _where(found.keys, lines[0].at) + others
     places = {line.at: place for place, line in enumerate(found.lines)}
     runs: list[list[Any]] = []
     for before, line in zip([None, *lines], lines, strict=False):
@@ -321,5 +321,7 @@ def _places(found: Comparison, lines: list[ComparedRow]) -> str:
             runs[-1].append(line.at[0])
         else:
             runs.append([line.at[0]])
-    words = [spoken(run[0]) + f" to {run[-1]}" * (len(run) > 1) for run in runs[:6]]
-    return f"{_in_prose(found.keys[0])} {listing(words + [f'{len(runs) - 6} more'] * (len(runs) > 6))}"
+    words = [spoken(run[0]) + (f" to {run[-1]}" if len(run) > 1 else "") for run in runs[:6]]
+    if len(runs) > 6:
+        words.append(f"{len(runs) - 6} more")
+    return f"{_in_prose(found.keys[0])} {listing(words)}"

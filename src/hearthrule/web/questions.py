@@ -220,8 +220,10 @@ def _study(question: Question, campaign: Campaign, limits: Limits) -> list[Panel
 
 def _panel(report: Report, narrow: bool, drawn: bool) -> Panel:
     grid, svg = report.grid, ""
-    remark = f"The table shows {_MOST_ROWS} of {len(grid.rows):,} rows. Download it for the rest." * (
-        len(grid.rows) > _MOST_ROWS
+    remark = (
+        f"The table shows {_MOST_ROWS} of {len(grid.rows):,} rows. Download it for the rest."
+        if len(grid.rows) > _MOST_ROWS
+        else ""
     )
     try:
         spec = report.chart() if drawn else None

@@ -209,7 +209,7 @@ def _preview(action: str, params: Mapping[str, Any]) -> Preview:
         return resources().campaign.preview(action, **params)
     except InputError as error:
         refused = Preview()
-        refused.remarks = [str(error)] * (request.method == "GET" and not error.parameter)
+        refused.remarks = [str(error)] if request.method == "GET" and not error.parameter else []
         return refused
 
 

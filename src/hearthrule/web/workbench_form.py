@@ -120,7 +120,8 @@ class WorkbenchForm:
                 fields.append(apart)
             elif twin.setting.name not in self.controls.over | self.controls.vary:
                 values = usual.get(twin.setting.name), theirs.get(one.setting.name)
-                fields += [apart] * (None not in values and values[0] != values[1])
+                if None not in values and values[0] != values[1]:
+                    fields.append(apart)
         for one in fields:
             one.label += f" ({other.name})"
         return fields

@@ -117,7 +117,8 @@ def _values(spot: Spot, typed: Sequence[str]) -> Iterator[Offer]:
         yield from (f"{name}(" for name in spot.book.callable_rules)
     else:
         yield from (Word(f".{name}", is_tight=True) for name in _fields(spot, typed))
-        yield from ["has"] if typed[-1] in spot.people else ()
+        if typed[-1] in spot.people:
+            yield ("has")
         yield from (")", ",") if opened else (",",) if "choose" in typed else ()
         yield from (*_SUMS[:2], *TESTS, *_JOINS, *_SUMS[2:])
 
@@ -157,7 +158,7 @@ def _bounds(_: Spot, typed: Sequence[str]) -> Iterable[Offer]:
 
 def _changeable(spot: Spot, typed: Sequence[str]) -> Iterable[Offer]:
     if not typed:
-        return [*spot.values, *["party"] * bool(spot.counters)]
+        return [*spot.values, *(["party"] if spot.counters else [])]
     names = spot.figures(typed[0]) if typed[1:] in ([], ["."]) else []
     return [Word(name if typed[1:] else f".{name}", is_tight=True) for name in names]
 
@@ -192,7 +193,7 @@ GAPS: Mapping[str, Callable[[Spot, Sequence[str]], Iterable[Offer]]] = {
     "RANGE": _ranges,
     "BOUNDS": _bounds,
     "NAME": _changeable,
-    "WHO": lambda spot, _: [*spot.people, *["party"] * (spot.line.strip()[-1:] in ("", ":"))],
+    "WHO": lambda spot, _: [*spot.people, *(["party"] if spot.line.strip()[-1:] in ("", ":") else [])],
     "FIGURE": lambda spot, _: [
         Word(name, True) for name in spot.figures(spot.line.strip(". ").split()[-1].lower())
     ],

@@ -70,6 +70,7 @@ class TableFormulas(Formulas):
             given.append(ast.BinOp(self.kept(amount, NUMBER), ast.Mult(), make.constant(rounds), **make.at))
         if deed.verb == "give":
             names: list[ast.expr | None] = [make.constant(name.key) for name, _ in deed.effects]
-            given += [None] * (not deed.time)
+            if not deed.time:
+                given.append(None)
             given.append(ast.Dict(names, [self.kept(value, NUMBER) for _, value in deed.effects], **make.at))
         return make.do(self.on_stage("wait" if deed.verb == "pass" else deed.verb, *given))

@@ -25,7 +25,9 @@ def told_roll(dice: Roller, template: Template, label: str, *values: Any) -> int
         if name and style != "argument":
             text, shift = f"{text[:end]} {name}{text[end:]}", len(name) + 1
             terms = tuple(
-                term._replace(span=(term.span[0] + shift * (term.span[0] > end), term.span[1] + shift))
+                term._replace(
+                    span=(term.span[0] + (shift if term.span[0] > end else 0), term.span[1] + shift)
+                )
                 if term.span[1] > end
                 else term
                 for term in terms

@@ -110,7 +110,9 @@ class _Translator(TableFormulas):
         body.append(self._give(self.begin(script.lines[-1]).constant(NO_RESULT)))
         parameters = [WRITTEN + name for name in self.checked.settings]
         made: ast.FunctionDef = _ended(
-            make.define("rule", ["dice", *parameters, *["stage"] * self.checked.use.sees_table], body)
+            make.define(
+                "rule", ["dice", *parameters, *(["stage"] if self.checked.use.sees_table else [])], body
+            )
         )
         return made
 

@@ -108,7 +108,7 @@ def prepare(
     one.prepared = tuple(name for name, _ in picks)
     left = held_words(play.house, one)
     play.announce(summary := f"{one.name} has {left or 'no spell'} prepared.")
-    return summary + " Spent slots fill at the next rest." * (sum(one.slots) < sum(full))
+    return summary + (" Spent slots fill at the next rest." if sum(one.slots) < sum(full) else "")
 
 
 class BasicWording(NamedTuple):
@@ -150,7 +150,10 @@ _VARIANTS = (
 
 
 def _variants(house: House) -> list[BasicWording]:
-    basic, own = {*basic_slots(house), *["saves"] * has_basic_perils(house)}, house.own.instead.keys()
+    basic, own = (
+        {*basic_slots(house), *(["saves"] if has_basic_perils(house) else [])},
+        house.own.instead.keys(),
+    )
     return [one for one in _VARIANTS if one.slot in basic and own.isdisjoint(one.unless)]
 
 

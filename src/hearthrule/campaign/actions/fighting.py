@@ -65,8 +65,8 @@ def foes_attack(
     wounds = [f"{one.name} {one.hp}/{one.max_hp}" for one in party if one.hp and one.hp != before[one.name]]
     return " ".join(
         [
-            *[f"{_subject(attackers, 'The other side')} {_landed(hits)}."] * has_rolls,
-            *[f"Now {listing(wounds)}."] * bool(wounds),
+            *([f"{_subject(attackers, 'The other side')} {_landed(hits)}."] if has_rolls else []),
+            *([f"Now {listing(wounds)}."] if wounds else []),
             *news,
         ]
     )

@@ -76,10 +76,11 @@ def award(
         one.gold += coins
         gains.append(f"{one.name} {gained:,}")
     rising = ready_to_rise(play, party)
-    shared = f" {pieces:,} gold is shared." * bool(pieces or is_rolled)
+    shared = f" {pieces:,} gold is shared." if pieces or is_rolled else ""
     if 2 in shares and (hirelings := [one.name for one in party if not one.level]):
         shared += f" Half a share for {listing(hirelings)}."
-    return f"XP: {listing(gains)}.{shared}" + f" Ready for a new level: {listing(rising)}." * bool(rising)
+    ready = f" Ready for a new level: {listing(rising)}." if rising else ""
+    return f"XP: {listing(gains)}.{shared}{ready}"
 
 
 def _gold(play: Play, given: str) -> int:

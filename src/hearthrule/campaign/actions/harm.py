@@ -125,7 +125,8 @@ def cast(
         raise InputError(
             f"{one.name} has no {name} prepared{f', only {left}' if left else ''}.", parameter="spell"
         )
-    one.cast += (name,) * is_prepared
+    if is_prepared:
+        one.cast += (name,)
     done: casting.Casting | None = play.by(
         basic_cast if is_prepared else casting.cast, one.name, slots=one.slots, spell_level=level
     )

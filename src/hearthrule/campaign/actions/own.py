@@ -57,9 +57,9 @@ def perform(play: Play, rule: Rule, params: Mapping[str, Any]) -> str:
             if fields_of(outcome)
             else spoken(fields["result"])
         )
-    return f"{rule.name}{f', for {who}' if who else ''}: {verdict}" + "." * bool(
-        play.news and verdict[-1:] not in ".!?"
-    )
+    if play.news and verdict[-1:] not in ".!?":
+        verdict += "."
+    return f"{rule.name}, for {who}: {verdict}" if who else f"{rule.name}: {verdict}"
 
 
 def _with_whole_names(play: Play, rule: WordRule, params: Mapping[str, Any]) -> dict[str, Any]:

@@ -45,7 +45,9 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             break
     alert = [one.name for one in party if one.alertness == "alert"]
     guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
-    return " ".join([f"{plural(passed, 'turn passes', 'turns pass')}.", *[guard] * keeps_watch, *news])
+    return " ".join(
+        [f"{plural(passed, 'turn passes', 'turns pass')}.", *([guard] if keeps_watch else []), *news]
+    )
 
 
 def watch(
@@ -93,7 +95,8 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
                 healed = play.total(setting(play.house, harm.rest, "healing"), one.name, "healing")
             one.rations, one.hp = max(0, one.rations - 1), min(one.max_hp, one.hp + healed)
             one.wounds = 0 if one.hp else one.wounds
-    news += [f"No food{', and so no healing,' * has_pool} for {listing(hungry)}."] * bool(hungry)
+    if hungry:
+        news.append(f"No food{', and so no healing,' if has_pool else ''} for {listing(hungry)}.")
     return " ".join([f"The party rests until {time_of(play.world.clock)}.", *news])
 
 

@@ -44,7 +44,7 @@ def bound(interval: tuple[float, float], signs: tuple[str, str] = ("at least ", 
 def points(gap: Fraction | float) -> str:
     """A difference between two chances."""
     number = decimal(gap * 100)
-    return f"{number} point{'s' * (number != '1')}"
+    return f"{number} point{'' if number == '1' else 's'}"
 
 
 def fraction(number: Fraction) -> str:

@@ -98,7 +98,8 @@ def _find(code: CodeType, tree: ast.AST) -> Definition | None:
                 found.append(node)
         elif isinstance(node, ast.FunctionDef) and node.name == code.co_name:
             first: Any = [*node.decorator_list, node][0]
-            found += [node] * (first.lineno == code.co_firstlineno)
+            if first.lineno == code.co_firstlineno:
+                found.append(node)
         pending += [(child, lambdas) for child in ast.iter_child_nodes(node)]
     return found[0] if len(found) == 1 else None
 

@@ -177,7 +177,7 @@ class Usages:
             for part in (*children(node), *children(node.generators[0])):
                 if part is not node.generators[0] and part is not node.generators[0].iter:
                     self._expression(part, usage, inner)
-            usage.draws += LOOPS * (usage.draws > before)
+            usage.draws += LOOPS if usage.draws > before else 0
         else:
             for child in children(node):
                 self._expression(child, usage, hidden)

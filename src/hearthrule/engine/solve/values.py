@@ -180,7 +180,7 @@ class Values:
         else:
             name = "function" if kind in (FunctionType, MethodType, BuiltinFunctionType) else kind.__name__
             raise Unmergeable(f"it keeps a {name} from one roll to the next")
-        return self._alike.get(key) or self._add(key, Held(value, TAIL * (kind is Tail)))
+        return self._alike.get(key) or self._add(key, Held(value, (TAIL if kind is Tail else 0)))
 
     def _add(self, key: Any, held: Held) -> Held:
         self._alike[key] = held

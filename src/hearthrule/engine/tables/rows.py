@@ -166,7 +166,8 @@ def _chance(text: str, found: re.Match[str], depth: int) -> tuple[Chance | None,
         return None, end
     branches = _pieces(then, depth + 1), _pieces(otherwise, depth + 1)
     written = text[found.start("wins") : end]
-    return Chance(written, wins, faces, found["lead"], *branches, ")" * is_bracketed), end + is_bracketed
+    closing = ")" if is_bracketed else ""
+    return Chance(written, wins, faces, found["lead"], *branches, closing), end + len(closing)
 
 
 def _closing(text: str, start: int) -> int:
