@@ -18,11 +18,11 @@ def _rolled_at_once(words: list[str]) -> bool:
     if len(words) < 2 or words[0] != "roll" or any(word.startswith(("--", "-h")) for word in words):
         return False
     from hearthrule.api import roll
-    from hearthrule.dice.expression import expression
+    from hearthrule.dice.anydice import typed_dice
     from hearthrule.views.plain import printable, use_utf8_if_redirected
 
     try:
-        text = str(roll(expression(" ".join(words[1:])), house=os.environ.get("HEARTHRULE_HOUSE") or None))
+        text = str(roll(typed_dice(" ".join(words[1:])), house=os.environ.get("HEARTHRULE_HOUSE") or None))
     except InputError:
         return False  # It may be a rule. If it is a mistake, the full command explains it.
     use_utf8_if_redirected()

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from hearthrule.dice.anydice import typed_dice
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.errors import InputError, inside, quote
 
@@ -57,7 +58,7 @@ def named_target(text: str) -> "Rule | Expression | None":
         from hearthrule.rulebook import find_rule
 
         return find_rule(text)
-    parsed = expression(text)
+    parsed = typed_dice(text)
     if parsed.uses:
         from hearthrule.engine.rule.parameters import refuse_reserved
 

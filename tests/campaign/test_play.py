@@ -78,7 +78,7 @@ def test_a_new_name_gives_no_second_turn(demo):
     demo.play("meet", monsters="bridge ogre", seed=1)
     demo.play("attack", who="Wren", faces=[2])
     demo.change("edit-character", partial(edit_character, name="Wren", changes={"name": "Jay"}))
-    assert "Jay" not in [cast.who for cast in demo.preview("attack").casts]
+    assert "Jay" not in [die.who for die in demo.preview("attack").thrown]
 
 
 def test_an_escape_ends_the_fight_and_its_costs_never_trap_the_table(demo):

@@ -48,6 +48,7 @@ FUNCTIONS = {
     "same": "same(d6) * same(d6)",
     "fresh": "fresh(hit) + fresh(hit)",
 }
+_OF_HANDS = ("deal", "highest", "lowest", "matches", "nth", "size")
 _ALSO_NAMES = ("trunc", "same", "fresh")
 """Saved rules may have parameters with these names, so only a bracket makes them functions."""
 
@@ -103,12 +104,20 @@ class Parser:
         comparison, at = self._comparison(counting=False)
         if comparison is None:
             return left
-        right = self.sum()
+        right = self._bar()
         again, again_at = self._comparison(counting=False)
         if again:
             problem = "Two comparisons in a row are unclear. Join two tests with and."
             raise scanner.error(problem, again_at)
         return Chain(left, ((comparison, right, at),))
+
+    def _bar(self) -> Node:
+        """What follows a comparison."""
+        bar = self.sum()
+        if isinstance(bar, Group) and len(bar.items) > 1 and not (bar.mixed or bar.modifiers):
+            problem = "A list cannot be looked in. Test for a range, as in >= 5, or join tests with or."
+            raise self.scanner.error(problem, bar.span[0])
+        return bar
 
     def _comparison(self, counting: bool) -> tuple[str | None, int]:
         scanner = self.scanner
@@ -256,7 +265,8 @@ class Parser:
     def call(self, function: str, at: int) -> Node:
         scanner = self.scanner
         if function not in FUNCTIONS:
-            raise scanner.error(f"There is no function {function}.{did_you_mean(function, FUNCTIONS)}", at)
+            hint = " A rule in words has it." if function in _OF_HANDS else did_you_mean(function, FUNCTIONS)
+            raise scanner.error(f"There is no function {function}.{hint}", at)
         if function == "count":
             return self.count(at)
         items = self.items(")")
@@ -298,7 +308,7 @@ class Parser:
         dice = threshold = self.sum()
         comparison, _ = self._comparison(counting=True)
         if comparison:
-            threshold = self.sum()
+            threshold = self._bar()
             self.scanner.close(")")
         self.depth -= 1
         return dice, comparison, threshold

@@ -136,7 +136,9 @@ class _Speaker:
 
     def _pool(self, pool: Pool) -> str:
         noun = "die" if pool.size == Constant(1) else "dice"
-        if pool.sides is not None:
+        if pool.sides is not None and not isinstance(pool.sides, Constant | Name | Labelled):
+            kind = f"{noun} with as many sides as ({self.say(pool.sides)})"
+        elif pool.sides is not None:
             kind = f"{self._part(pool.sides)}-sided {noun}"
         else:
             named = {"d%": f"percentile {noun}", "dF": f"Fate {noun}"}
@@ -145,7 +147,7 @@ class _Speaker:
             "one"
             if noun == "die"
             else f"{self._part(pool.size)} \u00d7"
-            if pool.sides
+            if isinstance(pool.sides, Constant | Name | Labelled)
             else self._part(pool.size)
         )
         return ", ".join([f"{size} {kind}", *map(self._modifier, pool.modifiers)])

@@ -94,6 +94,7 @@ def listed(name: str, kind: Kind, given: Any) -> list[Any]:
     if given is None or given == "":
         given = [False, True] if isinstance(kind, Flag) else list(getattr(kind, "options", ()))
     elif isinstance(given, str):
+        given = re.sub(r"^\s*\{([-\d\s.,]*)\}\s*$", r"\1", given)  # As AnyDice writes them.
         # A list's own items are parted by commas, so several lists are parted by semicolons.
         parts = given.split(";") if kind.is_list and ";" in given else Many(FreeText(), list).read(given)
         given = (value for part in parts for value in _expanded(part.strip()))

@@ -73,7 +73,11 @@ _SLIPS = [
         "That loop is written repeat N times.",
     ),
     (r"^roll (.+)", r"total = \1", "Keep what is rolled under a name."),
-    (r"^(given )?([^\W\d]\w*) (\w+)\s*=", r"\1\2_\3 =", "A name is one word. Join its parts with _."),
+    (
+        r"^(given )?(?!result )([^\W\d]\w*) (\w+)\s*=",
+        r"\1\2_\3 =",
+        "A name is one word. Join its parts with _.",
+    ),
     (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
     (r"^(say|result) ([^\W\d][^\"#:]*)$", r'\1 "\2"', "Text goes in quotes."),
     (r"^(.*?)(?:,? then\b:?)", r"\1:", "A colon stands where you would say then."),

@@ -1,0 +1,89 @@
+"""Refuses AnyDice's spellings, and offers ours. Some would be read without complaint, as another roll."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+
+from hearthrule.dice.expression import Expression, expression
+from hearthrule.errors import NotationError
+
+_SIGNS = re.compile(r"[\[@:(]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
+_DICE = r"(?P<dice>(?P<size>\d*|\(\w+\))d(?P<sides>\d+))"
+_ENDS = {"highest": "kh", "max": "kh", "lowest": "kl", "min": "kl"}
+_LOOP = "To try several values, put a name in the dice, as in (n)d6, and sweep over it."
+
+
+def _kept(found: re.Match[str]) -> str:
+    return f"{found['dice']}{_ENDS[found['end'].lower()]}{found.groupdict().get('count', 1)}"
+
+
+def _at_place(found: re.Match[str]) -> str:
+    place, size = int(found["place"]), int(found["size"])
+    if not 1 <= place <= size:
+        return found[0]
+    ends = {1: "kh1", size: "kl1"}
+    return found["dice"] + ends.get(place, f"dh{place - 1}dl{size - place}")
+
+
+def _middle(found: re.Match[str]) -> str:
+    half, odd = divmod(int(found["size"]) - int(found["count"]), 2)
+    return found[0] if odd or half < 1 else f"{found['dice']}dh{half}dl{half}"
+
+
+def _counted(found: re.Match[str]) -> str:
+    named = [[*map(int, part.split(".."))] for part in found["faces"].split(",")]
+    faces = sorted(face for ends in named for face in range(ends[0], ends[-1] + 1))
+    if not faces or faces != list(range(faces[0], faces[-1] + 1)):
+        return found[0]
+    if len(faces) == 1:
+        return f"count({found['dice']} = {faces[0]})"
+    if faces[-1] >= int(found["sides"]):
+        return f"count({found['dice']} >= {faces[0]})"
+    return f"count({found['dice']} <= {faces[-1]})" if faces[0] <= 1 else found[0]
+
+
+_SIZED = r"(?P<dice>(?P<size>\d{1,4})d\d+)"
+_FACE = r" *\d{1,3}(?:\.\.\d{1,3})? *"
+_SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
+    (r'^\s*output\s+(?=[\w\[{(])(?!(?:and|or)\b)(.*?)(?:\s+named\s+".*")?\s*$', r"\1"),
+    (r"\b([a-z])d(?=\d+(?:\b|k[hl]|d[hl]))", r"(\1)d"),
+    (r"\[(highest|lowest) ([a-z]\w*) of (?=\S*d\d)", r"[\1 (\2) of "),
+    (rf"\[(?P<end>highest|lowest) (?P<count>\d+|\(\w+\)) of {_DICE}\]", _kept),
+    (rf"{_DICE} *\[(?:keep )?(?P<end>highest|lowest) (?P<count>\d+)\]", _kept),
+    (rf"\b(?P<end>highest|lowest)\({_DICE}, *(?P<count>\d+)\)", _kept),
+    (rf"\b(?P<end>max|min)\({_DICE}\)", _kept),
+    (rf"\[middle (?P<count>\d{{1,4}}) of {_SIZED}\]", _middle),
+    (rf"\b(?P<place>\d{{1,4}}) *@ *{_SIZED}", _at_place),
+    (rf"\bnth\({_SIZED}, *(?P<place>\d{{1,4}})\)", _at_place),
+    (rf"\[count \{{?(?P<faces>{_FACE}(?:,{_FACE})*)\}}? in {_DICE}\]", _counted),
+    (rf"\bcount\({_DICE} *= *\{{(?P<faces>{_FACE}(?:,{_FACE})*)\}}\)", _counted),
+    (r"\b(\d+)d *\[explode 1?(d\d+)\]", r"\1\2!!"),
+    (r"\b(\d+)d\(1?(d\d+)!+\)", r"\1\2!!"),
+    (r"\[explode (1?d\d+)\]|\b(\d*d\d+) *\[explode\]", r"\1\2!"),
+    (r"\b(\d+)d\(1?(d\d+) *([<>]?=|[<>]) *(\d+)\)", r"count(\1\2 \3 \4)"),
+    (r"\[highest of ([^\[\]]+?) and ([^\[\]]+)\]", r"max(\1, \2)"),
+    (r"\[lowest of ([^\[\]]+?) and ([^\[\]]+)\]", r"min(\1, \2)"),
+    (r"\[absolute ([^\[\]]*d\d[^\[\]]*)\]", r"abs(\1)"),
+    (r"(?<=[{,]) *(-?\d+) *: *([1-9]\d?) *(?=[,}])", lambda found: ",".join([found[1]] * int(found[2]))),
+)
+
+
+def typed_dice(text: str) -> Expression:
+    """Dice that were typed just now. Those that a campaign has stored keep the meaning that they had."""
+    if len(text) > 1_000 or not _SIGNS.search(text):
+        return expression(text)
+    if re.match(r"\s*loop\s+\w+\s+over\b", text, re.IGNORECASE):
+        raise NotationError(text, 0, f"That is AnyDice's loop. {_LOOP}")
+    ours = text
+    for pattern, spelling in _SPELLINGS:
+        ours = re.sub(pattern, spelling, ours, flags=re.IGNORECASE)
+    if ours == text:
+        return expression(text)
+    at = next((at for at, pair in enumerate(zip(text, ours, strict=False)) if len(set(pair)) > 1), 0)
+    offers: tuple[tuple[str, str], ...] = ()
+    with suppress(NotationError):
+        offers = ((expression(ours).name, ""),)
+    problem = "That is spelled another way here."
+    raise NotationError(
+        text, at, problem if offers else f"{problem} The manual's notation page has AnyDice's forms.", offers
+    )

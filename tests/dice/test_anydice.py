@@ -1,0 +1,94 @@
+"""What AnyDice's users type is never read as another roll, and what is offered means what they meant."""
+
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+from hearthrule import NotationError, compare, odds, read_rule, sweep
+from hearthrule.errors import LineError
+
+
+def mean(size, sides, score):
+    hands = [sorted(hand, reverse=True) for hand in product(range(1, sides + 1), repeat=size)]
+    return Fraction(sum(map(score, hands)), len(hands))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ('output [highest 3 of 4d6] named "scores"', mean(4, 6, lambda hand: sum(hand[:3]))),
+        ("4d6 [highest 3]", mean(4, 6, lambda hand: sum(hand[:3]))),
+        ("lowest(4d6, 2) + 1", mean(4, 6, lambda hand: sum(hand[2:]) + 1)),
+        ("OUTPUT d6", Fraction(7, 2)),
+        ("max(3d6)", mean(3, 6, max)),
+        ("1@3d6", mean(3, 6, max)),
+        ("3@3d6", mean(3, 6, min)),
+        ("2@4d6", mean(4, 6, lambda hand: hand[1])),
+        ("[middle 2 of 4d4]", mean(4, 4, lambda hand: hand[1] + hand[2])),
+        ("[count {5,6} in 6d6]", 2),
+        ("[count {1..2} in 3d8]", Fraction(3, 4)),
+        ("[count 4 in 3d6]", Fraction(1, 2)),
+        ("count(6d6 = {1,2})", 2),
+        ("5d(d10>=8)", Fraction(3, 2)),
+        ("d6 [explode]", Fraction(21, 5)),
+        ("3d(d6!)", Fraction(63, 5)),
+        ("3d[explode d6]", Fraction(63, 5)),
+        ("[highest of d4 and d4]", mean(2, 4, max)),
+        ("[absolute d4-d4]", mean(2, 4, lambda hand: hand[0] - hand[1])),
+        ("d{0:4, 1:2}", Fraction(1, 3)),
+    ],
+)
+def test_the_offer_is_what_was_meant(typed, meant):
+    with pytest.raises(NotationError) as refusal:
+        odds(typed)
+    [(offer, _)] = refusal.value.offers
+    assert odds(offer).mean == meant
+
+
+def test_a_name_before_the_die_is_offered_in_brackets():
+    with pytest.raises(NotationError) as refusal:
+        odds("[highest k of Nd6]")
+    assert refusal.value.offers[0][0] == "(N)d6kh(k)"
+
+
+@pytest.mark.parametrize("typed", ["count(6d6 = {2,5})", "d6 = {5,6}", "d6 != (1, 2)", "loop N over {1..5}"])
+def test_what_has_no_spelling_is_refused(typed):
+    with pytest.raises(NotationError):
+        odds(typed)
+
+
+def test_a_rule_cannot_look_in_a_list_either():
+    with pytest.raises(LineError, match="A list cannot be looked in"):
+        read_rule("rule Mine\ndie = d6\nresult die = {5, 6}")
+
+
+@pytest.mark.parametrize(
+    ("typed", "names", "meant"),
+    [
+        ("output + d4", {"output": 1}, 3.5),
+        ("d4 [exploding arrow]", {}, 2.5),
+        ("d4 [highest bidder]", {}, 2.5),
+    ],
+)
+def test_names_and_labels_that_only_look_alike_stand(typed, names, meant):
+    assert odds(typed, **names).mean == meant
+
+
+def test_a_bare_roll_is_refused_too(run):
+    assert "4d6kh3" in run("roll '4d6 [highest 3]'", status=2).output
+
+
+def test_values_may_be_in_braces():
+    assert [row["n"] for row in sweep("(n)d2", over={"n": "{1..3}"})] == [1, 2, 3]
+
+
+def test_tails_that_were_cut_off_are_not_called_the_same():
+    assert not compare("d6!", "d8!").same
+    assert not compare("d6!", "d6!+0*d4!").widest
+
+
+def test_a_comparison_by_at_least():
+    found = {line.at: [one.value for one in line.readings] for line in compare("2d6", "d12").at_least.lines}
+    assert found[1,] == [1, 1]
+    assert found[10,] == [Fraction(6, 36), Fraction(3, 12)]
