@@ -142,7 +142,7 @@ def test_charts_cards_and_spreadsheets_download(screen, tmp_path):
     screen.go("workbench?dice=2d6")
     screen.open("Download")
     name, svg = downloaded(screen, "SVG")
-    assert name == "odds.svg" and svg.startswith(b"<svg") and b"Odds of 2d6" in svg
+    assert name == "odds-2d6.svg" and svg.startswith(b"<svg") and b"Odds of 2d6" in svg
     width = int(re.search(rb'width="(\d+)', svg)[1])
     png = downloaded(screen, "PNG")[1]
     assert png.startswith(b"\x89PNG") and int.from_bytes(png[16:20]) == 2 * width

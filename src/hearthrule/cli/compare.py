@@ -37,6 +37,7 @@ _TAKEN = ("limits", "targets")
     help="Make a variant for each value: natural-one=confirm,miss.",
 )
 @click.option("--of", metavar="FIELD", help="The field whose outcomes are compared.")
+@click.option("--at-least", is_flag=True, help="Compare the chance of each number or more.")
 @over_option
 @click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
 @campaign_option
@@ -45,6 +46,7 @@ def command(
     words: tuple[str, ...],
     vary: tuple[str, ...],
     of: str | None,
+    at_least: bool,
     over: tuple[str, ...],
     measure: str,
     house: str | None,
@@ -75,7 +77,7 @@ def command(
             limits=limits,
             **_negated(params, [variant.target for variant in variants]),
         )
-        return [comparison_report(found)]
+        return [comparison_report(found.at_least if at_least else found)]
 
     show(work, sources=[str(variant.target) for variant in variants], **output)
 

@@ -70,10 +70,16 @@ class ComparedRow(NamedTuple):
         return max(values) - min(values)
 
     @property
+    def differs(self) -> bool:
+        """By more than bounded odds leave out."""
+        return self.gap > (MAX_REMAINDER if any(one.kind == "bounded" for one in self.readings) else 0)
+
+    @property
     def is_same(self) -> bool:
-        """Estimates can never show that two things are the same."""
-        kinds = {reading.kind for reading in self.readings}
-        return "estimated" not in kinds and self.gap <= (MAX_REMAINDER if "bounded" in kinds else 0)
+        """Estimates can never show that, and nor can figures that are hardly larger than what was left out."""
+        if self.differs or any(one.kind == "estimated" for one in self.readings):
+            return False
+        return any(self.gap * 1_000 <= max(one.value, -one.value) for one in self.readings)
 
 
 class Comparison(NamedTuple):
@@ -94,11 +100,25 @@ class Comparison(NamedTuple):
     def widest(self) -> list[ComparedRow]:
         """Where the variants differ most. It is empty if they never differ."""
         most = max(line.gap for line in self.lines)
-        return [line for line in self.lines if line.gap == most and not line.is_same]
+        return [line for line in self.lines if line.gap == most and line.differs]
 
     @property
     def same(self) -> list[ComparedRow]:
         return [line for line in self.lines if line.is_same]
+
+    @property
+    def at_least(self) -> "Comparison":
+        """The same numbers compared by the chance of each or more."""
+        if not (self.odds and all(odds.is_numeric for odds in self.odds)):
+            raise InputError("Only outcomes that are numbers have a chance of at least so much.")
+        lines: list[ComparedRow] = []
+        for line in reversed(self.lines):
+            above = [one.value for one in lines[-1].readings] if lines else [0] * len(self.odds)
+            readings = (
+                Reading(one.value + more, one.kind) for one, more in zip(line.readings, above, strict=True)
+            )
+            lines.append(ComparedRow(line.at, tuple(readings)))
+        return self._replace(lines=lines[::-1], label="Chance of this or more", odds=())
 
 
 def compare(

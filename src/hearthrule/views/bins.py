@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import Any, NamedTuple
 
 from hearthrule.engine.outcome.odds import Odds
@@ -54,6 +54,23 @@ def bins(odds: Odds, most: int | None, written: Sequence[Any] = ()) -> list[Bin]
     if scale and odds.kind == "bounded" and len(groups[-1]) > 1 and rows[-1].chance * _THIN_TAIL <= 1:
         rows[-1] = rows[-1]._replace(label=f"{spoken(groups[-1][0])} or more")
     return rows
+
+
+def with_gaps(rows: Sequence[Bin], most: int) -> list[Bin]:
+    """An empty row for each whole number that is skipped, so that a chart is to scale, if there is room."""
+    alone = [row.outcomes[0] for row in rows if len(row.outcomes) == 1]
+    if len(alone) < 3 or not all(type(outcome) is int for outcome in alone):
+        return list(rows)
+    step = math.gcd(*(outcome - alone[0] for outcome in alone))
+    if (alone[-1] - alone[0]) // step > 1.5 * most:
+        return list(rows)
+    filled = [rows[0]]
+    for before, row in pairwise(rows):
+        if len(before.outcomes) == len(row.outcomes) == 1:
+            skipped = range(before.outcomes[0] + step, row.outcomes[0], step)
+            filled += [Bin(spoken(outcome), Fraction(0), [outcome]) for outcome in skipped]
+        filled.append(row)
+    return filled
 
 
 def _ranges(outcomes: list[Any], weights: list[int], most: int) -> list[list[Any]]:

@@ -112,7 +112,10 @@ def summary(odds: Odds) -> list[str]:
         words = f"about {decimal(mean)} (95% interval {low} to {high})"
     elif not isinstance(mean, Fraction):
         words = f"{bound(odds.mean_interval)}, since what is unlisted could move it"
-        return [f"Mean {words}", f"Percentiles   {percentiles}"]
+        listed = (
+            f"Those listed have a mean of {decimal(mean)} and a standard deviation of {decimal(odds.spread)}"
+        )
+        return [f"Mean {words}. {listed}", f"Percentiles   {percentiles}"]
     else:
         short = 1 < mean.denominator < _LONGEST_MEAN and abs(mean) < 10**15
         words = decimal(mean) + (f" (exactly {fraction(mean)})" if short else "")

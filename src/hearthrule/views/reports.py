@@ -16,7 +16,7 @@ from hearthrule.lab.solving import Solution
 from hearthrule.lab.sweeping import Row, Sweep
 from hearthrule.views import charts
 from hearthrule.views.assumptions import assumptions, of_sides, sentence
-from hearthrule.views.bins import bins, by_field, is_scale
+from hearthrule.views.bins import bins, by_field, is_scale, with_gaps
 from hearthrule.views.charts import Dimension, Point
 from hearthrule.views.data import odds_data
 from hearthrule.views.grid import Grid, Report, ShownFigure, Spec, heading
@@ -35,7 +35,7 @@ def odds_reports(
     written: Sequence[Any] = (),
     most: int = _MOST_BARS,
 ) -> list[Report]:
-    """One for each field that can vary."""
+    """One for each field that can vary. Its table has at `most` so many rows."""
     parts = by_field(odds, field)
     varying = {name: part for name, part in parts.items() if len(part) > 1} or parts
     caption = f"{caption} {trust(odds)}".strip()
@@ -71,13 +71,15 @@ def _odds_report(
         return Grid([name, "chance", "odds_kind"] + (["fraction"] if kind == "exact" else []), listed)
 
     def chart() -> Spec:
+        bars = rows if len(rows) <= _MOST_BARS else bins(odds, _MOST_BARS, written)
         if scale:
-            return charts.histogram(
-                name,
-                [(row.label, float(row.chance), float(up)) for row, up in zip(rows, at_least, strict=False)],
+            bars = with_gaps(bars, _MOST_BARS)
+            above = (
+                float(1 - below) for below in accumulate((bar.chance for bar in bars), initial=Fraction(0))
             )
-        plotted = [Point([row.label], Reading(row.chance, kind)) for row in rows]
-        return charts.plot([Dimension(name, [row.label for row in rows])], plotted, "Chance", True)
+            return charts.histogram(name, [(bar.label, float(bar.chance), next(above)) for bar in bars])
+        plotted = [Point([bar.label], Reading(bar.chance, kind)) for bar in bars]
+        return charts.plot([Dimension(name, [bar.label for bar in bars])], plotted, "Chance", True)
 
     head = [heading(name), "Chance"] + (["At least", "At most"] if scale else [])
     cells = [
@@ -220,13 +222,16 @@ def comparison_report(found: Comparison) -> Report:
     if widest:
         answer = f"They differ most at {_places(found, widest)}, by {gap(widest[0])}. "
         answer += f"They are the same at {_places(found, same)}." if same else "They are nowhere the same."
-    elif len(same) < len(found.lines):
+    elif any(one.kind == "estimated" for line in found.lines for one in line.readings):
         answer = "The estimates show no difference, but cannot prove that there is none."
     if found.odds and all(map(is_scale, found.odds)):
         means = (ShownFigure(mean_of(odds), False) for odds in found.odds)
         answer += (
             f" Means: {'; '.join(f'{name}: {mean}' for name, mean in zip(found.names, means, strict=True))}."
         )
+        spreads = [str(ShownFigure(Reading(odds.spread, odds.kind), False)) for odds in found.odds]
+        if all(odds.mean_kind != "bounded" for odds in found.odds):
+            answer += f" Standard deviations: {listing(spreads)}."
     return Report(
         f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
         answer,
@@ -244,7 +249,7 @@ def comparison_report(found: Comparison) -> Report:
 def _comparison_chart(found: Comparison) -> Spec:
     series = Dimension("", found.names, is_series=True)
     lines = found.lines
-    if found.odds and all(map(is_scale, found.odds)):
+    if not found.axes and all(type(line.at[0]) in (int, Fraction, float) for line in lines):
         # A long tail that nobody could see would squeeze the rest into a corner.
         top = max(one.value for line in lines for one in line.readings)
         seen = [at for at, line in enumerate(lines) if any(one.value * 2000 > top for one in line.readings)]

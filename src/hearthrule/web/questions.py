@@ -27,6 +27,7 @@ from hearthrule.studies import study
 from hearthrule.studies.verdicts import Verdict
 from hearthrule.views import reports
 from hearthrule.views.best_play import play_tables
+from hearthrule.views.bins import is_scale
 from hearthrule.views.card import card_svg
 from hearthrule.views.charts import narrowed
 from hearthrule.views.exports import export
@@ -37,6 +38,8 @@ from hearthrule.views.titles import caption
 from hearthrule.web.library import Library
 
 _MOST_ROWS = 300
+_MOST_OUTCOMES = 120
+"""Past this many, the figures under a chart are of ranges."""
 _MOST_CHARTS = 2
 """An outcome's later fields are shown as tables, so that the charts keep up with the settings."""
 _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
@@ -55,7 +58,7 @@ class Question(NamedTuple):
     figures: Mapping[str, Any] = {}
     """Tables' figures to try in place of the group's."""
     others: Mapping[str, Any] = {}
-    """The second target's own settings, where it cannot share the first's."""
+    """The later targets' own settings, where they cannot share the first's."""
     measures: Sequence[str] = ("",)
     """One for each target."""
     goal: str = ""
@@ -118,7 +121,10 @@ def answer(
             )
         ]
     if mode == "compare":
-        shown = [reports.comparison_report(_compared(question, targets, house, limits))]
+        compared = _compared(question, targets, house, limits)
+        shown = [reports.comparison_report(compared)]
+        if compared.odds and all(map(is_scale, compared.odds)) and not question.ending:
+            shown.append(reports.comparison_report(compared.at_least))
     elif mode == "sweep":
         over = workable(targets[0], question.over, params, house)
         shown = [reports.sweep_report(sweep(targets[0], question.measures[0], over=over, **shared, **params))]
@@ -144,10 +150,10 @@ def answer(
 
 
 def shown_odds(
-    target: Rule | Expression, found: Odds, params: Mapping[str, Any], house: House
+    target: Rule | Expression, found: Odds, params: Mapping[str, Any], house: House, **shown: Any
 ) -> list[Report]:
     words, written = caption(target, params, house), written_outcomes(target, house)
-    return reports.odds_reports(found, f"Odds of {target.name}", words, written=written)
+    return reports.odds_reports(found, f"Odds of {target.name}", words, written=written, **shown)
 
 
 def odds_panels(
@@ -161,7 +167,7 @@ def odds_panels(
             Panel(target.name, "" if lines else last, words, lines=[*lines, last] if lines else []),
             *play,
         ]
-    shown = shown_odds(target, found, params, house)
+    shown = shown_odds(target, found, params, house, most=_MOST_OUTCOMES)
     return [*(_panel(one, narrow, place < _MOST_CHARTS) for place, one in enumerate(shown)), *play]
 
 
@@ -173,7 +179,7 @@ def _compared(
         params = {ours: value for name, value in question.params.items() if (ours := name_in(target, name))}
         names = {ours: name for name in asked if (ours := name_in(target, name))}
         if target is not targets[0]:
-            params |= question.others
+            params |= _own(target, question.others)
             names = {ours: name for ours, name in names.items() if ours not in question.others}
         kept = workable(target, {ours: asked[name] for ours, name in names.items()}, params, house)
         asked |= {names[ours]: values for ours, values in kept.items()}
@@ -184,11 +190,15 @@ def _compared(
                 f"The other settings allow {only}, so there is nothing to compare.", parameter=name
             )
     variants = [
-        Variant(target, own, measure=measure)
-        for target, own, measure in zip(targets, ({}, question.others), cycle(question.measures))
+        Variant(target, _own(target, question.others) if place else {}, measure=measure)
+        for place, (target, measure) in enumerate(zip(targets, cycle(question.measures)))
     ]
     vary, over = ({name: asked[name] for name in names} for names in (question.vary, question.over))
     return compare(*variants, vary=vary, over=over, house=house, limits=limits, **question.params)
+
+
+def _own(target: Rule | Expression, params: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in params.items() if name_in(target, name)}
 
 
 def _goal_in_reach(solution: Solution, asked: str) -> str:

@@ -1,5 +1,6 @@
 """The workbench, the studies and the card."""
 
+import re
 from functools import partial
 from io import BytesIO
 from urllib.parse import urlencode
@@ -43,7 +44,7 @@ def workbench() -> Page:
     if asked.question:
         try:
             if "format" in request.args:
-                return _download(asked.question, "odds")
+                return _download(asked.question, _file_name(asked.question))
             panels = _ask(asked.question)
         except InputError as error:
             asked.blame(error)
@@ -144,6 +145,11 @@ def _ask(question: Question) -> list[Panel]:
         question._replace(narrow=request.cookies.get("narrow") == "1"), _asker()
     )
     return panels
+
+
+def _file_name(question: Question) -> str:
+    kind = question.mode if question.mode in ("sweep", "solve", "compare") else "odds"
+    return "-".join([kind, *re.findall(r"\w+", " ".join(question.targets).lower())])[:60]
 
 
 def _asker() -> str:

@@ -39,7 +39,16 @@ class Controls(Form):
 
     def other(self, first: str, rules: Sequence[str]) -> FormField:
         value = self._typed.get("other", first)
-        self.append(FormField("other", "With these dice, or this rule", value=value, options=rules, blank=""))
+        self.append(
+            FormField(
+                "other",
+                "With these dice, or this rule",
+                value=value,
+                options=rules,
+                blank="",
+                about="Part several with a semicolon",
+            )
+        )
         return self[-1]
 
     def pick_axes(
@@ -109,7 +118,8 @@ class Controls(Form):
             self.named("measure").error = f"{targets[1].name} gives only chances, so pick a chance here too."
             return [text]
         label = f"Measure of {shorten(targets[1].name, 24)}"
-        return [text, self._measure("other_measure", label, alike, next(iter(alike)), only=True)[1]]
+        theirs = self._measure("other_measure", label, alike, next(iter(alike)), only=True)[1]
+        return [text, theirs, *(text if picked in later else theirs for later in offered[2:])]
 
     def pick_goal(self) -> str:
         """A goal that was typed for a chance is not carried over to a mean."""

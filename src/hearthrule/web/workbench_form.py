@@ -21,7 +21,7 @@ from hearthrule.web.workbench_controls import Controls
 MODES = {"odds": "Odds", "sweep": "Sweep", "solve": "Make it", "compare": "Compare", "roll": "Roll"}
 
 _FIRST_DICE = "d20+bonus >= ac"
-_NOT_KEPT = ("rule", "dice", "mode", "done", "format")
+_NOT_KEPT = ("rule", "mode", "done", "format")
 _TO_BEAT = ("ac", "dc", "target")
 
 
@@ -61,16 +61,17 @@ class WorkbenchForm:
         if self.mode == "compare":
             names = [rule.name for rules in library.shelves(play.ledger).values() for rule in rules]
             other = self.controls.other("" if self.own else "2d10", names)
-            if other.value.strip():
+            for text in filter(str.strip, [other.value] if other.value in names else other.value.split(";")):
                 try:
-                    targets.append(library.find(play.ledger, other.value))
+                    targets.append(library.find(play.ledger, text.strip()))
                 except InputError as error:
                     other.error = str(error)
                 else:
-                    texts.append(other.value)
+                    texts.append(text.strip())
         self.controls.pick_axes(self.mode, target, self.own, is_alone=len(targets) == 1)
-        if targets[1:]:
-            self.settings += self._unshared(*targets)
+        for later in targets[1:]:
+            shown = {one.name for one in self.settings}
+            self.settings += [one for one in self._unshared(target, later) if one.name not in shown]
         self._put(texts, targets, self._make_way())
 
     @property
@@ -78,6 +79,8 @@ class WorkbenchForm:
         """What was typed for fields that are not on show now, so that it is there when they come back."""
         shown = {one.name for one in (*self.settings, *self.controls)}
         shown |= {f"{one.name}_values" for one in self.controls}
+        if not self.rule:
+            shown.add(self.dice.name)
         return {
             name: values[-1]
             for name, values in self._typed.lists()

@@ -1,0 +1,29 @@
+"""The views of plain dice that a designer looks for."""
+
+from pages import at_once, soup
+
+from hearthrule import odds
+from hearthrule.views.reports import odds_reports
+
+
+def test_several_dice_are_compared_by_each_total_and_by_at_least(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        shown = soup(client.get("/workbench?dice=2d6&mode=compare&other=d12;+3d4+;(n)d4&p.n=2"))
+    each, at_least = (
+        [[cell.text for cell in row.select("td")] for row in one.select("tr")]
+        for one in shown.select("table")
+    )
+    assert each[12][:5] == ["12", "2.78%", "8.33%", "1.56%", "0%"]
+    assert at_least[8][:5] == ["8", "41.67%", "41.67%", "50.00%", "6.25%"]
+
+
+def test_the_figures_list_each_total_that_the_chart_groups(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        rows = soup(client.get("/workbench?dice=d100")).select("tbody tr")
+    assert [cell.text for cell in rows[14].select("td")] == ["15", "1.00%", "86.00%", "15.00%"]
+
+
+def test_a_chart_keeps_the_place_of_a_total_that_cannot_come():
+    [report] = odds_reports(odds("d{1,2,5} * 10"), "")
+    bars = [(bar["x"], bar["at_least"]) for bar in report.chart()["data"]["values"]]
+    assert bars == [("10", 1), ("20", 2 / 3), ("30", 1 / 3), ("40", 1 / 3), ("50", 1 / 3)]
