@@ -60,7 +60,7 @@ def licences() -> str:
             texts = [archive.read(name).decode() for name in files]
         parts.append("\n\n".join([" ".join(wheel.name.split("-")[:2]), *texts]))
     for name, package in json.loads((HERE / "package-lock.json").read_text("utf-8"))["packages"].items():
-        if name and not package.get("optional"):
+        if name and not (package.get("optional") or package.get("dev")):
             texts = [file.read_text("utf-8") for file in sorted((HERE / name).glob("LICEN[CS]E*"))]
             title = (
                 f"{name.rpartition('node_modules/')[2]} {package['version']}: {package.get('license', '')}"
