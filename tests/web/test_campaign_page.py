@@ -33,7 +33,8 @@ def test_a_campaign_in_use_is_set_aside_only_when_asked_and_can_come_back(demo):
         assert 'tick "Load it in place of this campaign"' in alerts(load(client, early))[""]
         assert "not a whole" in alerts(load(client, early[:-9], replace="yes"))[""]
         assert b"".join(demo.export()) == late
-        load(client, early, replace="yes")
+        assert "is set aside" in soup(load(client, early, replace="yes")).select_one(".notice").text
+        assert "with Hild, Oswin" in soup(client.get("/campaign")).select_one("form:has([name=kept])").text
         assert b"".join(demo.export()) == early
         assert client.get("/campaign/set-aside-1.json", buffered=True).data == late
         send(client, "/campaign", "form:has([name=kept])")

@@ -111,6 +111,15 @@ def set_aside(store: Store) -> dict[int, Path]:
     return {number: path for number, path in paths.items() if path.exists()}
 
 
+def party_in(export: Path) -> list[str]:
+    """The names by which to tell one that was set aside from another. A damaged one is refused when it is loaded."""
+    try:
+        records = msgspec.json.decode(export.read_bytes(), type=_Archive).records
+        return [str(one["name"]) for one in records.get("character", {}).values()]
+    except (OSError, LookupError, TypeError, msgspec.DecodeError):
+        return []
+
+
 def _set_aside_path(store: Store, number: int) -> Path:
     return store.path.with_name(f"{store.path.name}.set-aside-{number}.json")
 

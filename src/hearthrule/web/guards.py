@@ -39,7 +39,10 @@ def guard(app: Flask, hosts: Collection[str], key: str | None) -> None:
     @app.after_request
     def protect(response: Response) -> Response:
         response.headers.update(_HEADERS)
-        response.headers.setdefault("Cache-Control", "no-store")
+        # Back can show what a form was answered with only if the browser has kept it.
+        response.headers.setdefault(
+            "Cache-Control", "private, no-cache" if request.method == "POST" else "no-store"
+        )
         return response
 
 

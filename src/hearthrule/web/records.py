@@ -8,7 +8,7 @@ from flask import Blueprint, abort, redirect, request
 from markupsafe import Markup
 
 from hearthrule.campaign import upkeep
-from hearthrule.campaign.archive import LARGEST_EXPORT, set_aside
+from hearthrule.campaign.archive import LARGEST_EXPORT, party_in, set_aside
 from hearthrule.errors import InputError
 from hearthrule.readers.files import read_bytes
 from hearthrule.views.campaign_text import recap
@@ -39,6 +39,7 @@ def whole() -> Page:
 def restore() -> Page:
     """From an upload, or from a campaign that an earlier one set aside."""
     campaign, form = resources().campaign, _loading_form().fill(request.form)
+    before = len(set_aside(campaign.store))
     try:
         kept = request.form.get("kept", type=int)
         data = brought("a download")[0] if kept is None else read_bytes(_kept(kept), LARGEST_EXPORT)
@@ -46,7 +47,8 @@ def restore() -> Page:
     except InputError as error:
         form.blame(error)
         return _campaign_page(form)[0], 422
-    return redirect("/", 303)
+    aside = "&aside" if len(set_aside(campaign.store)) > before else ""
+    return redirect(f"/?loaded={campaign.store.revision()}{aside}", 303)
 
 
 @routes.get("/campaign/set-aside-<int:number>.json")
@@ -73,7 +75,7 @@ def _campaign_page(loading: Form) -> tuple[str, int]:
     campaign, address = resources().campaign, resources().share_address
     code = _qr_code(address) if address else None
     kept = {
-        number: datetime.fromtimestamp(file.stat().st_mtime).astimezone()
+        number: (datetime.fromtimestamp(file.stat().st_mtime).astimezone(), party_in(file))
         for number, file in reversed(set_aside(campaign.store).items())
     }
     with campaign.look():

@@ -96,7 +96,7 @@ let spare = null;
 export const prepareFrame = () => void (spare ??= blankFrame());
 
 // Gives the frame once it is drawn, still under the one on show. `gone` ends what it has asked for.
-export async function framed(html, url, { gone, visit, onAddress }) {
+export async function framed(html, url, { gone, visit, onAddress, kept, keep }) {
   const taken = spare ?? blankFrame();
   spare = null;
   const frame = await taken;
@@ -111,6 +111,8 @@ export async function framed(html, url, { gone, visit, onAddress }) {
     go: (address) => visit(new Request(resolved(address))),
     replace: (address) => visit(new Request(resolved(address)), "replace"),
     linkTo: (address) => outward(resolved(address)),
+    kept,
+    keep,
   };
   view.history.replaceState = (state, title, address) => {
     setAddress(state, title, address);

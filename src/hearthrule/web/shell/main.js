@@ -24,10 +24,11 @@ function mayLeave() {
 }
 
 async function show(html, url, signal) {
-  const { key } = history.state;
+  const { key, kept } = history.state;
   const ending = new AbortController();
-  const onAddress = (now) => history.state?.key === key && history.replaceState({ key }, "", outward(now));
-  const frame = await framed(html, url, { gone: ending.signal, visit, onAddress });
+  const onAddress = (now) => history.state?.key === key && history.replaceState({ key, kept: history.state.kept }, "", outward(now));
+  const keep = (now) => history.state?.key === key && history.replaceState({ ...history.state, kept: now }, "");
+  const frame = await framed(html, url, { gone: ending.signal, visit, onAddress, kept, keep });
   const old = signal.aborted ? { frame, ending } : shown;
   if (old?.key) scrolls.set(old.key, old.frame.contentWindow.scrollY);
   old?.ending.abort();
@@ -47,7 +48,8 @@ async function show(html, url, signal) {
 function enter(url, how, html) {
   const isNew = how === "push" && (outward(url) !== location.href || html);
   const key = (how === "return" && history.state?.key) || Math.random();
-  const write = (state) => history[isNew ? "pushState" : "replaceState"](state, "", outward(url));
+  const kept = how === "return" ? history.state?.kept : undefined;
+  const write = (state) => history[isNew ? "pushState" : "replaceState"]({ ...state, kept }, "", outward(url));
   try {
     write({ key, html });
   } catch {

@@ -7,6 +7,8 @@ window.home ??= {
   go: (address) => location.assign(address),
   replace: (address) => location.replace(address),
   linkTo: (address) => new URL(address, location).href,
+  kept: history.state?.kept,
+  keep: (kept) => history.replaceState({ kept }, ""),
 };
 
 const asker = Math.random().toString(36).slice(2);
@@ -22,7 +24,7 @@ async function follow() {
   const query = new URLSearchParams(new FormData(live));
   for (const name of ["view", "revision"]) query.delete(name);
   const address = `${live.dataset.live}?${query}`;
-  if ("address" in live.dataset) history.replaceState(null, "", address);
+  if ("address" in live.dataset) history.replaceState(history.state, "", address);
   pending?.abort();
   const own = (pending = new AbortController());
   document.body.setAttribute("aria-busy", "true");
@@ -156,7 +158,8 @@ document.addEventListener("input", (event) => {
   if (isAim) field.parentElement.querySelector("input").placeholder = field.selectedOptions[0].dataset.needs;
   if (!live?.contains(field) || (field.closest(".dice, [data-grows]") && !isAim)) return;
   if ("afresh" in field.dataset) {
-    const typed = field.value ? {} : { dice: "d20+bonus >= ac" };
+    const typed = live.elements.dice ? { dice: live.elements.dice.value } : {};
+    sessionStorage.setItem("focus", field.id);
     const address = `?${new URLSearchParams({ rule: field.value, ...typed })}`;
     // Back may bring this very page up again, and it must then name its own rule.
     for (const option of field.options) option.selected = option.defaultSelected;
@@ -179,6 +182,10 @@ live?.addEventListener("submit", (event) => {
 });
 
 askForParts();
+
+// Picking a rule brings a new page, on which the keyboard should go on from the same list.
+document.getElementById(sessionStorage.getItem("focus"))?.focus({ preventScroll: true });
+sessionStorage.removeItem("focus");
 
 // On a phone, a refused form may be a screen or more down the page.
 document.querySelector(".field:has(.error:not(:empty))")?.scrollIntoView();

@@ -1,0 +1,47 @@
+"""A reload and Back find a form as it was left."""
+
+from playwright.sync_api import expect
+
+
+def test_a_half_typed_sheet_outlasts_a_reload_and_back(screen):
+    screen.go("party/sheet")
+    screen.fill({"Name": "Ulf", "Level": "3"})
+    screen.page.reload()
+    expect(screen.page.get_by_label("Name", exact=True)).to_have_value("Ulf")
+    screen.press("Bestiary", "link")
+    screen.page.go_back()
+    expect(screen.page.get_by_label("Level", exact=True)).to_have_value("3")
+    screen.press("Party", "link")
+    screen.press("Add a character", "link")
+    expect(screen.page.get_by_label("Name", exact=True)).to_have_value("")
+
+
+def test_a_die_that_has_been_played_does_not_come_back(screen):
+    die = screen.page.locator(".dock input[inputmode]").first
+    die.fill("7")
+    screen.page.reload()
+    expect(die).to_have_value("7")
+    with screen.page.expect_navigation():
+        screen.page.locator(".dock .primary").click()
+    screen.press("Undo")
+    screen.page.reload()
+    expect(die).to_have_value("")
+
+
+def test_back_shows_an_import_that_was_being_read(screen):
+    screen.go("tables")
+    screen.fill({"Or paste a table": "# Weather\n\n| d2 | Sky |\n|---|---|\n| 1 | Rain |\n| 2 | Sun |"})
+    screen.press("Read the tables")
+    screen.press("Party", "link")
+    screen.page.go_back()
+    screen.press("Save 1 table")
+    screen.sees("Weather")
+
+
+def test_typed_dice_and_the_focus_outlast_a_look_at_a_rule(screen):
+    screen.go("workbench?dice=3d8")
+    for rule in ("oil", ""):
+        with screen.page.expect_navigation():
+            screen.page.get_by_label("Rule", exact=True).select_option(rule)
+        expect(screen.page.get_by_label("Rule", exact=True)).to_be_focused()
+    expect(screen.page.get_by_label("Dice", exact=True)).to_have_value("3d8")
