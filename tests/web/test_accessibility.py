@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from playwright.sync_api import expect
-from screens import Screen
+from screens import QUIET, Screen, chromium
 from serving import ROOT, served
 
 from hearthrule.campaign.party import add_character
@@ -53,7 +53,8 @@ def visit_all(screen):
         if label:
             screen.page.evaluate(UNFOLD)
             screen.fill({label: text})
-        screen.press(button)
+        with screen.page.expect_navigation():
+            screen.page.get_by_role("button", name=button).last.click()
         yield
     screen.page.goto(screen.address + "make/edit")
     for text, shown in (
@@ -83,15 +84,15 @@ def test_every_view(browser, demo, tmp_path, width, theme, text):
     demo.change("add", partial(add_character, typed={"name": LONG, "character_class": "fighter"}))
     demo.play("meet", monsters="3 hedge robbers", seed=1)
     demo.play("attack", seed=1)
-    found = {}
-    with browser.new_context(viewport={"width": width, "height": 844}, color_scheme=theme) as context:
+    found = []
+    sized = [*QUIET, f"--blink-settings=defaultFontSize={text}"]
+    with browser.browser_type.launch(executable_path=chromium(), args=sized) as own:
+        context = own.new_context(viewport={"width": width, "height": 844}, color_scheme=theme)
         for campaign, views in ((demo.path, visit_all), (tmp_path / "new", lambda _: [None])):
             with served("--campaign", campaign) as (address, _):
                 screen = Screen(context, address)
-                context.new_cdp_session(screen.page).send(
-                    "Page.setFontSizes", {"fontSizes": {"standard": text}}
-                )
                 screen.page.goto(address)
+                expect(screen.page.locator("body")).to_have_css("font-size", f"{text}px")
                 for _ in views(screen):
-                    found[screen.page.url, len(found)] = faults_of(screen.page)
-    assert {view: faults for view, faults in found.items() if faults} == {}
+                    found += [f"{screen.page.url} {fault}" for fault in faults_of(screen.page)]
+    assert not found, "\n".join(found)

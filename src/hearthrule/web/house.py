@@ -76,7 +76,9 @@ def file(name: str) -> Page:
 def handout() -> Page:
     with resources().campaign.look() as play:
         # The Markdown escapes every user's word, and its reader lets no HTML through.
-        return page("handout.html", handout=Markup(house_text.handout_html(house_text.handout(play))))
+        html = house_text.handout_html(house_text.handout(play))
+        html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>')
+        return page("handout.html", handout=Markup(html.replace("</table>", "</table></div>")))
 
 
 def _screen(form: Form, bringing: Form) -> tuple[str, int]:
