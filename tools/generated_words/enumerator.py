@@ -217,10 +217,12 @@ class _Run:
             case ["stop"]:
                 raise _Stop
             case "if", arms:
-                self._block(
-                    next((block for test, block in arms if test is None or self.value(test, names)), []),
-                    names,
-                )
+                for arm in arms:
+                    if self._calls == 1:
+                        self.reached.add(id(arm))
+                    if arm[0] is None or self.value(arm[0], names):
+                        self._block(arm[1], names)
+                        break
             case "on", value, rows:
                 value = _kept(self.value(value, names))
                 self._block(

@@ -18,6 +18,22 @@ def _listed(name: str, *parts: Tree) -> tuple[str, int]:
     return f"{name}({', '.join(spelt(part, _OR) for part in parts)})", _TIGHT
 
 
+def _asked(tree: Tree, least: int) -> str:
+    """A bare value would be refused as half a test. Any other number serves as one."""
+    return f"{spelt(tree, _SUM)} != 0" if _is_bare(tree) else spelt(tree, least)
+
+
+def _is_bare(tree: Tree) -> bool:
+    match tree:
+        case ("as number" | "bare" | "label", inner, *_) | ("function", "-", [inner]):
+            return _is_bare(inner)
+        case "op", _, one, other:
+            return _is_bare(one) and _is_bare(other)
+        case kind, *_:
+            return kind in ("name", "field", "dice", "roll", "oil")
+    return not isinstance(tree, bool)
+
+
 def _shaping(tree: Tree) -> str:
     return str(tree) if type(tree) is int and tree >= 0 else f"({spelt(tree)})"
 
@@ -56,6 +72,9 @@ def _spelt(tree: Tree) -> tuple[str, int]:
             return f"{{{spelt(one)}, {spelt(other, _OR)}}}kh1", _TIGHT
         case "oil", rounds:
             return f"oil(rounds: {spelt(rounds, _OR)}).damage", _TIGHT
+        case "op", "-", int(one), int(other) if one < other and bool not in (type(one), type(other)):
+            # It would be refused as a range.
+            return f"{one} - ({other})", _SUM
         case "op", mark, one, other:
             level = _SUM if mark in "+-" else _PRODUCT
             return f"{spelt(one, level)} {mark} {spelt(other, level + 1)}", level
@@ -63,9 +82,9 @@ def _spelt(tree: Tree) -> tuple[str, int]:
             return f"{spelt(one, _SUM)} {mark} {spelt(other, _SUM)}", _TEST
         case "and" | "or" as word, one, other:
             level = _AND if word == "and" else _OR
-            return f"{spelt(one, level)} {word} {spelt(other, level + 1)}", level
+            return f"{_asked(one, level)} {word} {_asked(other, level + 1)}", level
         case "not", inner:
-            return f"not {spelt(inner, _NOT)}", _NOT
+            return f"not {_asked(inner, _NOT)}", _NOT
         case "function", "-", [inner]:
             return f"-{spelt(inner, _TIGHT)}", _SIGN
         case ("function", name, parts) | ("pool" as name, parts):
@@ -145,9 +164,11 @@ class Writer:
                 text = "stop"
             case "if", [(test, block), *others]:
                 self._block(f"{before}if {spelt(test)}", block, margin, statement)
-                for test, block in others:
+                for arm in others:
+                    test, block = arm
                     word = self._chance.choice(("otherwise", "else"))
-                    self._block(word if test is None else f"{word} if {spelt(test)}", block, margin, block[0])
+                    heading = word if test is None else f"{word} if {spelt(test)}"
+                    self._block(heading, block, margin, arm)
             case "on", value, rows:
                 self._put(f"{margin}on {spelt(value)}:", statement)
                 for keys, block in rows:

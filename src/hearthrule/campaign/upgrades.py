@@ -9,7 +9,7 @@ from hearthrule.campaign.state import SavedRule, SavedTable
 from hearthrule.engine.rule.table import Span
 from hearthrule.fight.records import key_of
 from hearthrule.targets import is_dice
-from hearthrule.words.writing import simple_rule
+from hearthrule.words.writing import simple_rule, taken_literally
 
 
 class _RollAndTable(SavedTable, kw_only=True):
@@ -42,4 +42,5 @@ def _as_text(data: str) -> SavedRule:
         if span.low <= span.high and covered < math.inf:
             rows.append((str(span), result))
             covered = span.high
-    return SavedRule(name=name, text=simple_rule(name, old.dice, old.defaults, rows, old.about))
+    text = simple_rule(name, old.dice, old.defaults, rows, old.about)
+    return SavedRule(name=name, text=taken_literally(text))

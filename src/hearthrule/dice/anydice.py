@@ -68,16 +68,19 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 )
 
 
+def respelled(text: str) -> str:
+    for pattern, spelling in _SPELLINGS:
+        text = re.sub(pattern, spelling, text, flags=re.IGNORECASE)
+    return text
+
+
 def typed_dice(text: str) -> Expression:
     """Dice that were typed just now. Those that a campaign has stored keep the meaning that they had."""
     if len(text) > 1_000 or not _SIGNS.search(text):
         return expression(text)
     if re.match(r"\s*loop\s+\w+\s+over\b", text, re.IGNORECASE):
         raise NotationError(text, 0, f"That is AnyDice's loop. {_LOOP}")
-    ours = text
-    for pattern, spelling in _SPELLINGS:
-        ours = re.sub(pattern, spelling, ours, flags=re.IGNORECASE)
-    if ours == text:
+    if (ours := respelled(text)) == text:
         return expression(text)
     at = next((at for at, pair in enumerate(zip(text, ours, strict=False)) if len(set(pair)) > 1), 0)
     offers: tuple[tuple[str, str], ...] = ()

@@ -16,6 +16,7 @@ from hearthrule.fight.records import Character, Foe
 from hearthrule.words import sorts
 from hearthrule.words.figures import FIGURES, SCENE
 from hearthrule.words.meanings import Others
+from hearthrule.words.misreadings import refuse_misreadings
 from hearthrule.words.sorts import DICE, HAND, NOTHING, NUMBER, RECORD, Sort
 from hearthrule.words.spelling import Speller
 from hearthrule.words.syntax import (
@@ -69,6 +70,7 @@ def check(script: Script, taken: Sequence[Parameter], others: Others) -> Checked
         names = checker.names
     for doubt in checker.doubts:
         raise doubt
+    refuse_misreadings(script, checker.sorts)
     return Checked(
         settings, checker.names, checker.sorts, checker.callees, checker.result or NOTHING, checker.use
     )
@@ -271,7 +273,7 @@ class _Checker(TableMeanings):
         except InputError:
             return
         if found:
-            missing = listing(flaw.span for flaw in found[:5])
+            missing = listing(flaw.span for flaw in found)
             raise on.line.error(
                 f"No row covers {missing}. Add a row for that, or end with otherwise: nothing"
             )

@@ -202,6 +202,9 @@ class Meanings:
                 f"{typed} may have no value yet: a roll can come here without passing line {self.set_at[key][0]}. "
                 f"Give it one at the top, such as {typed} = 0.",
             )
+        if (dice := re.fullmatch(r"(.+?)(d[0-9].*)", typed, re.IGNORECASE)) and dice[1].lower() in self.names:
+            offer = self.line.replaced(name.span, f"({dice[1]}){dice[2]}")
+            raise self.error(name, "A name that counts dice goes in brackets.", offer)
         offers = []
         if close := _MEANT.get(key) or nearest(key, [*self.names, *self.set_at], 0.7):
             offers.append(self.line.replaced(name.span, close))
@@ -314,6 +317,8 @@ class Meanings:
             return self.error(
                 term, f"There is no need of {typed}: used as a number, a hand is its total.", offer
             )
+        if key in ("middle", "median", "mid") and len(term.settings) == 1:
+            return self._no_middle(term)
         close = _MEANT.get(key) or nearest(key, [*self._others.callable_rules, *FUNCTIONS, *EXAMPLES])
         offers = [self.line.replaced(term.name.span, close)] if close else []
         return self.error(
@@ -321,6 +326,15 @@ class Meanings:
             f"There is no rule or function called {typed}.{f' Did you mean {close}?' if close else ''}",
             *offers,
         )
+
+    def _no_middle(self, term: Called) -> LineError:
+        hand, typed = term.settings[0][1], self.typed(term).partition("(")[2][:-1].strip()
+        offers = []
+        if isinstance(hand, Name):
+            offers.append(self.line.replaced(term.span, f"nth({typed}, (size({typed}) + 1) // 2)"))
+        elif isinstance(hand, Pool) and isinstance(hand.size, Constant):
+            offers.append(self.line.replaced(term.span, f"nth({typed}, {(hand.size.value + 1) // 2})"))
+        return self.error(term, "nth picks a die by its place: the middle of three is nth(hand, 2).", *offers)
 
     def _parameter(self, rule: Rule, name: Name) -> Parameter:
         known = {one.name.lower(): one for one in settings_of(rule)}

@@ -1,18 +1,20 @@
 """Reads one rule's lines into a script."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from typing import TypeVar
 
 from hearthrule.dice.leftovers import leftover
 from hearthrule.dice.scanner import WORD, Scanner
-from hearthrule.dice.syntax import Name
+from hearthrule.dice.syntax import Name, Span
 from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.engine.rule.table import Span as Range
 from hearthrule.errors import LineError, NotationError
 from hearthrule.readers.ranges import read_span
 from hearthrule.words import deeds
 from hearthrule.words.declarations import read_counter, read_instead, read_when
+from hearthrule.words.misreadings import Misreading, refuse_misreadings
 from hearthrule.words.settings import read_given, read_literals, refuse_as_name
 from hearthrule.words.slips import likely_fixes
 from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
@@ -43,7 +45,7 @@ from hearthrule.words.syntax import (
     When,
     While,
 )
-from hearthrule.words.terms import FIELD_NAME, is_quote, name_in, read_term
+from hearthrule.words.terms import FIELD_NAME, LineScanner, is_quote, name_in, read_term
 
 T = TypeVar("T")
 
@@ -58,30 +60,52 @@ _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
 _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
 _RANGES = re.compile(r"[^:#]*(?=:)")
+_MOST_SLIPS = 4
+_MOST_TRIES = 60
 _MOST_READ_AGAIN = 30_000
 """Characters. Each fix is tried on the whole rule."""
 
 
 def parse(source: Source) -> Script:
-    """If a line cannot be read but would be with a common slip mended, the error offers that."""
+    """If a line cannot be read but would be with a few common slips mended, the error offers that."""
     refuse_unfit(source)
     try:
-        return _Reader(source).script()
+        return _read(source)
     except LineError as error:
-        place = error.line - source.lines[0].number
-        line = source.lines[place]
-        tries = _MOST_READ_AGAIN // len(source.text) if error.is_of_spelling and not error.offers else 0
-        for fix in likely_fixes(line, source.text)[:tries] if tries else ():
-            mended = line._replace(text=line.text[: -len(line.text.lstrip())] + fix.offers[0][0])
-            try:
-                _Reader(
-                    source._replace(lines=(*source.lines[:place], mended, *source.lines[place + 1 :]))
-                ).script()
-            except LineError as later:
-                if later.line == error.line and later.is_of_spelling:
-                    continue
-            raise fix from None
-        raise
+        is_open = error.is_of_spelling and all(meaning == "for example" for _, meaning in error.offers)
+        raise (is_open and _mended(source, error.line - source.lines[0].number)) or error from None
+
+
+def _read(source: Source) -> Script:
+    script = _Reader(source).script()
+    refuse_misreadings(script, {})
+    return script
+
+
+def _mended(source: Source, place: int) -> LineError | None:
+    """The fewest fixes after which this line can be read, as one error."""
+    line = source.lines[place]
+    margin, tried = line.text[: -len(line.text.lstrip())], set[str]()
+    waiting = deque([fix] for fix in likely_fixes(line, source.text))
+    while waiting and len(tried) < min(_MOST_TRIES, _MOST_READ_AGAIN // len(source.text)):
+        fixes = waiting.popleft()
+        offers = fixes[-1].offers
+        if offers[0][0] in tried:
+            continue
+        tried.add(offers[0][0])
+        mended = line._replace(text=margin + offers[0][0])
+        try:
+            _read(source._replace(lines=(*source.lines[:place], mended, *source.lines[place + 1 :])))
+        except LineError as later:
+            if later.line == line.number and later.is_of_spelling:
+                more = likely_fixes(mended, source.text) if len(fixes) < _MOST_SLIPS else []
+                waiting += ([*fixes, fix] for fix in more)
+                continue
+            if later.line == line.number and isinstance(later, Misreading):
+                offers = later.offers
+        problem = " ".join(dict.fromkeys(fix.problem for fix in fixes))
+        return line.error(problem, min(fix.at for fix in fixes), *offers)
+    return None
 
 
 class _Reader:
@@ -91,6 +115,7 @@ class _Reader:
         self._waiting = [line for line in reversed(below) if not is_blank(line)]
         self._line = source.heading
         self._scanner = Scanner("")
+        self._spans: dict[int, tuple[Term, Span]] = {}
         self._level = 0
         self._givens: list[Given] = []
         self._aim: AimFor | None = None
@@ -116,7 +141,16 @@ class _Reader:
         when, instead = (self._tie, None) if isinstance(self._tie, When) else (None, self._tie)
         givens, counters = tuple(self._givens), tuple(self._counters)
         return Script(
-            source.name, source.heading, givens, self._aim, tuple(body), source.lines, when, instead, counters
+            source.name,
+            source.heading,
+            givens,
+            self._aim,
+            tuple(body),
+            source.lines,
+            when,
+            instead,
+            counters,
+            self._spans,
         )
 
     def _is_at(self, margin: int) -> bool:
@@ -128,7 +162,7 @@ class _Reader:
             raise line.error(
                 "This line does not line up with those above it. Only the lines under a colon are indented."
             )
-        self._scanner = Scanner(line.text)
+        self._scanner = LineScanner(line.text, self._spans)
         return self._scanner
 
     def _is_at_end(self) -> bool:

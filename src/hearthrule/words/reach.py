@@ -17,7 +17,7 @@ from hearthrule.words.translating import translated
 class Reach(NamedTuple):
     chances: dict[int, Fraction]
     """For each line, the chance that it is run at least once. With a colon, that is for what the colon leads to,
-    except on an `if`, `on` or loop whose block is on the lines below."""
+    except on an `if`, `otherwise if`, `on` or loop whose block is on the lines below."""
     kind: OddsKind
     play: str
     """How any choices were made."""

@@ -14,6 +14,7 @@ from hearthrule.engine.outcome.tail import Tail
 from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.table import Span
 from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.errors import InputError, quote
 from hearthrule.words.syntax import MAX_CALLS, MAX_DIGITS, MAX_TEXT, On
@@ -156,5 +157,8 @@ class Rows:
             place = self._spans[after - 1][1]
         if place is None:
             shown = quote(value) if type(value) is str else spoken(value)
+            if type(value) is int and self._spans:
+                low = self._spans[after - 1][0].high + 1 if after else -math.inf
+                shown = str(Span(low, [*self._lows, math.inf][after] - 1))
             raise InputError(f"No row covers {shown}. Add a row for that, or end with otherwise: nothing")
         return place

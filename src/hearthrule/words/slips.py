@@ -1,7 +1,9 @@
 """The likely fix for a line that cannot be read, for the slips that people make."""
 
 import re
+from collections.abc import Callable
 
+from hearthrule.dice.anydice import respelled
 from hearthrule.dice.scanner import WORD
 from hearthrule.errors import LineError, nearest
 from hearthrule.words.syntax import Line
@@ -34,12 +36,35 @@ OPENERS = (
 )
 
 _OPENING = r"(if|otherwise if|else if|while|repeat|for each|on)\b"
-_SLIPS = [
+_STEP = r"(?:^|(?<=: )(?=break$|exit$|\w+ [\d\"]))"
+"""Where a statement begins. After a colon, plain words are more likely an outcome."""
+_UNITS = (
+    "[gsce]p|gold(?: pieces)?|silver|coins?|xp|hp|hit points?|points?(?: of damage)?|damage|feet|ft|miles?"
+)
+_VALUE = r'(?:-?\d+(?:-\d+)?|"[^"]*")'
+_ANYDICE = "That is AnyDice's, and is spelled another way here."
+_WHOLE_TESTS = "Each value needs a whole test of its own."
+
+
+def _equality(words: str) -> str:
+    return "!=" if words == "!=" or "not" in words.lower() else "="
+
+
+def _counted(hand: str, low: int, high: int) -> str:
+    if low + 1 == high:
+        return f"count({hand} = {low}-{high})"
+    is_rolled = re.match(r"\d*d\d", hand, re.IGNORECASE)
+    return (
+        f"count({hand} = {low}, {high})" if is_rolled else f"(count({hand} = {low}) + count({hand} = {high}))"
+    )
+
+
+_SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
     (r"^(?:elif|elsif|elseif|or if)\b", "otherwise if", "Here that is written otherwise if."),
-    (r"^(?:return|outcome|output)\b:?", "result", "A rule gives its outcome with result."),
+    (rf"{_STEP}(?:return|outcome|output)\b:?", "result", "A rule gives its outcome with result."),
     (r"^result\s*(?:[=:]|is\b)\s*", "result ", "result is followed at once by the outcome."),
-    (r"^(?:print|tell|show)\b", "say", "A sentence for the account begins with say."),
-    (r"^(?:break|exit)\b", "stop", "A loop is left with stop."),
+    (rf"{_STEP}(?:print|tell|show)\b", "say", "A sentence for the account begins with say."),
+    (rf"{_STEP}(?:break|exit)\b", "stop", "A loop is left with stop."),
     (
         r"\b(?:do nothing|nothing happens|no effect|no change|skip|continue|pass)\.?$",
         "nothing",
@@ -53,7 +78,7 @@ _SLIPS = [
     (r"(d\d+),? explod(?:ing|es?)", r"\1!", "Dice that explode end with !."),
     (r" with (adv|dis)\w*", r" \1", "That is written d20 adv, or d20 dis."),
     (r"^(?:end\s*\w*|done|\})$", "", "A block ends where its indent does, so this line can go."),
-    (r"^(?:subtract|remove|deduct)\b", "take", "A number is lowered with take."),
+    (rf"{_STEP}(?:subtract|remove|deduct)\b", "take", "A number is lowered with take."),
     (r"^(take .+) (?:off|away from)\b", r"\1 from", "A number is lowered with take X from NAME."),
     (r"^(?:set|let|make) (\w+)\s*(?:=|to\b|be\b)", r"\1 =", "A name gets its value with =."),
     (r"^(\w+) is\b", r"\1 =", "A name gets its value with =."),
@@ -79,7 +104,39 @@ _SLIPS = [
         "A name is one word. Join its parts with _.",
     ),
     (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
-    (r"^(say|result) ([^\W\d][^\"#:]*)$", r'\1 "\2"', "Text goes in quotes."),
+    (r"\b(\d+)[ -]in[ -](\d+)(?: chance)?\b(?![-.]|, ?\d)", r"d\2 <= \1", "A chance is a test of a die."),
+    (r"(d(?:100|%) *[<>=]+ *\d+) ?%", r"\1", "A d100 is compared with a plain number."),
+    (
+        r"\b((?:if|while|and|or|not|result) |if\()(\d+) ?(?:%|per ?cent)(?: chance)?(?! *[\d(])",
+        r"\1d100 <= \2",
+        "A chance is a test of a die.",
+    ),
+    (r"\b[1-9]\d{0,2}(?:,\d{3})+\b", lambda found: found[0].replace(",", ""), "A number has no commas."),
+    (rf"(?<=[\d)]) ?(?:{_UNITS})\b", "", "A number goes without its unit."),
+    (r"\[(highest|lowest) (\w+) of ([^\W\d]\w*)\]", r"\1(\3, \2)", _ANYDICE),
+    (r"\b(\d+) ?@ ?([^\W\d]\w*)", r"nth(\2, \1)", _ANYDICE),
+    (r"(?<=[ =]).*[\[@].*", lambda found: respelled(found[0]), _ANYDICE),
+    (
+        r"\bcount\((\w+) ?= ?(\d+)(?:,|,? or) ?(\d+)\)",
+        lambda found: _counted(found[1], *sorted(map(int, found.groups()[1:]))),
+        "count takes one comparison.",
+    ),
+    (
+        rf"(!=|=|\bis not|\bis|\bnot in|\bin)(?: in| one of| either)? ?"
+        rf"(?P<open>[({{\[])?(?P<values>{_VALUE}(?:,(?: or)? ?{_VALUE})+)(?(open)[)}}\]])",
+        lambda found: f"{_equality(found[1])} {' or '.join(re.findall(_VALUE, found['values']))}",
+        _WHOLE_TESTS,
+    ),
+    (
+        r"(!=|=|\bis not|\bis|\bnot in|\bin|\bnot|(?=\bbetween))(?: in| from)? ?"
+        r"(?:between (\d+) and |(\d+) ?(?:to|\.\.|-) ?)(\d+)",
+        lambda found: f"{_equality(found[1])} {found[2] or found[3]}-{found[4]}",
+        "A range is two tests, joined with and.",
+    ),
+    (r"(?:\bis|(?<![<>!])=) ?(\d+)\+(?= *(?:$|:|and\b|or\b|then\b))", r">= \1", "That test is written >=."),
+    (r"\b([^\W\d][\w.]*) ?([<>]=? ?\w+ (?:and|or)) (?=[<>])", r"\1 \2 \1 ", _WHOLE_TESTS),
+    (r"(\w+ ?[<>]=? ?)(?!d\d)([^\W\d][\w.]*) ?(?=[<>])", r"\1\2 and \2 ", _WHOLE_TESTS),
+    (r"^(say|result) ((?!d\d)[^\W\d][^\"#:=<>]*)$", r'\1 "\2"', "Text goes in quotes."),
     (r"^(.*?)(?:,? then\b:?)", r"\1:", "A colon stands where you would say then."),
     (r"\b(\w+) is (?:even|not odd)\b", r"\1 % 2 = 0", "A number is even if halving it leaves nothing over."),
     (r"\b(\w+) is (?:odd|not even)\b", r"\1 % 2 = 1", "A number is odd if halving it leaves 1 over."),
@@ -130,7 +187,9 @@ def likely_fixes(line: Line, text: str) -> list[LineError]:
     ]
     for pattern, spelling, problem in (*joined, *_SLIPS):
         if slip := re.search(pattern, words, re.IGNORECASE):
-            mended = words[: slip.start()] + slip.expand(spelling) + words[slip.end() :]
+            spelt = slip.expand(spelling) if isinstance(spelling, str) else spelling(slip)
+            if (mended := words[: slip.start()] + spelt + words[slip.end() :]) == words:
+                continue
             same = next(
                 (at for at, pair in enumerate(zip(words, mended, strict=False)) if len(set(pair)) > 1), None
             )

@@ -1,6 +1,7 @@
 """The tree that a rule's text parses into, and the limits on its size."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 from hearthrule.dice import syntax as notation
@@ -29,6 +30,10 @@ HANDED = {
 
 Term: TypeAlias = Any
 """A node of the dice notation, or one of those below. Each may hold the other."""
+
+
+Spans: TypeAlias = Mapping[int, tuple[Term, Span]]
+"""Where each operand stands in its line, with any brackets round it, by its identity."""
 
 
 class Line(NamedTuple):
@@ -254,6 +259,7 @@ class Script(NamedTuple):
     when: When | None = None
     instead: Instead | None = None
     counters: tuple[Counter, ...] = ()
+    spans: Spans = MappingProxyType({})
 
     @property
     def handed(self) -> tuple[str, ...]:

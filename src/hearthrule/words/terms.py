@@ -4,7 +4,7 @@ import re
 
 from hearthrule.dice.parser import FUNCTIONS, Parser
 from hearthrule.dice.scanner import WORD, Scanner
-from hearthrule.dice.syntax import EXPLOSIONS, KEEPS, Call, Count, Group, Name, Pool, unlabelled
+from hearthrule.dice.syntax import EXPLOSIONS, KEEPS, Call, Count, Group, Name, Pool, Span, unlabelled
 from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.words.syntax import Called, Choose, Counted, Fresh, Function, Member, Term, Text, YesNo
 
@@ -33,6 +33,14 @@ _SETTING = re.compile(rf"\s*({WORD.pattern})\s*([:=])")
 _HAS = re.compile(r"\s+has\b")
 _EMPTY = re.compile(r"\(\s*\)")
 _APOSTROPHE = re.compile(r"(?<=\w).(?=\w)")
+
+
+class LineScanner(Scanner):
+    """Notes where the terms that are read from it stand."""
+
+    def __init__(self, text: str, spans: dict[int, tuple[Term, Span]]) -> None:
+        super().__init__(text)
+        self.spans = spans
 
 
 def read_term(scanner: Scanner, among_fields: bool = False) -> Term:
@@ -79,6 +87,27 @@ class _Terms(Parser):
     def __init__(self, scanner: Scanner, edges: dict[int, str], among_fields: bool) -> None:
         super().__init__(scanner, edges)
         self._among_fields = among_fields
+        self._spans = scanner.spans if isinstance(scanner, LineScanner) else {}
+
+    def _noted(self, start: int, term: Term) -> Term:
+        passed = self.scanner.text[start : self.scanner.at]
+        self._spans[id(term)] = term, (self.scanner.at - len(passed.lstrip()), start + len(passed.rstrip()))
+        return term
+
+    def logic(self, word: str) -> Term:
+        return self._noted(self.scanner.at, super().logic(word))
+
+    def _test(self) -> Term:
+        return self._noted(self.scanner.at, super()._test())
+
+    def sum(self) -> Term:
+        return self._noted(self.scanner.at, super().sum())
+
+    def _signed(self) -> Term:
+        return self._noted(self.scanner.at, super()._signed())
+
+    def _product(self) -> Term:
+        return self._noted(self.scanner.at, super()._product())
 
     def term(self) -> Term:
         scanner = self.scanner
@@ -110,10 +139,10 @@ class _Terms(Parser):
                 dice = self.term()
                 self.depth -= 1
                 return dice
-            if (found := scanner.sees(_NEXT_WORD)) and found[1] not in JOINING_WORDS:
+            if (found := scanner.sees(_NEXT_WORD)) and found[1] not in (*JOINING_WORDS, "is"):
                 scanner.at = found.end()
                 return Fresh(name_in(found, 1), (word.start(), scanner.at))
-        if name.key in ("and", "or", "not"):
+        if name.key in ("and", "or", "not", "in"):
             raise scanner.error("A number, dice or a name is needed here.", word.start())
         if scanner.take_mark("("):
             scanner.at -= 1

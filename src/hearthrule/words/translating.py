@@ -136,11 +136,8 @@ class _Translator(TableFormulas):
         for statement in block:
             if self.way is Way.TRACE:
                 if not bit:
-                    self._numbers += 1
-                    make, bit = self.begin(statement.line), 1 << self._numbers
-                    made.append(
-                        ast.AugAssign(make.stored(".seen"), ast.BitOr(), make.constant(bit), **make.at)
-                    )
+                    made += self._passing(statement.line)
+                    bit = self.bits[statement.line.number]
                 self.bits |= {line.number: bit for line in (header, statement.line) if line}
                 header, bit = (
                     None,
@@ -150,6 +147,15 @@ class _Translator(TableFormulas):
             self.begin(statement.line)
             made += self._statement(statement)
         return made or [ast.Pass(**self.begin(block[-1].line).at)]
+
+    def _passing(self, line: Line) -> list[ast.stmt]:
+        """Gives the line a bit of its own, if lines are traced."""
+        if self.way is not Way.TRACE:
+            return []
+        self._numbers += 1
+        make, bit = self.begin(line), 1 << self._numbers
+        self.bits[line.number] = bit
+        return [ast.AugAssign(make.stored(".seen"), ast.BitOr(), make.constant(bit), **make.at)]
 
     def _added_up(self, statement: Statement) -> list[ast.stmt]:
         """Paths merge only between statements, so a sum of several calls or hands gets one for each."""
@@ -211,9 +217,9 @@ class _Translator(TableFormulas):
                         (line, None if test is None else self._lazily(test), body)
                         for line, test, body in branches
                     ],
-                    statement.line,
+                    is_if=True,
                 )
-            case On(line, value, rows):
+            case On(_, value, rows):
                 row, sort = self._temporary("row"), self.sort(value)
                 found = self.call(
                     running.Rows(statement),
@@ -224,7 +230,7 @@ class _Translator(TableFormulas):
                 ]
                 return [
                     make.assign(row, found),
-                    *self._arms([*arms[:-1], (rows[-1].line, None, rows[-1].body)], line),
+                    *self._arms([*arms[:-1], (rows[-1].line, None, rows[-1].body)], is_if=False),
                 ]
         return self._loop(statement)
 
@@ -296,12 +302,17 @@ class _Translator(TableFormulas):
             )
         return made
 
-    def _arms(self, arms: Sequence[Arm], first: Line) -> list[ast.stmt]:
-        """The first whose test holds is run. The last may have no test."""
+    def _arms(self, arms: Sequence[Arm], is_if: bool) -> list[ast.stmt]:
+        """The first whose test holds is run. The last may have no test.
+
+        A test is reached when it is asked, and a row when it is the one.
+        """
         if len(arms) > _MOST_NESTED:
             waiting = self._temporary("waiting")
-            made: list[ast.stmt] = [self.begin(first).assign(waiting, self.make.constant(True))]
+            made: list[ast.stmt] = [self.begin(self.line).assign(waiting, self.make.constant(True))]
             for line, test, body in arms:
+                if is_if and line is not arms[0][0] and (passing := self._passing(line)):
+                    made.append(_ended(self.make.when(self.make.name(waiting), *passing)))
                 make = self.begin(line)
                 asked = (
                     ast.BoolOp(ast.And(), [make.name(waiting), test()], **make.at)
@@ -309,16 +320,15 @@ class _Translator(TableFormulas):
                     else make.name(waiting)
                 )
                 done = self.begin(line).assign(waiting, self.make.constant(False))
-                made.append(
-                    _ended(make.when(asked, done, *self._block(body, None if line is first else line)))
-                )
+                made.append(_ended(make.when(asked, done, *self._block(body, None if is_if else line))))
             return made
         (line, test, body), *others = arms
         if test is None:
             return self._block(body, line)
         make = self.begin(line)
-        branch = make.when(test(), *self._block(body, None if line is first else line))
-        branch.orelse = self._arms(others, first) if others else []
+        branch = make.when(test(), *self._block(body, None if is_if else line))
+        if others:
+            branch.orelse = [*(self._passing(others[0][0]) if is_if else []), *self._arms(others, is_if)]
         return [_ended(branch)]
 
     def _only_counts(self, loop: ForEach) -> bool:

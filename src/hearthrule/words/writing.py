@@ -10,7 +10,10 @@ from hearthrule.engine.rule.kinds import NUMBER_OR_DICE
 from hearthrule.engine.rule.parameters import RESERVED, Parameter
 from hearthrule.engine.tables.result_dice import dice_in
 from hearthrule.errors import InputError
+from hearthrule.words.misreadings import Misreading
+from hearthrule.words.rules import read_rules
 from hearthrule.words.settings import TAKEN_WORDS, quoted
+from hearthrule.words.sources import lines_of
 
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:[0-9]+/[0-9]+|[0-9]*\.?[0-9]+)")
 
@@ -51,6 +54,21 @@ def simple_rule(
             else [f"  {span.strip()}: {steps[0]}"]
         )
     return "\n".join(lines) + "\n"
+
+
+def taken_literally(text: str) -> str:
+    """Of a rule whose dice were once read as notation, in which `d6 = 1 or 2` had a meaning."""
+    while True:
+        try:
+            read_rules(text)
+        except Misreading as error:
+            lines = lines_of(text)
+            lines[error.line - 1] = error.literally
+            text = "\n".join(lines)
+        except InputError:
+            return text
+        else:
+            return text
 
 
 def heading(name: str) -> str:
