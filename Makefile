@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run site test lint docs bench cross-check limits fuzz
+.PHONY: run site test lint docs pictures bench cross-check limits fuzz
 
 run: .venv/dev
 	$(BIN)/hearthrule serve $(ARGS)
@@ -20,6 +20,9 @@ lint: .venv/dev
 
 docs: .venv/dev
 	$(BIN)/python -m tools.make_docs
+
+pictures: .venv/dev
+	$(BIN)/python -m tools.pictures
 
 bench: .venv/bench site
 	$(BIN)/python -m benchmarks $(ARGS)

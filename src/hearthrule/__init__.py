@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from hearthrule.studies import study
     from hearthrule.words.rules import read_rule
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "About",
