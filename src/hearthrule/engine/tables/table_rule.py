@@ -66,11 +66,14 @@ def table_rule(table: Table[str], among: TableSet | None = None) -> Rule:
 
 def _last_row(dice: Dice, tables: list[LinkedTable], modifier: int) -> str:
     """Nothing else can change the outcome, so the odds need follow only the rows that hand the roll on."""
-    state = _rolled_on(dice, tables, 0, modifier)
-    if state[1] < 0:
+    if tables[0].leads:
         state = dice.repeat(
-            lambda dice, now: _rolled_on(dice, tables, now[0]), state, lambda now: now[1] >= 0
+            lambda dice, now: _rolled_on(dice, tables, now[0]),
+            lambda dice: _rolled_on(dice, tables, 0, modifier),
+            lambda now: now[1] >= 0,
         )
+    else:
+        state = _rolled_on(dice, tables, 0, modifier)
     return tables[state[0]].rows.in_band(state[1])
 
 
