@@ -94,7 +94,11 @@ class Distribution:
         if scale == 0:
             return Distribution.certain(shift)
         order = 1 if scale > 0 else -1
-        values = [value * scale + shift for value in self.values[::order]]
+        values = self.values[::order]
+        if isinstance(values, range) and type(scale) is int and type(shift) is int:
+            values = range(values.start * scale + shift, values.stop * scale + shift, values.step * scale)
+        else:
+            values = [value * scale + shift for value in values]
         result = Distribution(values, self.weights[::order], self.total)
         if self.uncut_mean is not None:
             result.uncut_mean = self.uncut_mean * scale + shift

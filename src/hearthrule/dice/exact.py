@@ -38,6 +38,9 @@ from hearthrule.errors import NotationError
 FIRST_TAIL = Fraction(1, 10**14)
 """Small enough that a few cuts together stay under the promised remainder."""
 
+_LARGE = 1_000_000
+"""Bytes."""
+
 Weighted = TypeVar("Weighted", bound=Any)
 
 
@@ -49,7 +52,20 @@ class WeightsCache(dict[Any, Weighted]):
 
     def put(self, key: Any, weighted: Weighted) -> None:
         self[key] = weighted
-        self._budget.held += 400 + len(weighted.weights) * (80 + weighted.total.bit_length() // 7)
+        self._budget.held += _bytes_of(weighted)
+
+    def take(self, key: Any) -> Weighted:
+        """For a result that is built on. If it is large, it makes way for the next."""
+        weighted = self[key]
+        if (size := _bytes_of(weighted)) > _LARGE:
+            del self[key]
+            self._budget.held -= size
+        return weighted
+
+
+def _bytes_of(weighted: Any) -> int:
+    size: int = 400 + len(weighted.weights) * (80 + weighted.total.bit_length() // 7)
+    return size
 
 
 class Evaluator:
@@ -192,7 +208,7 @@ class Evaluator:
         if isinstance(node, Pool) and score is None and (numbers := self._fixed_numbers(node)):
             handful = resolve(self._text, node, numbers)
             if handful not in self._known:
-                self._known.put(handful, self._kept([handful], [], handful.keep, None))
+                self._known.put(handful, self._handful(handful))
             return self._known[handful]
         if isinstance(node, Pool) and not isinstance(node.size, Constant | Name):
             summed = self._rolled_size(node, score)
@@ -206,6 +222,13 @@ class Evaluator:
         )
         results = ((weight, self._kept(handfuls, totals, keep, score)) for weight, handfuls, keep in ways)
         return next(results)[1] if total == 1 else mixture(results, total, self.budget)
+
+    def _handful(self, handful: Handful) -> Distribution:
+        """A sweep adds one die after another, which is far less work than starting again."""
+        size, die, keep = handful
+        if not keep and die.is_plain and (fewer := Handful(size - 1, die, keep)) in self._known:
+            return add(self._known.take(fewer), one_die(die, None, self.budget, self.tail), self.budget)
+        return self._kept([handful], [], keep, None)
 
     def _fixed_numbers(self, pool: Pool) -> list[Number] | None:
         numbers = []

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import accumulate
 from typing import TYPE_CHECKING, NamedTuple
 
 from hearthrule.budget import Budget
@@ -85,6 +86,9 @@ def add(left: Distribution, right: Distribution, budget: Budget) -> Distribution
 def _convolve(left: Distribution, right: Distribution, budget: Budget) -> Distribution:
     pairs = len(left) * len(right)
     if pairs > _SMALL:
+        for part, die in (left, right), (right, left):
+            if _is_plain_die_beside(die, part):
+                return _add_plain_die(part, die, budget)
         stride = stride_of(budget, left, right)
         length = (left.values[-1] - left.values[0] + right.values[-1] - right.values[0]) // stride + 1
         if length < pairs:
@@ -95,6 +99,27 @@ def _convolve(left: Distribution, right: Distribution, budget: Budget) -> Distri
                 (one * other).coeffs(), total
             )
     return combine(left, right, operator.add, budget)
+
+
+def _is_plain_die_beside(die: Distribution, part: Distribution) -> bool:
+    """Whether its faces are equally likely, and spaced as the part's values are."""
+    faces, values = die.values, part.values
+    if not (isinstance(faces, range) and isinstance(values, range)):
+        return False
+    return 1 < len(die) == die.total and faces.step == values.step
+
+
+def _add_plain_die(part: Distribution, die: Distribution, budget: Budget) -> Distribution:
+    """Each weight is a run of the old ones, so a difference of running sums. A mirrored half is not worked out."""
+    sides, weights = len(die), list(part.weights)
+    length, total = len(weights) + sides - 1, part.total * sides
+    size = length * (total.bit_length() / 3 + 200)
+    budget.afford(size * 2e-9, size)
+    needed = (length + 1) // 2 if weights == weights[::-1] else length
+    running = list(accumulate(weights[:needed] + [0] * (needed - len(weights))))
+    ways = [*running[:sides], *map(operator.sub, running[sides:], running)]
+    ways += ways[: length - needed][::-1]
+    return Lattice(part.values[0] + die.values[0], die.values[1] - die.values[0]).distribution(ways, total)
 
 
 def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) -> Distribution:

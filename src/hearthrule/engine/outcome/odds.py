@@ -178,7 +178,7 @@ class Odds(Mapping[Any, Fraction]):
         # Half a trial's allowance each way keeps the interval honest when trials are few.
         return _wilson(chance - 0.5 / trials, trials, -1), _wilson(chance + 0.5 / trials, trials, 1)
 
-    @property
+    @cached_property
     def is_numeric(self) -> bool:
         outcomes = self.tally.weights
         kinds = set(map(type, outcomes))

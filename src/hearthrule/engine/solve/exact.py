@@ -55,12 +55,14 @@ class Exact:
         evaluator = self._explorer.evaluator(expression)
         while True:
             totals = evaluator.totals()
-            if not (tighter := _tighter(evaluator.tail, sum(totals.weights), totals.total)):
-                break
+            values = map(bool, totals.values) if expression.is_test else totals.values
+            mean = None if totals.uncut_mean is None else Fraction(totals.uncut_mean)
+            found = Odds(Tally(dict(zip(values, totals.weights, strict=True)), totals.total), mean=mean)
+            if found.kind == "exact" or not (
+                tighter := _tighter(evaluator.tail, sum(totals.weights), totals.total)
+            ):
+                return found
             evaluator = self._new_explorer(tighter).evaluator(expression)
-        values = map(bool, totals.values) if expression.is_test else totals.values
-        mean = None if totals.uncut_mean is None else Fraction(totals.uncut_mean)
-        return Odds(Tally(dict(zip(values, totals.weights, strict=True)), totals.total), mean=mean)
 
     def rule_odds(self, rule: Rule, values: tuple[Any, ...]) -> Odds:
         """A rule that needs cuts gets an explorer of its own, so that they reach no later odds."""
