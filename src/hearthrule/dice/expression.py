@@ -27,7 +27,7 @@ from hearthrule.dice.syntax import (
 from hearthrule.dice.tray import Tray
 from hearthrule.errors import InputError, NotationError, did_you_mean, quote
 
-_LARGEST_VALUE = 10**18
+LARGEST_VALUE = 10**18
 
 
 class Expression:
@@ -189,7 +189,7 @@ def _read_value(name: str, value: object) -> Number | str:
         value = Fraction(value)
     elif isinstance(value, float) and math.isfinite(value):
         value = Fraction(str(value))
-    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) <= _LARGEST_VALUE:
+    if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) <= LARGEST_VALUE:
         return simplest(value)
     if isinstance(value, str) and value.strip().lower() in ("yes", "no", "true", "false"):
         return int(value.strip().lower() in ("yes", "true"))

@@ -1,10 +1,12 @@
 """Takes the readings in the cells of a sweep. Cells that are proved alike are solved once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import combinations
 from typing import Any
 
-from hearthrule.dice.expression import Expression
+from hearthrule.dice.expression import LARGEST_VALUE, Expression
+from hearthrule.dice.shifts import slope_of
 from hearthrule.engine.program.lifting import parameter_names
 from hearthrule.engine.program.shifts import DICE, is_unmoved
 from hearthrule.engine.rule.rules import Rule
@@ -36,13 +38,15 @@ class Cells:
         self._together: tuple[int, int, int] | None = None
         self._known: dict[Any, list[Reading]] = {}
         if isinstance(target, Expression):
+            self._together = _moving_together(axes, partial(_are_dice_unmoved, target, axes))
             return
         # Each value was checked with its axis, and is not checked again in every cell.
         first = {axis.name: axis.values[0] for axis in axes if not axis.figure}
         self._arguments = list(target.bind((), {**params, **first}, solver.house))
         self._places = [(at, target.place_of(axis.name)) for at, axis in enumerate(axes) if not axis.figure]
-        if not self._figures:
-            self._together = self._moving_together(target, axes)
+        # At the table, a rule's parameters are not its function's.
+        if not (self._figures or getattr(target, "is_at_table", False)):
+            self._together = _moving_together(axes, partial(self._is_rule_unmoved, target, axes))
 
     def read(self, values: tuple[Any, ...]) -> list[Reading]:
         if not self._together:
@@ -53,7 +57,7 @@ class Cells:
             key = key, *(id(value) for at, value in enumerate(values) if at not in (one, other))
         if not (readings := self._known.get(key)):
             readings = self._solved(values)
-            if self._solver.was_proved:
+            if self._solver.was_proved or isinstance(self._target, Expression):
                 self._known[key] = readings
         return readings
 
@@ -77,21 +81,34 @@ class Cells:
                 house = figure.tried(house, values[at])
             self._solver, self._tried = Solver(self._solver.budget.limits, house), wanted
 
-    def _moving_together(self, rule: Rule, axes: list[Axis]) -> tuple[int, int, int] | None:
-        """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
-        if getattr(rule, "is_at_table", False):
-            return None  # Its parameters are not its function's.
+    def _is_rule_unmoved(self, rule: Rule, axes: list[Axis], slopes: Mapping[int, int]) -> bool:
         dice, *names = parameter_names(rule.function)[: 1 + len(rule.parameters)]
-        still = {
+        given = {
             name: 0 if type(value) is int else None
             for name, value in zip(names, self._arguments, strict=True)
         }
-        whole = [axis for axis, _ in self._places if set(map(type, axes[axis].values)) == {int}]
-        still |= {names[place]: None for axis, place in self._places if axis not in whole}
-        still[dice] = DICE
-        for one, other in combinations(whole, 2):
-            first, second = (names[self._places[axis][1]] for axis in (one, other))
-            for slope in (1, -1) if len(axes[one].values) * len(axes[other].values) >= _FEW_CELLS else ():
-                if is_unmoved(rule.function, still | {first: 1, second: slope}):
-                    return one, other, slope
-        return None
+        for axis, place in self._places:
+            given[names[place]] = slopes.get(axis, 0) if _is_whole(axes[axis]) else None
+        return is_unmoved(rule.function, given | {dice: DICE})
+
+
+def _are_dice_unmoved(dice: Expression, axes: list[Axis], slopes: Mapping[int, int]) -> bool:
+    """A value that is too large must reach its own cell, to be refused there."""
+    if any(abs(value) > LARGEST_VALUE for axis in slopes for value in axes[axis].values):
+        return False
+    return slope_of(dice.root, {axes[axis].name.lower(): slope for axis, slope in slopes.items()}) == 0
+
+
+def _moving_together(
+    axes: list[Axis], leaves_alone: Callable[[Mapping[int, int]], bool]
+) -> tuple[int, int, int] | None:
+    """Two axes, and how far the second must move for each step of the first to leave the odds alone."""
+    for one, other in combinations([at for at, axis in enumerate(axes) if _is_whole(axis)], 2):
+        for slope in (1, -1) if len(axes[one].values) * len(axes[other].values) >= _FEW_CELLS else ():
+            if leaves_alone({one: 1, other: slope}):
+                return one, other, slope
+    return None
+
+
+def _is_whole(axis: Axis) -> bool:
+    return set(map(type, axis.values)) == {int}
