@@ -223,13 +223,11 @@ class _Listing:
         scale = out_of ** (most + (waits if is_exact else math.ceil(200 / math.log2(out_of))))
         self._budget.afford(len(ends) * waits * 3e-6, waits * (600 + (total * scale).bit_length() // 2))
         weights: dict[int, int] = defaultdict(int)
-        series: dict[int, list[int]] = {}
         for key, steps, weight in ends:
             self._budget.check()
-            if steps not in series:
-                series[steps] = list(_waits(steps, waits + most - steps if steps else 0, stay, out_of, scale))
-            for share in series[steps]:
-                weights[key] += weight * share
+            # The weight goes in at the start, so that no step multiplies two long numbers.
+            for share in _waits(steps, waits + most - steps if steps else 0, stay, out_of, weight * scale):
+                weights[key] += share
                 key += wait
         return weights, total * scale
 
@@ -238,7 +236,7 @@ def _waits(moves: int, most: int, stay: int, out_of: int, scale: int) -> Iterato
     share = scale * (out_of - stay) ** moves // out_of**moves
     for waits in range(1, most + 2):
         yield share
-        share = share * (moves + waits - 1) * stay // (waits * out_of)
+        share = share * ((moves + waits - 1) * stay) // (waits * out_of)
 
 
 def _enough_waits(moves: int, chance: Fraction, tail: Fraction, budget: Budget) -> int:
