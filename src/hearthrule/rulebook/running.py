@@ -224,10 +224,12 @@ def evade(
     """
     row = EVASION(dice)[party]
     chance = row.chances[bisect_right(row.pursuers_from, pursuers) - 1]
-    for name in (["forest"] if forest else []) + ([speed] if speed != "even" else []):
-        chance += EVASION_MODIFIERS(dice)[name].modifier
+    if forest:
+        chance += EVASION_MODIFIERS(dice)["forest"].modifier
+    if speed != "even":
+        chance += EVASION_MODIFIERS(dice)[speed].modifier
     chance = min(100, max(least, chance))
-    return Escape(dice.roll("d%", f"{party} evading {pursuers}, on {chance} or under") <= chance)
+    return Escape(dice.band("d%", [chance + 1], f"{party} evading {pursuers}, on {chance} or under") == 0)
 
 
 class Catch(Record, frozen=True):
