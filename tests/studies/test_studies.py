@@ -268,6 +268,13 @@ def test_a_caption_leaves_out_what_the_study_overrides():
         assert not [one.assumed for one in [found.verdict, *found] if "House rules" in one.assumed]
 
 
+def test_survivals_caption_leaves_out_what_the_fight_overrides():
+    caption = quick("chases", house={"staged-chase": {"stages": 5}, "chase": {"ties": "prey"}}, fights=2)[
+        -1
+    ].assumed
+    assert caption.endswith("House rules: chase ties prey.")
+
+
 def test_barring_reuse_at_the_table_leaves_the_studys_own_figures():
     assert quick("chases", house={"staged-chase": {"reuse": False}})[:] == quick("chases")[:]
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate
@@ -25,6 +25,9 @@ from hearthrule.errors import InputError
 
 Drawing = tuple[Sequence[Any], list[float]]
 """Outcomes, and the share of chance at which each gives way to the next."""
+
+RuleOdds = Callable[[Callable[..., Any], Mapping[str, Any]], Odds]
+"""Gives a rule's odds for some parameters."""
 
 _OFTEN = 50
 _QUICK = Limits(seconds=0.2)
@@ -66,8 +69,8 @@ class Sampler:
 
     draws_from_odds = True
 
-    def __init__(self, house: House, seed: int) -> None:
-        self._house = house
+    def __init__(self, house: House, seed: int, odds_of: RuleOdds | None = None) -> None:
+        self._odds_of = odds_of or (lambda rule, params: rule_odds(house, rule, *params.items()))
         self._random = Random(seed).random
         self._roller = _Dice(house, self._random)
         self._tables: dict[Any, Drawing] = {}
@@ -84,9 +87,7 @@ class Sampler:
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
         key = rule, *params.values()
-        outcomes, edges = self._tables.get(key) or self._add(
-            key, _of_rule(self._house, rule, *params.items())
-        )
+        outcomes, edges = self._tables.get(key) or self._add(key, self._odds_of(rule, params))
         return outcomes[bisect(edges, self._random())]  # type: ignore[no-any-return]
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
@@ -115,7 +116,7 @@ class Forking:
     def by(
         self, rule: Callable[..., T], who: str = "", role: str = "", shown: Shown = None, /, **params: Any
     ) -> T:
-        outcome: T = self._draw(rule, lambda: _branches(_of_rule(self._house, rule, *params.items())))
+        outcome: T = self._draw(rule, lambda: _branches(rule_odds(self._house, rule, *params.items())))
         return outcome
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
@@ -124,7 +125,7 @@ class Forking:
 
 
 @lru_cache(maxsize=4096)
-def _of_rule(house: House, rule: Callable[..., Any], *params: tuple[str, Any]) -> Odds:
+def rule_odds(house: House, rule: Callable[..., Any], *params: tuple[str, Any]) -> Odds:
     solver, given = Solver(house=house), dict(params)
     if stand_in := house.own.instead.get(as_rule(rule).name):
         found = solver.odds(stand_in.rule.verified(), stand_in.settings(house, given))

@@ -77,12 +77,13 @@ def survival(
     foe = Monster("Foe", ac, f"{hit_dice}d8", 30, str(hit_dice), (Strike("blow", damage),), morale=9)
     world = World(terrain=TERRAINS.under(workings.house).names[0], forest=forest)
     houses = {name: workings.under(version.mend) for name, version in versions.items()}
+    odds = {name: workings.odds_under(version.mend) for name, version in versions.items()}
 
     def forecast(name: str, number: int, trials: int) -> dict[str, Reading]:
         _, plan, way, magic = versions[name]
         armed = [replace(one, magic=magic(one.level)) for one in party] if magic else party
         situation = Situation(houses[name], armed, [], world, [(str(number), foe)])
-        sampler, fate = Sampler(situation.house, seed=0), fate_in(situation)
+        sampler, fate = Sampler(situation.house, 0, odds[name]), fate_in(situation)
         counts = Counter(
             fate(played_out(Arena.entered(situation, sampler), plan, way)) for _ in range(trials)
         )

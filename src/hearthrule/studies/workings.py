@@ -8,9 +8,10 @@ from hearthrule.budget import Limits
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.parameters import Parameter, setting_words
-from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.solver import Solver
 from hearthrule.fight.records import Character
+from hearthrule.forecast.referees import RuleOdds, rule_odds
 from hearthrule.lab.axes import Axis
 from hearthrule.lab.comparing import ComparedRow, Comparison
 from hearthrule.lab.measures import Measure, Reading
@@ -65,6 +66,19 @@ class Workings:
 
         return House(_Noted(house.defaults, note), _Noted(house.tables, self._tables_used.add))
 
+    def odds_under(self, mend: Mend | None) -> RuleOdds:
+        """The odds of a fight's rolls. What the fight passes to a rule is not taken from the house."""
+        house = mend.applied(self._saved) if mend else House(self._saved.defaults, self._saved.tables)
+        mended = mend.places if mend else set()
+
+        def odds(rule: Callable[..., Any], params: Mapping[str, Any]) -> Odds:
+            unused = mended - self._settings_used
+            self._draw_on(as_rule(rule), params)
+            self._settings_used -= unused
+            return rule_odds(house, rule, *params.items())
+
+        return odds
+
     def trying(self, mend: Mend) -> "Workings":
         return Workings(mend.applied(self._saved), self.limits, self.characters)
 
@@ -91,7 +105,7 @@ class Workings:
         self._settings_used.clear()
         self._tables_used.clear()
 
-    def _draw_on(self, rule: str, given: Collection[str]) -> None:
+    def _draw_on(self, rule: Rule, given: Collection[str]) -> None:
         settings, tables = _left_open(rule, frozenset(given))
         for one, item in settings:
             self._note(one, item)
@@ -106,7 +120,7 @@ class Workings:
         return mend.rule in self._saved.own.instead
 
     def odds(self, rule: str, **params: Any) -> Odds:
-        self._draw_on(rule, params)
+        self._draw_on(find_rule(rule), params)
         key = rule, repr(sorted(params.items()))
         if key not in self._known:
             self._known[key] = self._solver.odds(find_target(rule), params)
@@ -116,7 +130,7 @@ class Workings:
         return Measure(measure).read(self.odds(rule, **params))
 
     def solve(self, rule: str, measure: str, over: Mapping[str, Any], goal: Any, **params: Any) -> Solution:
-        self._draw_on(rule, [*over, *params])
+        self._draw_on(find_rule(rule), [*over, *params])
         return solve(
             rule, measure, over=over, goal=float(goal), house=self.house, limits=self.limits, **params
         )
@@ -150,9 +164,8 @@ class Workings:
 
 
 @cache
-def _left_open(name: str, given: frozenset[str]) -> tuple[list[tuple[Rule, Parameter]], list[str]]:
+def _left_open(rule: Rule, given: frozenset[str]) -> tuple[list[tuple[Rule, Parameter]], list[str]]:
     """The settings and the tables that a rule takes from the house, when it is given these parameters."""
-    rule = find_rule(name)
     own = [(rule, item) for item in rule.parameters if item.name not in given]
     return [*own, *settings_beneath(rule)], [table.name for table in tables_used(rule)]
 
