@@ -84,7 +84,7 @@ def differences(
 
     def fought(situation: Situation, number: str, monster: Monster) -> Outlook:
         meeting = situation._replace(kinds=[(number, monster)])
-        return outlook(meeting, "fight", endings(meeting, None, 0, limits, usual)["fight"])
+        return outlook(meeting, "fight", endings(meeting, None, 0, limits, usual, ["fight"])["fight"])
 
     now = in_a_fight(after.house)
     with suppress(InputError):

@@ -1,6 +1,6 @@
 """`forecast`: the chances under each plan, and the sentence that they come to."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from math import inf
@@ -14,7 +14,7 @@ from hearthrule.engine.outcome.tally import Tally
 from hearthrule.errors import InputError, quote
 from hearthrule.fight.arena import Situation
 from hearthrule.forecast.exact import is_one_against_one, solved
-from hearthrule.forecast.plans import Ending, Plan
+from hearthrule.forecast.plans import PLANS, Ending, Plan
 from hearthrule.forecast.referees import InexactError
 from hearthrule.forecast.sampling import sampled
 
@@ -90,9 +90,17 @@ class Endings(NamedTuple):
 
 
 def endings(
-    situation: Situation, trials: int | None, seed: int, limits: Limits, usual: int = USUAL_TRIALS
+    situation: Situation,
+    trials: int | None,
+    seed: int,
+    limits: Limits,
+    usual: int = USUAL_TRIALS,
+    plans: Sequence[Plan] = PLANS,
 ) -> dict[Plan, Endings]:
-    """Without a number of `trials`, there are as many of the `usual` as the limits allow."""
+    """Without a number of `trials`, there are as many of the `usual` as the limits allow.
+
+    Only the `plans` are sure to be there.
+    """
     if type(seed) is not int:
         raise InputError(f"A seed is a whole number, not {quote(seed)}.", parameter="seed")
     if trials is not None and not (type(trials) is int and 2 <= trials <= MAX_TRIALS):
@@ -102,7 +110,7 @@ def endings(
             found = solved(situation, Budget(limits)).items()
             return {plan: Endings(Odds(Tally(one.weights, one.total)), one.rounds) for plan, one in found}
     done, counted = sampled(
-        situation, trials or usual, seed, Budget(limits._replace(seconds=inf) if trials else limits)
+        situation, trials or usual, seed, Budget(limits._replace(seconds=inf) if trials else limits), plans
     )
     estimates = {}
     for plan, counts in counted.items():

@@ -1,6 +1,7 @@
 """Estimates every plan from the same fights: a plan parts from the fight only if running changes it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from hearthrule.budget import Budget, OverBudget
@@ -33,25 +34,27 @@ class Sampled(NamedTuple):
     """How often each plan came to each ending, after each number of rounds."""
 
 
-def sampled(situation: Situation, trials: int, seed: int, budget: Budget) -> Sampled:
+def sampled(
+    situation: Situation, trials: int, seed: int, budget: Budget, plans: Sequence[Plan] = PLANS
+) -> Sampled:
     """There are fewer trials if the budget runs out."""
     sampler = Sampler(situation.house, seed)
-    endings: dict[Plan, Counter[tuple[Ending, int]]] = {plan: Counter() for plan in PLANS}
+    endings: dict[Plan, Counter[tuple[Ending, int]]] = {plan: Counter() for plan in plans}
     for done in range(trials):
         if done >= _FEWEST_TRIALS and not done % 20:
             try:
                 budget.check()
             except OverBudget:
                 return Sampled(done, endings)
-        whole, parted = _trial(Arena.entered(situation, sampler))
+        whole, parted = _trial(Arena.entered(situation, sampler), plans)
         for plan, counts in endings.items():
             counts[parted.get(plan, whole)] += 1
     return Sampled(trials, endings)
 
 
-def _trial(arena: Arena) -> tuple[tuple[Ending, int], dict[Plan, tuple[Ending, int]]]:
-    encounter, waiting = arena.encounter, thresholds(arena)
-    first = encounter.round
+def _trial(arena: Arena, plans: Sequence[Plan]) -> tuple[tuple[Ending, int], dict[Plan, tuple[Ending, int]]]:
+    encounter, first = arena.encounter, arena.encounter.round
+    waiting = {plan: needed for plan, needed in thresholds(arena).items() if plan in plans}
     parted: dict[Plan, tuple[Ending, int]] = {}
     while (step := next_step(arena)) not in RESULTS:
         if (
