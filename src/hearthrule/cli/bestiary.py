@@ -12,7 +12,8 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option
 from hearthrule.cli.remedies import advice
-from hearthrule.cli.saved import ac_scale_option, campaign_option, on_campaign, replace_option
+from hearthrule.cli.saved import ac_scale_option, on_campaign, replace_option
+from hearthrule.cli.targets import campaign_option
 from hearthrule.cli.terminal import say
 from hearthrule.readers.monsters import Monster
 from hearthrule.readers.monsters.folders import read_paths

@@ -16,7 +16,8 @@ from hearthrule.campaign.saved_targets import saved_rules
 from hearthrule.campaign.set_file import read_set, set_text
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import overwrite_option
-from hearthrule.cli.saved import campaign_option, on_campaign, replace_option
+from hearthrule.cli.saved import on_campaign, replace_option
+from hearthrule.cli.targets import campaign_option
 from hearthrule.cli.terminal import say, width
 from hearthrule.errors import InputError, inside, plural
 from hearthrule.readers.files import as_text, read_bytes

@@ -4,9 +4,8 @@ import click
 
 from hearthrule.cli.destination import Destination
 from hearthrule.cli.options import house_option, overwrite_option
-from hearthrule.cli.saved import campaign_option
 from hearthrule.cli.target_command import complete_rule
-from hearthrule.cli.targets import find_any_target, house_meant
+from hearthrule.cli.targets import campaign_option, find_any_target, house_meant
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.targets import find_house

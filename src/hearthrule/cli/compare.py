@@ -10,8 +10,7 @@ import click
 from hearthrule.budget import Limits
 from hearthrule.cli.options import MEASURE_HELP, loose_options, over_option, report_options
 from hearthrule.cli.output import show
-from hearthrule.cli.saved import campaign_option
-from hearthrule.cli.targets import campaign_target, house_meant
+from hearthrule.cli.targets import campaign_option, campaign_target, house_meant
 from hearthrule.engine.rule.kinds import Flag, Kind
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError

@@ -12,9 +12,9 @@ from hearthrule.cli.options import json_option
 from hearthrule.cli.saved import (
     SignatureCommand,
     ac_scale_option,
-    campaign_option,
     on_campaign,
 )
+from hearthrule.cli.targets import campaign_option
 from hearthrule.cli.terminal import say
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.readers.files import read_bytes

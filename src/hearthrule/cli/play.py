@@ -12,8 +12,8 @@ from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.options import json_option, loose_options
 from hearthrule.cli.roll import ask_decision, ask_face
-from hearthrule.cli.saved import SignatureCommand, campaign_option, on_campaign
-from hearthrule.cli.targets import campaign_file, look_ahead_for_campaign
+from hearthrule.cli.saved import SignatureCommand, on_campaign
+from hearthrule.cli.targets import campaign_file, campaign_option, look_ahead_for_campaign
 from hearthrule.cli.terminal import say
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.parameters import REQUIRED

@@ -10,7 +10,7 @@ from hearthrule.campaign.advice import sightings
 from hearthrule.campaign.campaign import Campaign
 from hearthrule.campaign.journal import Entry
 from hearthrule.cli.target_command import ParameterOption, gathered, options_for
-from hearthrule.cli.targets import CAMPAIGN_SETTINGS, campaign_file
+from hearthrule.cli.targets import campaign_file, campaign_option
 from hearthrule.cli.terminal import say
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.views.campaign_text import next_text
@@ -22,9 +22,6 @@ ac_scale_option = click.option(
     help="How to read an armour class that could be either.",
 )
 replace_option = click.option("--replace", is_flag=True, help="Replace any of the same name.")
-
-
-campaign_option = click.option("--campaign", **CAMPAIGN_SETTINGS)
 
 
 def on_campaign(command: Callable[..., Entry | None]) -> Callable[..., None]:

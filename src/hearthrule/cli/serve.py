@@ -11,8 +11,7 @@ from threading import Thread
 import click
 
 from hearthrule.campaign.campaign import Campaign
-from hearthrule.cli.saved import campaign_option
-from hearthrule.cli.targets import campaign_file
+from hearthrule.cli.targets import campaign_file, campaign_option
 from hearthrule.cli.terminal import has_blocks, say
 from hearthrule.errors import InputError
 

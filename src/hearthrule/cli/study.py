@@ -11,9 +11,8 @@ from hearthrule.campaign.house_rules import use_at_table
 from hearthrule.cli import terminal
 from hearthrule.cli.options import report_options
 from hearthrule.cli.output import show
-from hearthrule.cli.saved import campaign_option
 from hearthrule.cli.target_command import GivenTarget, TargetCommand
-from hearthrule.cli.targets import campaign_file
+from hearthrule.cli.targets import campaign_file, campaign_option
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError
 from hearthrule.rulebook import find_rule

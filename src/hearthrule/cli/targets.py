@@ -34,6 +34,7 @@ CAMPAIGN_SETTINGS: dict[str, Any] = {
     "help": "A campaign file, in place of the usual one.",
 }
 CAMPAIGN_OPTION = click.Option(["--campaign"], **CAMPAIGN_SETTINGS)
+campaign_option = click.option("--campaign", **CAMPAIGN_SETTINGS)
 
 
 def campaign_file() -> str | None:

@@ -25,10 +25,14 @@ def within_limit(data: bytes, name: str, limit: int = MAX_BYTES) -> bytes:
 
 
 def as_text(data: bytes) -> str:
-    from bs4 import UnicodeDammit
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        # Its import takes as long as all the rest of a roll.
+        from bs4 import UnicodeDammit
 
-    text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup if data else ""
-    return _COLOUR.sub("", text or "").replace("\r\n", "\n").replace("\r", "\n")
+        text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+    return _COLOUR.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(text: str, margin: str = "") -> Iterator[tuple[int, str]]:
