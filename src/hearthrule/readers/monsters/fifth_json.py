@@ -10,9 +10,9 @@ import msgspec
 from msgspec import Struct
 
 from hearthrule.errors import InputError
+from hearthrule.readers.character_sheet import SCORES
 from hearthrule.readers.monsters.fifth_actions import IS_ATTACK
 
-_ABILITIES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 _SECTIONS = ("special_abilities", "actions", "bonus_actions", "reactions", "legendary_actions")
 _OTHER_LAYOUT = (
     "It is in a layout that is not read, such as that of Open5e's version 2. "
@@ -122,7 +122,7 @@ def _figures(block: _Block, entry: dict[str, Any]) -> Iterator[str]:
         else f"{mode.removeprefix('walk')} {rate}{' ft.' if str(rate).isdigit() else ''}"
         for mode, rate in rates.items()
     )
-    scores = {name: msgspec.convert(entry[name], int, strict=False) for name in _ABILITIES if name in entry}
+    scores = {name: msgspec.convert(entry[name], int, strict=False) for name in SCORES if name in entry}
     yield " ".join(f"{ability[:3].upper()} {score}" for ability, score in scores.items())
     skills = {"perception": block.perception} if block.perception is not None else {}
     skills |= {name.lower(): bonus for name, bonus in block.skills.items()}
