@@ -47,8 +47,8 @@ _COSTLY = (
 _STAT_LINE = "Rat {}: AC 7 [12], HD 1, Att 1 x bite (1d3), MV 120' (40'), ML 8\n"
 
 
-def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
-    """A name, a command, and whether it must be refused."""
+def _cases(folder: Path) -> list[tuple[str, list[str], str]]:
+    """A name, a command and, if it must be refused, words that the refusal must hold."""
 
     def file(name: str, text: str) -> str:
         (folder / name).write_text(text, "utf-8")
@@ -62,7 +62,8 @@ def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
     cases = []
     for number, (title, text, refused) in enumerate(rule_cases()):
         name = file(f"{number}.rule", text)
-        cases += [(f"rule: {title}, {command}", [command, name], refused) for command in ("roll", "odds")]
+        refusal = "limit" if refused else ""
+        cases += [(f"rule: {title}, {command}", [command, name], refusal) for command in ("roll", "odds")]
     for over in (0, 1):
         sides = {
             "1,000 characters": ["odds", "1+" * 499 + "d6" + " " * over],
@@ -89,9 +90,12 @@ def _cases(folder: Path) -> list[tuple[str, list[str], bool]]:
             "500 creatures": ["play", "meet", f"{496 + over} cellar goblin", "--campaign", f"demo{over}"],
         }
         cases += [
-            (f"{name}, {'over' if over else 'at'}", command, bool(over)) for name, command in sides.items()
+            (f"{name}, {'over' if over else 'at'}", command, "limit" if over else "")
+            for name, command in sides.items()
         ]
-    return [*sorted(cases), *((text[:40], ["odds", text], False) for text in _COSTLY)]
+    wide = "d20000,Result\n" + "".join(f"{row}-{20_001 - row},Row\n" for row in range(1, 10_001))
+    cases.append(("10,000 rows that all overlap", ["odds", file("wide.csv", wide)], "more than one row"))
+    return [*sorted(cases), *((text[:40], ["odds", text], "") for text in _COSTLY)]
 
 
 def _run(command: list[str], folder: Path) -> tuple[int, float, float, str]:
@@ -122,12 +126,12 @@ def main() -> int:
         folder = Path(name)
         for campaign in ("demo0", "demo1"):
             _run(["campaign", "demo", "--campaign", campaign], folder)
-        for title, command, refused in _cases(folder):
+        for title, command, refusal in _cases(folder):
             if not title.startswith(tuple(sys.argv[1:]) or ""):
                 continue
             status, seconds, peak, errors = _run(command, folder)
-            if refused:
-                passed = status == 2 and "limit" in errors and seconds < _REFUSAL_SECONDS
+            if refusal:
+                passed = status == 2 and refusal in errors and seconds < _REFUSAL_SECONDS
             else:
                 passed = status == 0 and seconds < _SECONDS and peak < _MEGABYTES
             failures += not passed
