@@ -19,6 +19,7 @@ SECTIONS = (
     "forecast",
     "page",
     "site",
+    "features",
 )
 PAGE = Path(__file__).parents[1] / "docs" / "speed.md"
 

@@ -5,7 +5,7 @@ import os
 import re
 import statistics
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from shutil import which
@@ -82,6 +82,18 @@ def run() -> Report:
     return report
 
 
+def times_to_show(paths: Iterable[str]) -> list[float]:
+    """Each page in turn, once the workbench has been opened."""
+    with (
+        tempfile.TemporaryDirectory() as profile,
+        hosted(_SITE) as host,
+        sync_playwright() as playwright,
+        _tab(playwright.chromium, Path(profile), host, "workbench", keeps_offline=False) as tab,
+    ):
+        _wait(tab)
+        return [_go(tab, f"{host.address}#/{path}") for path in paths]
+
+
 @contextmanager
 def _tab(
     chromium: BrowserType, profile: Path, host: Host, path: str = "", keeps_offline: bool = True
@@ -111,10 +123,10 @@ def _tap(tab: Page, selector: str) -> float:
     return _wait(tab)
 
 
-def _go(tab: Page, address: str) -> None:
+def _go(tab: Page, address: str) -> float:
     tab.evaluate("moments.acted = performance.now()")
     tab.goto(address)
-    _wait(tab)
+    return _wait(tab)
 
 
 def _taps(tab: Page, host: Host) -> float:
