@@ -57,7 +57,12 @@ def attack(
 
     Example: --bonus 16 --ac 13 --faces 1,9
     """
-    return Attack(swing(dice, bonus, ac, natural_one, penalty, shift_20)[0])
+    die = _attack_die(dice, bonus, ac)
+    if die == 20:
+        return Attack(_twenty_hits(dice, bonus, ac, natural_one, shift_20))
+    if die == 1:
+        return Attack(_one_hits(dice, bonus, ac, natural_one, penalty))
+    return Attack(die + bonus >= ac)
 
 
 class FullAttack(Record, frozen=True):
@@ -93,42 +98,53 @@ def full_attack(
     """
     hits = ones_missed = 0
     for bonus in bonuses:
-        hit, showed_one = swing(dice, bonus, ac, natural_one, penalty, shift_20)
-        if hit:
+        die = _attack_die(dice, bonus, ac)
+        if die == 20:
+            hits += _twenty_hits(dice, bonus, ac, natural_one, shift_20)
+        elif die > 1:
+            hits += die + bonus >= ac
+        elif _one_hits(dice, bonus, ac, natural_one, penalty):
             hits += 1
-        elif showed_one:
+        else:
             ones_missed += 1
     return FullAttack(hits, ones_missed)
 
 
-def swing(
-    dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str, shift_20: int
-) -> tuple[bool, bool]:
-    """Whether one attack hits, and whether its die showed a 1."""
-    total = dice.roll("d20", f"attack on AC {ac}", {"bonus": bonus})
-    die = total - bonus
-    if die == 20 and natural_one == "shift":
-        dice.note(f"A natural 20 counts as {20 + shift_20}.")
-        return total + shift_20 >= ac, False
-    if die == 20:
-        dice.note("A natural 20 always hits.")
-        return True, False
-    if die > 1:
-        return total >= ac, False
-    if natural_one == "miss" or (natural_one == "confirm" and total < ac):
-        dice.note("A natural 1 misses.")
-        return False, True
-    dice.role("second roll")
-    less = (
-        int(penalty)
-        if penalty.isdecimal()
-        else dice.roll(penalty, "penalty", names={"bonus": bonus, "ac": ac})
-    )
+def _attack_die(dice: Dice, bonus: int, ac: int) -> int:
+    """The natural face. The account shows it with the bonus."""
+    return dice.roll("d20", f"attack on AC {ac}", {"bonus": bonus}) - bonus
+
+
+def _twenty_hits(dice: Dice, bonus: int, ac: int, natural_one: str, shift_20: int) -> bool:
     if natural_one == "shift":
-        dice.note(f"A natural 1 counts as {1 - less}, for a total of {total - less}.")
-        return total - less >= ac, True
-    second = dice.roll("d20", f"second roll on AC {ac}", {"bonus": bonus, "penalty": -less})
-    die = second - bonus + less
-    stands = die == 20 or (die > 1 and second >= ac)
-    dice.note("The second roll succeeds, so the 1 stands." if stands else "The second roll fails.")
-    return stands, True
+        dice.note(f"A natural 20 counts as {20 + shift_20}.")
+        return 20 + shift_20 + bonus >= ac
+    dice.note("A natural 20 always hits.")
+    return True
+
+
+def _one_hits(dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str) -> bool:
+    if natural_one == "shift":
+        die = 1 - _penalty(dice, penalty, bonus, ac)
+        dice.note(f"A natural 1 counts as {die}, for a total of {die + bonus}.")
+        return die + bonus >= ac
+    if natural_one == "confirm" and 1 + bonus >= ac:
+        return _second_roll_hits(dice, bonus, ac, _penalty(dice, penalty, bonus, ac))
+    dice.note("A natural 1 misses.")
+    return False
+
+
+def _second_roll_hits(dice: Dice, bonus: int, ac: int, penalty: int) -> bool:
+    total = dice.roll("d20", f"second roll on AC {ac}", {"bonus": bonus, "penalty": -penalty})
+    die = total - bonus + penalty
+    hits = die == 20 or (die > 1 and total >= ac)
+    dice.note("The second roll succeeds, so the 1 stands." if hits else "The second roll fails.")
+    return hits
+
+
+def _penalty(dice: Dice, penalty: str, bonus: int, ac: int) -> int:
+    """Its dice, and any after them, belong to the second roll."""
+    dice.role("second roll")
+    if penalty.isdecimal():
+        return int(penalty)
+    return dice.roll(penalty, "penalty", names={"bonus": bonus, "ac": ac})
