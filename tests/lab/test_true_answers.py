@@ -9,8 +9,10 @@ from hearthrule import InputError, Variant, compare, odds, read_rule, rule, solv
 from hearthrule.engine.rule.rules import as_rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.engine.tables.table_rule import table_rule
+from hearthrule.housefile import house_from
 from hearthrule.rulebook import find_rule
 from hearthrule.targets import find_house
+from hearthrule.views.assumptions import assumptions, sentence
 from hearthrule.views.card import card_svg
 from hearthrule.views.reports import comparison_report, sweep_report
 from hearthrule.views.titles import caption
@@ -139,3 +141,27 @@ def test_a_rule_in_words_names_the_saved_settings_of_what_it_calls():
 def test_a_search_skips_values_at_which_a_rule_of_your_own_fails():
     made = read_rule("rule Pool\ngiven size = 2\nresult (size)d6")
     assert solve(made, over={"size": ""}, goal=14)[0]["size"] == 4
+
+
+@pytest.mark.parametrize(
+    ("target", "params", "is_named"),
+    [
+        ("duel", {"a_level": 1, "b_hit_dice": 1}, True),
+        ("duel", {"a_level": 1, "a_style": "book", "b_hit_dice": 1}, False),
+        ("duel", {"a_level": 1, "a_style": "book", "b_level": 1}, True),
+        ("duel", {"a_level": 1, "a_style": "book", "b_level": 1, "b_style": "book"}, False),
+        ("duel", {"a_hp": 3, "b_hp": 3}, False),
+        ("result fighter(level: 4).to_hit", {}, True),
+        ('result fighter(level: 4, style: "book").to_hit', {}, False),
+        ('result fighter(level: 4, style: "book").to_hit + fighter(level: 4).to_hit', {}, True),
+        ("result rounds_to_kill(level: 4, foe_hp: 9).rounds", {}, True),
+        ('result rounds_to_kill(level: 4, foe_hp: 9, style: "book").rounds', {}, False),
+        ("result duel(a_level: 1, b_hp: 3).winner", {}, True),
+        ('result duel(a_level: 1, a_style: "book", b_hp: 3).winner', {}, False),
+    ],
+)
+def test_a_saved_setting_is_named_just_if_the_odds_rest_on_it(target, params, is_named):
+    rule = find_rule(target) if params else read_rule(f"rule Mine\n{target}")
+    house = house_from({"fighter": {"style": "scaling"}})
+    assert (odds(rule, house=house, **params) != odds(rule, **params)) == is_named
+    assert sentence(assumptions(rule, params, house)).count("style scaling (saved)") == is_named

@@ -13,6 +13,7 @@ from hearthrule.rulebook.basic import Initiative, hit_points, initiative
 from hearthrule.rulebook.characters import Level, Score
 from hearthrule.rulebook.fighters import Arms, Attacks, Blows, Magic, Styles, fighter, strike
 from hearthrule.rulebook.monsters import HitDice, monster
+from hearthrule.rulebook.reach import InPlaceOf
 
 
 class Duel(Record, frozen=True):
@@ -23,19 +24,31 @@ class Duel(Record, frozen=True):
 
 
 class _Duellist(NamedTuple):
+    side: str
     hp: str | None
     """`None` is a fighter's own, by level."""
-    level: int
-    bonus: int
-    attacks: int
+    bonus: int | None
+    ac: int
     damage: str
+    attacks: int | None
+    level: int = 0
+
+
+class _Training(NamedTuple):
+    """A fighter's or a monster's. It gives whichever of a duellist's numbers were left out."""
+
+    level: int | None
+    style: Styles | None
+    strength: int
+    magic: int
+    hit_dice: HitDice | None
 
 
 HitPoints = Annotated[Notation | None, "Needed unless the side has a level or Hit Dice"]
 Bonus = Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"]
 MaybeAttacks = Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"]
 MaybeLevel = Annotated[Level | None, "Makes the side a fighter of this level"]
-MaybeStyle = Annotated[Styles | None, "If left out, the group's style"]
+MaybeStyle = Annotated[Styles | None, "If left out, the group's style", InPlaceOf("fighter", "style")]
 MaybeHitDice = Annotated[HitDice | None, "Makes the side a monster"]
 
 
@@ -80,49 +93,29 @@ def duel(
 
     Example: --a-hp 9 --a-bonus 4 --b-hit-dice 1 --b-ac 13 --faces 5,6,17,3,12,8
     """
-    a = _duellist(
-        dice,
-        "a",
-        a_hp,
-        a_bonus,
-        a_damage,
-        a_attacks,
-        a_level,
-        a_style,
-        a_strength,
-        a_magic,
-        a_hit_dice,
-        blows,
-    )
-    b = _duellist(
-        dice,
-        "b",
-        b_hp,
-        b_bonus,
-        b_damage,
-        b_attacks,
-        b_level,
-        b_style,
-        b_strength,
-        b_magic,
-        b_hit_dice,
-        blows,
-    )
-    a_strikes = a.bonus, b_ac, a.damage, a.attacks, natural_one
-    b_strikes = b.bonus, a_ac, b.damage, b.attacks, natural_one
-    a_left, b_left = _rolled_hp(dice, a, "A"), _rolled_hp(dice, b, "B")
+    a = _Duellist("a", a_hp, a_bonus, a_ac, a_damage, a_attacks)
+    b = _Duellist("b", b_hp, b_bonus, b_ac, b_damage, b_attacks)
+    a = _trained(dice, a, _Training(a_level, a_style, a_strength, a_magic, a_hit_dice), blows)
+    b = _trained(dice, b, _Training(b_level, b_style, b_strength, b_magic, b_hit_dice), blows)
+    a_strikes, b_strikes = _against(a, b), _against(b, a)
+    a_left, b_left = _rolled_hp(dice, a), _rolled_hp(dice, b)
     while True:
         for striker in _turn_order(dice, first):
             if striker == "party":
                 dice.note("A strikes.")
-                b_left -= strike(dice, *a_strikes).damage
+                b_left -= strike(dice, *a_strikes, natural_one).damage
                 if b_left <= 0:
                     return Duel("a")
             else:
                 dice.note("B strikes.")
-                a_left -= strike(dice, *b_strikes).damage
+                a_left -= strike(dice, *b_strikes, natural_one).damage
                 if a_left <= 0:
                     return Duel("b")
+
+
+def _against(one: _Duellist, foe: _Duellist) -> tuple[int, int, str, int]:
+    """As `strike` takes them."""
+    return one.bonus or 0, foe.ac, one.damage, one.attacks or 1
 
 
 def _turn_order(dice: Dice, first: str) -> tuple[str, ...]:
@@ -132,43 +125,38 @@ def _turn_order(dice: Dice, first: str) -> tuple[str, ...]:
     return Initiative("party" if first == "a" else "foes").order
 
 
-def _duellist(
-    dice: Dice,
-    side: str,
-    hp: str | None,
-    bonus: int | None,
-    damage: str,
-    attacks: int | None,
-    level: int | None,
-    style: Styles | None,
-    strength: int,
-    magic: int,
-    hit_dice: HitDice | None,
-    blows: Literal["several", "single"],
-) -> _Duellist:
+def _trained(dice: Dice, one: _Duellist, training: _Training, blows: Blows) -> _Duellist:
+    _check(one, training)
+    level, style, strength, magic, hit_dice = training
+    if level:
+        styled: dict[str, Any] = {"style": style} if style else {}
+        own = fighter(dice, level, strength=strength, magic=magic, weapon=one.damage, blows=blows, **styled)
+        bonus = own.to_hit if one.bonus is None else one.bonus
+        return one._replace(level=level, bonus=bonus, damage=own.damage, attacks=one.attacks or own.attacks)
+    if hit_dice:
+        beast = monster(dice, hit_dice)
+        return one._replace(hp=one.hp or beast.hp, bonus=beast.to_hit if one.bonus is None else one.bonus)
+    return one
+
+
+def _check(one: _Duellist, training: _Training) -> None:
+    side, (level, style, strength, magic, hit_dice) = one.side, training
     if level and hit_dice:
         raise InputError(f"Give {side}_level for a fighter or {side}_hit_dice for a monster, not both.")
-    if not (level or hit_dice or hp):
+    if not (level or hit_dice or one.hp):
         raise InputError(f"duel needs {side}_hp, {side}_level or {side}_hit_dice.")
     if not level and (style or strength != 10 or magic):
         raise InputError(
             f"{side}_style, {side}_strength and {side}_magic are a fighter's: give {side}_level too.",
             parameter=f"{side}_level",
         )
-    if hp and re.fullmatch(r"\s*(-\s*[0-9]+|0+)\s*", hp):
+    if one.hp and re.fullmatch(r"\s*(-\s*[0-9]+|0+)\s*", one.hp):
         raise InputError(f"{side}_hp must be at least 1.", parameter=f"{side}_hp")
-    own_bonus, own_attacks = 0, 1
-    if level:
-        styled: dict[str, Any] = {"style": style} if style else {}
-        stats = fighter(dice, level, strength=strength, magic=magic, weapon=damage, blows=blows, **styled)
-        own_bonus, own_attacks, damage = stats.to_hit, stats.attacks, stats.damage
-    elif hit_dice:
-        beast = monster(dice, hit_dice)
-        own_bonus, hp = beast.to_hit, hp or beast.hp
-    return _Duellist(hp, level or 0, own_bonus if bonus is None else bonus, attacks or own_attacks, damage)
 
 
-def _rolled_hp(dice: Dice, side: _Duellist, name: str) -> int:
-    if side.hp is None:
-        return hit_points(dice, "fighter", side.level, from_level=0).hp
-    return int(side.hp) if side.hp.isdecimal() else max(1, dice.roll(side.hp, f"{name}'s hit points"))
+def _rolled_hp(dice: Dice, one: _Duellist) -> int:
+    if one.hp is None:
+        return hit_points(dice, "fighter", one.level, from_level=0).hp
+    if one.hp.isdecimal():
+        return int(one.hp)
+    return max(1, dice.roll(one.hp, f"{one.side.upper()}'s hit points"))

@@ -3,10 +3,11 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from types import CodeType
-from typing import Any
+from typing import Any, NamedTuple
 
+from hearthrule.engine.rule.house import BY_THE_BOOK, House
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.rulebook.shipped_tables import Shelved
@@ -14,42 +15,72 @@ from hearthrule.rulebook.shipped_tables import Shelved
 
 def tables_used(rule: Rule) -> list[Shelved[Any]]:
     found = {
-        value for function in _functions(rule) for value in _named(function) if isinstance(value, Shelved)
+        value
+        for function in _functions(_reached(rule))
+        for value in _named(function)
+        if isinstance(value, Shelved)
     }
     return sorted(found, key=lambda table: table.name)
 
 
-def settings_beneath(rule: Rule) -> Iterator[tuple[Rule, Parameter]]:
-    """Those that the rules it calls take from the house. One that it shares with them, it hands down itself."""
-    own = {(item.follows, item.name) for item in rule.parameters if item.follows}
-    for called, parameters in left_to_the_house(rule).items():
-        for item in parameters:
-            if called is not rule and (item.follows, item.name) not in own:
-                yield called, item
+class InPlaceOf(NamedTuple):
+    """Put in `Annotated`: if the parameter has a value, the rule hands it down as this setting of another."""
+
+    rule: str
+    setting: str
 
 
-def left_to_the_house(rule: Rule) -> dict[Rule, list[Parameter]]:
-    """The rules that it calls, each with the parameters that some call leaves at their defaults."""
-    found = {called: {item.name: item for item in called.parameters} for called in _called(rule)}
-    for function in _functions(rule):
+def settings_beneath(
+    rule: Rule, given: Collection[str] | None = None, house: House = BY_THE_BOOK
+) -> list[tuple[Rule, Parameter]]:
+    """Those that the rules it calls take from the house. `given` are the parameters that have values, if known."""
+    found: dict[tuple[Rule, str], Parameter] = {}
+    calls = [(rule, None if given is None else frozenset(given))]
+    for caller, names in calls:
+        handed = _handed_down(caller, names, house)
+        for called, passed in caller.calls or _calls_in_code(caller):
+            for item in called.parameters if called is not rule else ():
+                if item.name not in passed and (item.follows, item.name) not in handed:
+                    found[called, item.name] = item
+        calls += [call for call in dict.fromkeys(caller.calls) if call not in calls]
+    return [(called, item) for (called, _), item in found.items()]
+
+
+def _handed_down(rule: Rule, given: frozenset[str] | None, house: House) -> set[tuple[str, str]]:
+    """The settings that it shares with other rules, and those that its own values override wherever they apply."""
+    shared = {(item.follows, item.name) for item in rule.parameters if item.follows}
+    if given is None:
+        return shared
+    usual = zip(rule.parameters, rule.defaults(house), strict=True)
+    valued = given | {item.name for item, value in usual if value is not None}
+    marked, left_open = set[tuple[str, str]](), set[tuple[str, str]]()
+    for item in rule.parameters:
+        extras = getattr(rule.function.__annotations__.get(item.name), "__metadata__", ())
+        settings = {extra for extra in extras if isinstance(extra, InPlaceOf)}
+        marked |= settings
+        if item.name not in valued and all(need.name in valued for need in item.needs if need.value):
+            left_open |= settings
+    return shared | (marked - left_open)
+
+
+def _calls_in_code(rule: Rule) -> Iterator[tuple[Rule, Collection[str]]]:
+    """Each call of a rule in its Python, or in what that calls, with the parameters that are passed."""
+    for function in _functions([rule]):
         for value in _named(function):
             if inspect.isfunction(value) and hasattr(value, "rule"):
-                called = as_rule(value)
-                for given in list(_arguments_given(function, value)) or [set()]:
-                    left = {item.name: item for item in called.parameters if item.name not in given}
-                    found.setdefault(called, {}).update(left)
-    return {called: list(left.values()) for called, left in found.items()}
+                for passed in list(_arguments_given(function, value)) or [set()]:
+                    yield as_rule(value), passed
 
 
-def _called(rule: Rule) -> list[Rule]:
+def _reached(rule: Rule) -> list[Rule]:
     reached = [rule]
     for one in reached:
-        reached += [called for called in dict.fromkeys(one.calls) if called not in reached]
-    return reached[1:]
+        reached += [called for called in dict(one.calls) if called not in reached]
+    return reached
 
 
-def _functions(rule: Rule) -> list[Any]:
-    functions = [one.function for one in (rule, *_called(rule))]
+def _functions(rules: list[Rule]) -> list[Any]:
+    functions = [one.function for one in rules]
     for function in functions:
         for value in _named(function):
             if inspect.isfunction(value) and (

@@ -30,10 +30,12 @@ def assumptions(
     given, skipped = {slug(name): value for name, value in params.items()}, set(map(slug, varied))
     if isinstance(target, Expression):
         return [setting_words(name, value) for name, value in params.items() if slug(name) not in skipped]
-    clauses = []
+    clauses, valued = [], []
     for item, saved in zip(target.parameters, target.defaults(house), strict=True):
         is_given = slug(item.name) in given
         value = item.read(given[slug(item.name)]) if is_given else saved
+        if slug(item.name) in skipped or value is not None:
+            valued.append(item.name)
         if slug(item.name) in skipped or value is REQUIRED:
             continue
         is_worth_naming = spoken(value) not in (("none", "no", "") if target.is_shipped else ("",))
@@ -41,11 +43,11 @@ def assumptions(
             clauses.append(setting_words(item.name, value) + (" (saved)" if value == saved else ""))
         elif value != saved or (is_worth_naming if usual_too else is_given):
             clauses.append(setting_words(item.name, value))
-    return [*clauses, *saved_elsewhere(target, house), *own_tables(target, house, varied)]
+    return [*clauses, *saved_elsewhere(target, house, valued), *own_tables(target, house, varied)]
 
 
-def saved_elsewhere(rule: Rule, house: House) -> Iterator[str]:
-    """Saved settings of the rules that this one builds on."""
+def saved_elsewhere(rule: Rule, house: House, given: Collection[str] | None = None) -> Iterator[str]:
+    """Saved settings of the rules that this one builds on, but for any that its `given` parameters override."""
     if rule.own_odds:
         own = {(item.follows, item.name) for item in rule.parameters}
         # A whole fight may use any house rule.
@@ -54,7 +56,7 @@ def saved_elsewhere(rule: Rule, house: House) -> Iterator[str]:
                 if (section, name) not in own and not section.startswith("mine."):
                     yield f"{section}'s {setting_words(name, value)} (saved)"
     elif any(house.defaults.values()):
-        for called, item in settings_beneath(rule):
+        for called, item in settings_beneath(rule, given, house):
             if (value := called.setting(item.name, house)) != item.default:
                 yield f"{called.name}'s {setting_words(item.name, value)} (saved)"
 

@@ -56,6 +56,8 @@ class Checked(NamedTuple):
     callees: dict[str, Rule]
     result: Sort
     use: Use
+    calls: Sequence[tuple[Rule, frozenset[str]]] = ()
+    """Each with the settings that it passes."""
 
 
 def check(script: Script, taken: Sequence[Parameter], others: Others) -> Checked:
@@ -71,8 +73,9 @@ def check(script: Script, taken: Sequence[Parameter], others: Others) -> Checked
     for doubt in checker.doubts:
         raise doubt
     refuse_misreadings(script, checker.sorts)
+    result = checker.result or NOTHING
     return Checked(
-        settings, checker.names, checker.sorts, checker.callees, checker.result or NOTHING, checker.use
+        settings, checker.names, checker.sorts, checker.callees, result, checker.use, checker.calls
     )
 
 

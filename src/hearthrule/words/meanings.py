@@ -74,6 +74,7 @@ class Meanings:
         """The lines that give each name a value."""
         self.sorts: dict[int, Sort] = {}
         self.callees: dict[str, Rule] = {}
+        self.calls: list[tuple[Rule, frozenset[str]]] = []
         self.doubts: list[LineError] = []
         """Errors that stand only if nothing later in the rule widens a name's sort."""
 
@@ -305,6 +306,7 @@ class Meanings:
             one.name for one in settings_of(rule) if one.default is REQUIRED and one.name not in given
         ]:
             raise self.error(term, f"{rule.name} needs {listing(missing)}, as in {key}({missing[0]}: ...).")
+        self.calls.append((rule, frozenset(given)))
         return self._others.result_of(rule)
 
     def _no_rule(self, term: Called) -> LineError:

@@ -209,8 +209,8 @@ class WordRule(Rule):
         return self.checked.result.options
 
     @property
-    def calls(self) -> list[Rule]:
-        return list(self.checked.callees.values())
+    def calls(self) -> list[tuple[Rule, frozenset[str]]]:
+        return list(self.checked.calls)
 
     @cached_property
     def may_run_on(self) -> bool:  # type: ignore[override]

@@ -66,8 +66,8 @@ class Rule:
         return parameters_of(self.function)
 
     @property
-    def calls(self) -> "list[Rule]":
-        """The rules that it calls, if its function does not name them."""
+    def calls(self) -> "list[tuple[Rule, frozenset[str]]]":
+        """Each call of another rule and the parameters that it passes, if its function does not show them."""
         return []
 
     @property
