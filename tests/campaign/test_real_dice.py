@@ -13,6 +13,7 @@ from hearthrule import Campaign, InputError, odds
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.campaign import StaleError
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.replay import Replay
 from hearthrule.lab.measures import Measure
 
 
@@ -58,7 +59,7 @@ def test_damage_typed_for_a_miss_is_there_when_it_becomes_a_hit(fight, typed):
 
 def test_a_correction_is_refused_if_another_writer_acts_first(fight, monkeypatch):
     fight.play("damage", who="Hild", amount=1)
-    usual = Campaign._played
+    usual = Replay.on
 
     def overtaken(*arguments):
         monkeypatch.undo()
@@ -66,7 +67,7 @@ def test_a_correction_is_refused_if_another_writer_acts_first(fight, monkeypatch
             other.play("damage", who="Wren", amount=1)
         return usual(*arguments)
 
-    monkeypatch.setattr(Campaign, "_played", overtaken)
+    monkeypatch.setattr(Replay, "on", overtaken)
     with pytest.raises(StaleError):
         fight.correct(amount=5)
     assert (who(fight, "Hild").hp, who(fight, "Wren").hp) == (25, 8)

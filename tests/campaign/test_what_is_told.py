@@ -12,11 +12,11 @@ from test_table_rules import SHELF, edit, ogre_hits_hild, save
 
 from hearthrule import InputError
 from hearthrule.campaign import upkeep
-from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.own_rules import switch_rule
 from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.campaign.saved_targets import as_table
+from hearthrule.fight.sheet import counters_of
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.views.campaign_text import roll_odds_words
 from hearthrule.views.forecast_text import differences_text

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from hearthrule.campaign.levels import ready_to_rise
+from hearthrule.campaign.actions.growth import ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.errors import listing, plural
 from hearthrule.fight.ending import earned_xp

@@ -1,8 +1,7 @@
 """`Campaign`: play on a saved party, with undo."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from types import MappingProxyType
@@ -11,23 +10,20 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import msgspec
 
 from hearthrule.campaign import archive
-from hearthrule.campaign.account_lines import not_needed
 from hearthrule.campaign.action_tray import ActionTray, Faces
 from hearthrule.campaign.actions import actions, find_action
 from hearthrule.campaign.decisions import Ask, Decider
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.campaign.news import summed_up
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
-from hearthrule.campaign.rethrow import played_again
+from hearthrule.campaign.replay import Replay, corrected, finished, overruled
 from hearthrule.campaign.saved_targets import own_rules, saved_target
 from hearthrule.campaign.store import Store
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, LineError, did_you_mean, listing, plural, quote
-from hearthrule.fight.ending import notice_the_end
 from hearthrule.fight.records import key_of
 from hearthrule.targets import Target, find_target
 
@@ -119,15 +115,13 @@ class Campaign:
         """
         found, params, decider = self.action(action), {**settings, **params}, Decider(decisions, decide)
         draft = Entry(action=found.name, summary="", params=msgspec.to_builtins(params, enc_hook=spoken))
-        first: list[Entry] = []
+        replay, first = Replay(self.store, self.guests, draft, decider), list[Entry]()
 
         def attempt() -> Entry:
             # If another writer gets in first, the action is played again, on the same dice.
             if first:
-                return played_again(
-                    [*first[0].dice, *first[0].spare], lambda tray: self._played(draft, tray, decider)
-                )
-            first.append(self._played(draft, ActionTray(faces, dice, ask, seed), decider))
+                return replay.again(first[0])
+            first.append(replay.on(ActionTray(faces, dice, ask, seed)))
             return first[0]
 
         return self._commit(attempt, guard)
@@ -203,7 +197,7 @@ class Campaign:
 
         def attempt() -> Entry:
             play = Play(Ledger(self.store), ActionTray(), {})
-            return _finished(Entry(action=action, summary=work(play), note=note), play)
+            return finished(Entry(action=action, summary=work(play), note=note), play)
 
         return self._commit(attempt, guard)
 
@@ -224,11 +218,7 @@ class Campaign:
             raise InputError("Say what to correct, such as bonus 2.")
 
         def revise(last: Entry) -> Entry:
-            action = self.action(last.action)
-            merged = [*(last.params or {}).items(), *msgspec.to_builtins(params, enc_hook=spoken).items()]
-            return msgspec.structs.replace(
-                last, params={action.parameters[action.place_of(name)].name: value for name, value in merged}
-            )
+            return corrected(last, self.action(last.action), params)
 
         return self._revised(revise, note, guard, decisions, decide, seed)
 
@@ -249,24 +239,7 @@ class Campaign:
             raise InputError("Nothing differs from what was rolled. Say what the result is instead.")
         if not note.strip():
             raise InputError("To overrule, say why in a note.", parameter="note")
-
-        def revise(last: Entry) -> Entry:
-            names = {key_of(one.name): one.name for one in last.results}
-            fitting = [
-                one.name
-                for one in last.results
-                if {key.replace("-", "_") for key in fields} <= one.outcome.keys()
-            ]
-            unnamed = list(names.values()) if len(names) == 1 else fitting
-            if not (name := names.get(key_of(result)) or (len(unnamed) == 1 and not result and unnamed[0])):
-                raise InputError(
-                    f"The last action has no result {quote(result)}.{did_you_mean(result, names.values())}"
-                )
-            ruling = last.rulings.get(name, {}) | {
-                key.replace("-", "_"): value for key, value in fields.items()
-            }
-            return msgspec.structs.replace(last, rulings=last.rulings | {name: ruling})
-
+        revise = partial(overruled, result=result, fields=fields)
         return self._revised(revise, note.strip(), guard, decisions, decide, seed)
 
     def undo(self, steps: int = 1, guard: Guard = _UNGUARDED) -> Entry:
@@ -295,37 +268,6 @@ class Campaign:
     def restore(self, data: bytes, replace: bool = False) -> int:
         return archive.restore(self.store, data, replace)
 
-    def _played(
-        self, draft: Entry, tray: ActionTray, decider: Decider, undoing: Sequence[Entry] = ()
-    ) -> Entry:
-        ledger = Ledger(self.store)
-        for entry in undoing:
-            ledger.rewind(entry.changes)
-        action, play = (
-            find_action(draft.action, ledger, self.guests),
-            Play(ledger, tray, draft.rulings, decider),
-        )
-        tray.meet([*play.party, *play.foes], [one.name for one in ledger.all("rule")])
-        decider.begin(play.account)
-        summary = action.function(play, *action.bind((), draft.params or {}, play.house))
-        notice_the_end(play)
-        spare = tray.unused()
-        play.account += [
-            *not_needed(spare),
-            *(f"Not needed: the decision {quote(one)}." for one in decider.left),
-        ]
-        entry = Entry(
-            action=action.name,
-            summary=" ".join([summary, *summed_up(play.news)]),
-            decisions=decider.made,
-            params=draft.params,
-            rulings=draft.rulings,
-            dice=tray.thrown,
-            spare=spare,
-            results=play.results,
-        )
-        return _finished(entry, play)
-
     def _revised(
         self,
         revise: Callable[[Entry], Entry],
@@ -343,14 +285,9 @@ class Campaign:
                 raise InputError(
                     "The last entry is not an action in play, so there is nothing to correct. Undo it instead."
                 )
-            draft, undoing = revise(last), [last]
-            while undoing[-1].replaces and (earlier := self.store.entry(undoing[-1].replaces)):
-                undoing.append(earlier)
-            decider = Decider(
-                [one.chosen for one in last.decisions] if decisions is None else decisions, decide
-            )
-            entry = played_again(
-                [*last.dice, *last.spare], lambda tray: self._played(draft, tray, decider, undoing), seed
+            chosen = [one.chosen for one in last.decisions] if decisions is None else decisions
+            entry = Replay(self.store, self.guests, revise(last), Decider(chosen, decide), last).again(
+                last, seed
             )
             entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
             return entry
@@ -409,12 +346,6 @@ class Campaign:
                 status="mark",
                 token=guard.token,
             )
-            _finished(mark, Play(Ledger(store), ActionTray(), {})).changes.clear()
+            finished(mark, Play(Ledger(store), ActionTray(), {})).changes.clear()
             store.append(mark)
         return mark
-
-
-def _finished(entry: Entry, play: Play) -> Entry:
-    entry.clock, entry.at = play.world.clock, datetime.now(UTC).isoformat(timespec="seconds")
-    entry.account, entry.changes = play.account, play.ledger.changes()
-    return entry

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 
 from hearthrule.budget import Limits, OverBudget
 from hearthrule.campaign.actions import actions
-from hearthrule.campaign.counters import start_counters
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import SavedIn, refuse_taken, saved_book, saved_rules
 from hearthrule.campaign.state import SavedRule
 from hearthrule.engine.solver import Solver
 from hearthrule.errors import InputError, LineError, listing, plural, shorten
 from hearthrule.fight.records import key_of
+from hearthrule.fight.sheet import start_counters
 from hearthrule.words.rules import WordRule, read_rules
 from hearthrule.words.syntax import MAX_RULES
 

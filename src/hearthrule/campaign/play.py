@@ -1,24 +1,21 @@
 """What an action is played with: the state, the dice, and the account that it writes."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-import msgspec
-
-from hearthrule.campaign.account_lines import told
 from hearthrule.campaign.action_tray import ActionTray
-from hearthrule.campaign.decisions import Ask, Decider
-from hearthrule.campaign.journal import NamedResult, owner_of
+from hearthrule.campaign.decisions import Ask
+from hearthrule.campaign.journal import owner_of
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.campaign.naming import all_named, named
 from hearthrule.campaign.news import Health, Item
+from hearthrule.campaign.proceedings import Proceedings, told
 from hearthrule.campaign.saved_targets import SavedIn, house_of
 from hearthrule.campaign.staging import TableStage
 from hearthrule.campaign.teller import Teller
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.engine.outcome.outcomes import fields_of, spoken
+from hearthrule.engine.outcome.outcomes import fields_of
 from hearthrule.engine.roll.account import Step, totals_by_label
 from hearthrule.engine.roll.result import Roll
 from hearthrule.engine.roll.rolled import roll_and_tell
@@ -28,7 +25,7 @@ from hearthrule.engine.rule.kinds import Whole
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule, as_rule
 from hearthrule.engine.rule.verbs import Dice, Shown
-from hearthrule.errors import InputError, did_you_mean, quote
+from hearthrule.errors import InputError
 from hearthrule.fight.combat_stats import quiet_dice
 from hearthrule.fight.field import Saved
 from hearthrule.fight.harm import pass_time
@@ -42,7 +39,7 @@ RULED_TOTAL = Parameter("total", Whole(0, 10**9))
 """What plain dice may be overruled to."""
 
 
-class Play:
+class Play(Proceedings):
     """A campaign's records as the field of a fight. Its dice may be real, and its results overruled."""
 
     is_heard = True
@@ -54,16 +51,9 @@ class Play:
         rulings: Mapping[str, Mapping[str, Any]],
         decide: Ask | None = None,
     ):
+        super().__init__(tray, rulings, decide)
         self.ledger = ledger
-        self.tray = tray
-        self.account: list[str] = []
-        self.news: list[Item] = []
-        """What time and the group's own rules add to the summary."""
-        self.results: list[NamedResult] = []
-        self.decide = decide or Decider()
-        self.stage: Any = TableStage(self)
-        self._rulings = rulings
-        self._seen: Counter[str] = Counter()
+        self.stage: Any = TableStage(self, self, ledger)
         self._last_steps: Sequence[Step] = ()
 
     @cached_property
@@ -138,16 +128,6 @@ class Play:
     def character(self, name: str) -> Character:
         return named(name, self.party, "Nobody in the party")
 
-    def say(self, text: str) -> None:
-        self.account.append(text)
-
-    def report(self, text: str) -> None:
-        self.say(text)
-        self.news.append(Item(text))
-
-    def report_change(self, text: str) -> None:
-        self.say(text)
-
     def pass_time(self, rounds: int) -> None:
         """Move the clock on, and add what comes of that to the news."""
         burning = [one for one in (*self.party, *self.foes) if one.burning]
@@ -155,7 +135,7 @@ class Play:
         self.news += [Item("", Health.of(one)) for one in burning]
 
     def dice_for(self, title: str, who: str, role: str) -> Dice:
-        return Teller(self, title, who, role)
+        return Teller(self, self.house, title, who, role)
 
     def keep_up(self, dice: Dice, who: str | None = None) -> None:
         assert isinstance(dice, Teller)
@@ -224,20 +204,3 @@ class Play:
 
     def _asking(self, rule: Rule) -> Ask:
         return lambda label, options: self.decide(", ".join(filter(None, (rule.name, label))), options)
-
-    def ruling(self, name: str, rule: str, fields: dict[str, Any]) -> dict[str, Any]:
-        self._seen[name] += 1
-        if self._seen[name] > 1:
-            name += f" {self._seen[name]}"
-        self.results.append(NamedResult(name, rule, msgspec.to_builtins(fields, enc_hook=spoken)))
-        ruling = dict(self._rulings.get(name, {}))
-        for field in ruling.keys() - fields.keys():
-            raise InputError(f"{name} has no field {quote(field)}.{did_you_mean(field, fields)}")
-        return ruling
-
-    def overruled(self, fields: dict[str, Any]) -> None:
-        last = self.results[-1]
-        self.results[-1] = NamedResult(last.name, last.rule, msgspec.to_builtins(fields, enc_hook=spoken))
-        self.say(
-            f"Overruled, {last.name}: {', '.join(f'{name} {spoken(value)}' for name, value in fields.items())}"
-        )

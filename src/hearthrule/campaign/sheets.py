@@ -7,7 +7,6 @@ from unicodedata import normalize
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.counters import start_counters
 from hearthrule.campaign.gear import settle_gear
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.kinds import Parsed
@@ -22,6 +21,7 @@ from hearthrule.fight.sheet import (
     followed,
     full_slots,
     slots_after,
+    start_counters,
     unused_figures,
     usual_figures,
 )

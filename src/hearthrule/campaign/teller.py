@@ -1,20 +1,18 @@
 """The dice of a rule in words in a campaign. They tell as they go, since the rule's deeds tell too."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from hearthrule.campaign.account_lines import told
 from hearthrule.campaign.journal import owner_of
 from hearthrule.campaign.news import Item
+from hearthrule.campaign.proceedings import Proceedings, told
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import Roller
+from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import Flag, Whole
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.engine.rule.verbs import T, first_option
-
-if TYPE_CHECKING:
-    from hearthrule.campaign.play import Play
 
 _MOST_RESULTS = 200
 """Rolls after these are not listed for overruling."""
@@ -22,8 +20,8 @@ _ROLL, _PASSES = Parameter("roll", Whole(-(10**9), 10**9)), Parameter("passes", 
 
 
 class Teller(Roller):
-    def __init__(self, play: "Play", title: str, who: str, role: str) -> None:
-        super().__init__(play.tray, play.house)
+    def __init__(self, play: Proceedings, house: House, title: str, who: str, role: str) -> None:
+        super().__init__(play.tray, house)
         self._play = play
         self._title = title
         self._role = role

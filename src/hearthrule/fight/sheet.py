@@ -9,7 +9,7 @@ from typing import Any
 from hearthrule.engine.rule.house import House
 from hearthrule.errors import InputError
 from hearthrule.fight.combat_stats import arms, chase_speed, modifier, quiet_dice
-from hearthrule.fight.records import Character
+from hearthrule.fight.records import Character, World
 from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.rulebook.basic_characters import basic_spells
 from hearthrule.rulebook.casting import spell_slots
@@ -132,3 +132,17 @@ def set_figure(house: House, one: Character, name: str, value: Any) -> None:
     if type(value) is str:
         check(house, one)
     one.hp = min(one.hp, one.max_hp)
+
+
+def counters_of(house: House, holder: Character | World) -> dict[str, int]:
+    """The group's own figures that a rule which is on keeps or uses. Other values stay in the record, for if they come back."""
+    return {
+        name: holder.counters.get(name, start)
+        for (is_the_partys, name), start in house.own.counters.items()
+        if is_the_partys == isinstance(holder, World)
+    }
+
+
+def start_counters(house: House, *holders: Character | World) -> None:
+    for holder in holders:
+        holder.counters = holder.counters | counters_of(house, holder)

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from hearthrule.campaign.advice import Suggestion, suggestions
-from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.roll_odds import RollOdds
@@ -13,7 +12,7 @@ from hearthrule.campaign.spells import held_words
 from hearthrule.engine.rule.house import House
 from hearthrule.fight.combat_stats import arms
 from hearthrule.fight.records import ROUNDS_IN, Character, Creature, World, time_left, time_of
-from hearthrule.fight.sheet import unused_figures
+from hearthrule.fight.sheet import counters_of, unused_figures
 from hearthrule.readers.monsters.stats import Strike
 from hearthrule.rulebook.slots import basic_slots
 from hearthrule.views.markdown import escaped, markdown_table

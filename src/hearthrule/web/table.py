@@ -8,13 +8,12 @@ from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, request
 
-from hearthrule.campaign.account_lines import not_needed
 from hearthrule.campaign.actions import actions
 from hearthrule.campaign.actions.basic import unoffered
 from hearthrule.campaign.advice import Suggestion, suggestions
-from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.play import Play
+from hearthrule.campaign.proceedings import not_needed
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.campaign.spells import castable, held_words
 from hearthrule.engine.rule.parameters import REQUIRED
@@ -22,7 +21,7 @@ from hearthrule.errors import InputError, plural
 from hearthrule.fight.combat_stats import arms
 from hearthrule.fight.records import key_of
 from hearthrule.fight.rounds import next_step
-from hearthrule.fight.sheet import unused_figures
+from hearthrule.fight.sheet import counters_of, unused_figures
 from hearthrule.forecast.plans import RESULTS
 from hearthrule.rulebook.slots import basic_slots
 from hearthrule.views.campaign_text import roll_odds_words

@@ -32,7 +32,7 @@ from hearthrule.words.seating import Seat
 from hearthrule.words.settings import Someone, as_written
 from hearthrule.words.sources import Source, sources_in
 from hearthrule.words.stage import Stage
-from hearthrule.words.standins import StandIn
+from hearthrule.words.standins import Vacancy
 from hearthrule.words.syntax import (
     MAX_SIZE,
     Choose,
@@ -157,8 +157,8 @@ class WordRule(Rule):
         return any(isinstance(part, Choose) for term in terms for part in within(term))
 
     @cached_property
-    def stand_in(self) -> StandIn | None:
-        return StandIn(self) if self.script.instead else None
+    def vacancy(self) -> Vacancy | None:
+        return Vacancy(self.script.instead) if self.script.instead else None
 
     def handed(self, settings: Mapping[str, Any], house: House) -> tuple[Any, ...]:
         """A value for all that it takes, for a run at a real table."""
@@ -197,7 +197,7 @@ class WordRule(Rule):
     @property
     def house_rules(self) -> list[Parameter]:
         """Not who it is for, nor what play hands it."""
-        theirs = self.stand_in.theirs if self.stand_in else {}
+        theirs = self.vacancy.theirs if self.vacancy else {}
         return [
             one
             for one in self.parameters[: len(self.script.givens)]
@@ -255,8 +255,8 @@ class WordRule(Rule):
         """Itself, once all that can be found wrong before a roll has been looked for, in all that it calls."""
         for rule in () if self._is_verified else self.reached:
             _ = rule.aim
-            if rule.stand_in:
-                rule.stand_in.check()
+            if rule.vacancy:
+                rule.vacancy.check(rule.script, rule.checked.result, rule.is_at_table)
         self._is_verified = True
         return self
 

@@ -1,7 +1,7 @@
 """What a rule in words can see and do at the table. To a rule, a creature is its name."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.guard import Fault
@@ -28,14 +28,21 @@ from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE
 from hearthrule.words.running import endless
 
-if TYPE_CHECKING:
-    from hearthrule.words.rules import WordRule
-
 MAX_SET_OFF = 20
 """How many rules may be under way at once, each set off by the one before."""
 MAX_ROUNDS = 366 * ROUNDS_IN["day"]
 
 _STEPS_AN_EFFECT = 10
+
+
+class Performer(Protocol):
+    """A rule, as the stage runs it."""
+
+    name: str
+
+    def perform(self, dice: Dice, stage: "Stage", values: tuple[Any, ...]) -> Any: ...
+
+    def placed(self, error: BaseException) -> InputError | None: ...
 
 
 def stage_of(field: Field) -> "Stage":
@@ -54,11 +61,11 @@ class Stage:
         self.field = field
         self._known: dict[str, Any] = {}
         self._rows: set[str] = set()
-        self._running: list[WordRule] = []
+        self._running: list[Performer] = []
         self._steps = self.calls = self.amount = 0
         self.dice = None  # type: ignore[assignment]  # until a rule runs
 
-    def run(self, rule: "WordRule", values: tuple[Any, ...], who: str = "", role: str = "") -> Any:
+    def run(self, rule: Performer, values: tuple[Any, ...], who: str = "", role: str = "") -> Any:
         """`values` are its settings, and then what it is handed."""
         running, field, outer = self._running, self.field, self.dice
         if not running:

@@ -1,21 +1,22 @@
 """Treasure, experience and levels."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from copy import copy
 from typing import Annotated, Any
 
 from hearthrule.campaign.actions.fields import Member, refuse_dead
-from hearthrule.campaign.levels import next_level_at, ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import expression
 from hearthrule.engine.rule.kinds import DiceText, Unfit, Whole
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing
 from hearthrule.fight.ending import close_encounter, earned_xp, is_over
+from hearthrule.fight.records import Character
 from hearthrule.fight.sheet import slots_after
 from hearthrule.rulebook.basic import hit_points
-from hearthrule.rulebook.characters import award_xp
+from hearthrule.rulebook.characters import CLASSES, HIRELING_XP, award_xp
 
 _MOST = 10**9
 
@@ -96,6 +97,16 @@ def _divided(gold: int, shares: list[int]) -> list[int]:
     for place in sorted(range(len(shares)), key=lambda place: -shares[place])[: gold - sum(coins)]:
         coins[place] += 1
     return coins
+
+
+def next_level_at(play: Play, one: Character) -> int | None:
+    steps = (HIRELING_XP, *CLASSES(play.dice)[one.character_class].xp)
+    return steps[one.level] if one.level < len(steps) else None
+
+
+def ready_to_rise(play: Play, party: Iterable[Character]) -> list[str]:
+    """Those who have the experience for a new level."""
+    return [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
 
 
 def level_up(play: Play, who: Member) -> str:

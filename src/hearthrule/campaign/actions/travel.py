@@ -4,7 +4,6 @@ from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.own import perform
-from hearthrule.campaign.counters import counters_of
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play
 from hearthrule.campaign.sightings import foes_in, forget_sighting
@@ -15,7 +14,7 @@ from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
 from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
-from hearthrule.fight.sheet import full_slots
+from hearthrule.fight.sheet import counters_of, full_slots
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.slots import basic_slots

@@ -12,7 +12,7 @@ from hearthrule.errors import InputError, shorten
 MAX_ROLLS = 2_000
 MAX_DEPTH = 40
 
-_NOTHING = "Nothing"
+NOTHING = "Nothing"
 _OPENING = re.compile(r"^[ ,;.]*+(?:(?:and|plus|with) )?")
 _AFTER_A_NOUN = re.compile(
     r"[^\W\d] (?<!\ba )(?<!\ban )(?<!\bof )(?<!\bin )(?<!\band )(?<!\bthe )(?<!\bwith )$"
@@ -78,7 +78,7 @@ class _Rolling:
         text = self._text(pieces, place, ignored, depth)
         for sentence in table.left_alone(place.band):
             self.dice.note(sentence)
-        return place, text or _NOTHING
+        return place, text or NOTHING
 
     def _text(self, pieces: Pieces, place: TablePlace, ignored: frozenset[TablePlace], depth: int) -> str:
         text = ""
@@ -104,7 +104,7 @@ class _Rolling:
         )
         text = self._text(chance.otherwise if misses else chance.then, place, ignored, depth)
         if not text:
-            return _NOTHING.lower() if before.endswith(": ") else ""
+            return NOTHING.lower() if before.endswith(": ") else ""
         if chance.lead == ". ":
             text = text[0].upper() + text[1:]
         return f"{chance.lead}{text}{chance.close}"
