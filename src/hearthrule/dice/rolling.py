@@ -1,7 +1,7 @@
 """Compiles a tree into a function that rolls it on a tray."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from hearthrule.dice.arithmetic import OPERATORS, UNARY
 from hearthrule.dice.die import Die, Handful, Keep, check_size, kept_window, meets, resolve, resolve_keep
@@ -18,37 +18,14 @@ from hearthrule.dice.syntax import (
     Pool,
     Same,
     Sharing,
-    Span,
     arguments_of,
 )
 from hearthrule.dice.terms import literal_numbers
-from hearthrule.dice.tray import Tray
+from hearthrule.dice.tray import Term, Thrown, Tray
 from hearthrule.errors import NotationError
 
 Rolls: TypeAlias = Callable[[Tray], Number]
 RollsValues: TypeAlias = Callable[[Tray], Sequence[Number]]
-
-
-class Thrown(NamedTuple):
-    """One physical die and what became of it."""
-
-    die: str
-    face: int
-    value: int
-    """The face after a floor, a cap or a penetrating die's penalty."""
-    fate: str = "kept"
-    """`kept`, `dropped` or `rerolled`."""
-    exploded: bool = False
-    entered: bool = False
-
-
-class Term(NamedTuple):
-    """The dice that one part of an expression threw."""
-
-    notation: str
-    label: str
-    dice: tuple[Thrown, ...]
-    span: Span
 
 
 class Compiler:

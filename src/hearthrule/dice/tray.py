@@ -4,14 +4,11 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from hearthrule.dice.die import Die
-from hearthrule.dice.syntax import Number
+from hearthrule.dice.syntax import Number, Span
 from hearthrule.errors import FaceError, InputError, listing, plural, quote, shorten
-
-if TYPE_CHECKING:
-    from hearthrule.dice.rolling import Term
 
 MAX_FACES = 200_000
 
@@ -22,6 +19,28 @@ BLANKS = ("", "_", "?")
 _shared = Random()
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_shared.seed)
+
+
+class Thrown(NamedTuple):
+    """One physical die and what became of it."""
+
+    die: str
+    face: int
+    value: int
+    """The face after a floor, a cap or a penetrating die's penalty."""
+    fate: str = "kept"
+    """`kept`, `dropped` or `rerolled`."""
+    exploded: bool = False
+    entered: bool = False
+
+
+class Term(NamedTuple):
+    """The dice that one part of an expression threw."""
+
+    notation: str
+    label: str
+    dice: tuple[Thrown, ...]
+    span: Span
 
 
 class Request(NamedTuple):

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from hearthrule.dice.expression import Expression
-from hearthrule.dice.rolling import Term, Thrown
-from hearthrule.dice.tray import Tray
+from hearthrule.dice.tray import Term, Thrown, Tray
 from hearthrule.engine.rule.verbs import Plus, added
 
 

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from hearthrule.dice.die import Die
 from hearthrule.dice.expression import Expression, prepared
-from hearthrule.dice.rolling import Term, Thrown
-from hearthrule.dice.tray import EnteredTray, Tray
+from hearthrule.dice.tray import EnteredTray, Term, Thrown, Tray
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.account import Step, rolled_step
 from hearthrule.engine.roll.result import Roll
