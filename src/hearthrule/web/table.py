@@ -8,8 +8,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from flask import Blueprint, request
 
-from hearthrule.campaign.actions import actions
-from hearthrule.campaign.actions.basic import unoffered
+from hearthrule.campaign.actions import actions, offered
 from hearthrule.campaign.advice import Suggestion, suggestions
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.play import Play
@@ -166,6 +165,8 @@ def _screen(form: Form) -> Page:
         fighting = play.world.encounter is not None
         able = [one for one in play.party if one.can_act]
         swings = _preview("attack", {"who": [one.name for one in able]}).hopes if fighting and able else []
+        groups = offered(play.house)
+        on_cards = [(name, one.card) for group in groups.values() for name, one in group.items() if one.card]
         return page(
             "table.html",
             form,
@@ -175,7 +176,12 @@ def _screen(form: Form) -> Page:
             arms={one.name: arms(play.house, one) for one in play.party},
             spells={one.name: castable(play.house, one) for one in able},
             prepared=partial(held_words, play.house) if "casting" in basic_slots(play.house) else None,
-            unused=unused_figures(play.house) | unoffered(play.house),
+            unused=unused_figures(play.house),
+            groups=groups,
+            cards={
+                one.name: [name for name, suits in on_cards if suits(play, one)]
+                for one in (*play.party, *play.foes)
+            },
             swings={one.who: f"{one.needs}+ \u00b7 {one.percent}" for one in reversed(swings)},
             own=own_actions(play, campaign.guests),
             counters=partial(counters_of, play.house),

@@ -9,6 +9,7 @@ from hearthrule.campaign.actions import harm
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.flight import settle
 from hearthrule.campaign.actions.meeting import Monsters, Tracker, mustered
+from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.spells import held_words, known_spell
 from hearthrule.engine.rule.house import House
@@ -19,7 +20,7 @@ from hearthrule.fight import meeting
 from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.flight import outpaces, runners
 from hearthrule.fight.harm import drain_levels
-from hearthrule.fight.records import Alertness, Side
+from hearthrule.fight.records import Alertness, Character, Creature, Side
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook.basic_characters import Peril
 from hearthrule.rulebook.divisions import in_proportion
@@ -83,6 +84,11 @@ def drop(
     return f"The party drops {dropped}. {settle(play, outpaces(play, dropped=True))}"
 
 
+def _can_prepare(play: Play, one: Creature) -> bool:
+    return isinstance(one, Character) and bool(one.slots) and not play.world.encounter
+
+
+@action("On the way", 6, card=_can_prepare, when=lambda house: "casting" in basic_slots(house))
 def prepare(
     play: Play,
     who: Annotated[str, Pick("casters", "a character's name")],
@@ -159,30 +165,26 @@ def _variants(house: House) -> list[BasicWording]:
 
 def unoffered(house: House) -> set[str]:
     """The actions that belong to rules which this table does not use."""
-    unprepared = set() if "casting" in basic_slots(house) else {"prepare"}
-    return unprepared | {one.action for one in _variants(house) if not one.is_offered}
+    return {one.action for one in _variants(house) if not one.is_offered}
 
 
 @lru_cache(maxsize=256)
-def fitted(action: Rule, house: House) -> Rule:
+def fitted(usual: Rule, house: House) -> Rule:
     """The action as this table has it."""
     for variant in _variants(house):
-        if variant.action == action.name:
-            action = Rule(variant.function) if variant.function else _varied(action, variant)
-    return action
+        if variant.action == usual.name:
+            usual = Rule(variant.function) if variant.function else _varied(usual, variant)
+    return usual
 
 
-def _varied(action: Rule, variant: BasicWording) -> Rule:
-    varied, function = Rule(action.function), action.function
-    varied.name, varied.about = action.name, variant.about or action.about
-    varied.parameters = tuple(one for one in action.parameters if one.name not in variant.without)
+def _varied(usual: Rule, variant: BasicWording) -> Rule:
+    varied, function = Rule(usual.function), usual.function
+    varied.name, varied.about = usual.name, variant.about or usual.about
+    varied.parameters = tuple(one for one in usual.parameters if one.name not in variant.without)
 
     def without_the_rest(play: Play, *values: Any) -> Any:
         given = {one.name: value for one, value in zip(varied.parameters, values, strict=True)}
-        return function(play, *(given.get(one.name, one.default) for one in action.parameters))
+        return function(play, *(given.get(one.name, one.default) for one in usual.parameters))
 
     varied.function = without_the_rest if variant.without else function
     return varied
-
-
-ACTIONS = (prepare,)

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Enemy, Member, Target, refuse_dead
+from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.naming import C, all_named, named
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
@@ -19,6 +20,7 @@ from hearthrule.rulebook import attacks
 from hearthrule.rulebook.fighters import blow
 
 
+@action("Fight", 1)
 def initiative(play: Play, bonus: Annotated[Bonus, "Added to the party's roll"] = 0) -> str:
     """Start the next round. Any oil burns on, and each side rolls to act first."""
     if play.encounter.escaped:
@@ -28,6 +30,7 @@ def initiative(play: Play, bonus: Annotated[Bonus, "Added to the party's roll"] 
     return " ".join([*news, f"Round {play.encounter.round}. {first}"])
 
 
+@action("Fight", 2)
 def attack(
     play: Play,
     who: Annotated[tuple[Member, ...], "If left out, all who have not yet acted"] = (),
@@ -49,6 +52,7 @@ def attack(
     return f"{_subject(attackers, 'The party')} {_landed(hits)}.{news}"
 
 
+@action("Fight", 3)
 def foes_attack(
     play: Play,
     who: Annotated[tuple[Enemy, ...], "If left out, all who have not yet acted"] = (),
@@ -72,6 +76,7 @@ def foes_attack(
     )
 
 
+@action("Fight", 4)
 def morale(play: Play, bonus: Annotated[int, About("Added to their morale", -10, 10)] = 0) -> str:
     """The foes check morale, each kind for itself. Those who break are out of the fight."""
     if not (verdicts := rounds.check_morale(play, bonus)):
@@ -82,6 +87,7 @@ def morale(play: Play, bonus: Annotated[int, About("Added to their morale", -10,
     )
 
 
+@action("Fight", 5)
 def oil(
     play: Play,
     at: Target,
@@ -103,6 +109,7 @@ def oil(
     return news
 
 
+@action("Harm", 9)
 def douse(play: Play, who: Anyone) -> str:
     """Put out burning oil."""
     one = play.creature(who)
@@ -192,6 +199,3 @@ def _subject(attackers: Sequence[Creature], several: str) -> str:
 
 def _landed(hits: int) -> str:
     return f"lands {plural(hits, 'hit')}" if hits else "misses"
-
-
-ACTIONS = (initiative, attack, foes_attack, morale, oil, douse)

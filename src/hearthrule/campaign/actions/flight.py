@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
+from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
@@ -28,6 +29,7 @@ from hearthrule.rulebook.divisions import in_proportion
 from hearthrule.rulebook.shipped_tables import NameFrom
 
 
+@action("Run", 1)
 def flee(play: Play, bonus: Bonus = 0) -> str:
     """Run, on 2d6. The modifiers come from the party, the foes and the weather."""
     flight = flight_roll(play, bonus)
@@ -36,6 +38,7 @@ def flee(play: Play, bonus: Bonus = 0) -> str:
     return str(flight)
 
 
+@action(None)
 def pay(
     play: Play,
     costs: Annotated[
@@ -62,6 +65,7 @@ def pay(
     return " ".join([f"The price of escape: {listing(table[name].text for name in costs)}.", *news])
 
 
+@action("Run", 2)
 def chase(
     play: Play,
     skills: Annotated[
@@ -85,6 +89,7 @@ def chase(
     return f"{one.name} sets the pace. {settle(play, wins_chase(play, speed, helped, foe_skills, stages))}"
 
 
+@action("Run", 3)
 def outrun(
     play: Play,
     cover: Annotated[bool, "Whether there is somewhere to hide"] = True,
@@ -96,6 +101,7 @@ def outrun(
     return settle(play, outruns(play, cover))
 
 
+@action("Run", 4)
 def evade(
     play: Play,
     groups: Annotated[
@@ -120,6 +126,7 @@ def evade(
     return f"Caught: {listing(caught)}. The rest get away." if 0 < len(caught) < len(party) else verdict
 
 
+@action("Run", 5)
 def drop(
     play: Play,
     what: Annotated[
@@ -167,6 +174,3 @@ def _skill_of(one: Character, typed: str) -> Skill:
 def settle(play: Play, escaped: bool) -> str:
     end_flight(play, escaped)
     return "The party gets away." if escaped else "The party is caught, and must turn and fight."
-
-
-ACTIONS = (flee, pay, chase, outrun, evade, drop)

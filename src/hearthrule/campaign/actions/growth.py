@@ -7,6 +7,7 @@ from copy import copy
 from typing import Annotated, Any
 
 from hearthrule.campaign.actions.fields import Member, refuse_dead
+from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.play import Play
 from hearthrule.dice.expression import expression
 from hearthrule.engine.rule.kinds import DiceText, Unfit, Whole
@@ -39,6 +40,7 @@ class _Coins(DiceText):
         return notation
 
 
+@action("Other", 1)
 def award(
     play: Play,
     xp: Annotated[
@@ -109,6 +111,7 @@ def ready_to_rise(play: Play, party: Iterable[Character]) -> list[str]:
     return [one.name for one in party if one.xp >= (next_level_at(play, one) or one.xp + 1)]
 
 
+@action("Other", 2)
 def level_up(play: Play, who: Member) -> str:
     """Gain a level that has been earned: hit points, a Hit Die, and any new slots.
 
@@ -141,6 +144,3 @@ def level_up(play: Play, who: Member) -> str:
     )
     one.slots = slots_after(play.house, old, one)
     return f"{one.name} reaches level {one.level}, and has {one.hp} of {one.max_hp} hit points."
-
-
-ACTIONS = (award, level_up)

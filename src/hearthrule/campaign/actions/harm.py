@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
 from hearthrule.campaign.actions.fighting import spend_turn
+from hearthrule.campaign.actions.offering import action, characters_only, everyone
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.spells import held, held_words, known_spell
 from hearthrule.engine.rule.kinds import plain_signs
@@ -22,6 +23,7 @@ from hearthrule.rulebook.slots import basic_slots
 Amount = Annotated[Notation, "Hit points"]
 
 
+@action("Harm", 1)
 def damage(play: Play, who: Several, amount: Amount) -> str:
     """Take hit points. One roll serves for all. A character who reaches 0 rolls a grievous injury."""
     victims = _alive(play, who)
@@ -29,6 +31,7 @@ def damage(play: Play, who: Several, amount: Amount) -> str:
     return " ".join(effects.hurt(play, one, total) for one in victims)
 
 
+@action("Harm", 2)
 def heal(
     play: Play, who: Several, amount: Amount, revive: Annotated[bool, "Bring back the dead"] = False
 ) -> str:
@@ -45,6 +48,7 @@ def heal(
     return " ".join(healed)
 
 
+@action("Harm", 3, card=everyone)
 def save(
     play: Play,
     kind: Literal["might", "fortitude", "dodge", "deflect", "will"],
@@ -64,11 +68,13 @@ def saved_and_failed(play: Play, kind: str, who: Sequence[str], bonus: int) -> s
     return " ".join(f"{word}: {listing(names)}." for word, names in verdicts.items() if names)
 
 
+@action("Harm", 4, card=everyone)
 def poison(play: Play, who: Several, kind: Annotated[str, NameFrom(harm.POISONS)], bonus: Bonus = 0) -> str:
     """A dose of poison. If the save fails, it lasts by the clock."""
     return " ".join(effects.envenom(play, one, kind, bonus) for one in _alive(play, who))
 
 
+@action("Harm", 5, card=characters_only)
 def drain(
     play: Play,
     who: Member,
@@ -80,6 +86,7 @@ def drain(
     return effects.drain(play, one, amount)
 
 
+@action("Harm", 6, card=characters_only)
 def exert(
     play: Play,
     who: Member,
@@ -109,6 +116,7 @@ def exert(
     return f"{one.name} strains. {effort}"
 
 
+@action("Fight", 6)
 def cast(
     play: Play,
     who: Annotated[str, Pick("casters", "a character's name")],
@@ -138,6 +146,7 @@ def cast(
     return f"{one.name} casts {name}. {done if done and done.slot else ''}".rstrip()
 
 
+@action("Harm", 7, card=everyone)
 def afflict(
     play: Play,
     who: Several,
@@ -159,6 +168,7 @@ def afflict(
     return f"{subject} {name}" + (f" for {time_left(rounds)}." if rounds else ".")
 
 
+@action("Harm", 8, card=lambda _, one: bool(one.conditions))
 def cure(
     play: Play,
     who: Annotated[str, Pick("afflicted", "a character's or a foe's name")],
@@ -190,6 +200,3 @@ def _amount(play: Play, notation: str, among: Sequence[Creature], role: str) -> 
             parameter="amount",
         )
     return play.total(notation, among[0].name if len(among) == 1 else "", role)
-
-
-ACTIONS = (damage, heal, save, poison, drain, exert, cast, afflict, cure)

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from hearthrule.campaign.actions.fields import Bonus, Pick
+from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
@@ -20,6 +21,7 @@ Monsters = Annotated[str, Pick("monsters", "monsters from the bestiary, such as 
 Tracker = Annotated[bool, "An elf or a ranger is among the foes"]
 
 
+@action("On the way", 2)
 def meet(
     play: Play,
     monsters: Monsters,
@@ -34,12 +36,7 @@ def meet(
     return " ".join([*news, f"{meeting.headcount(play.foes)}.", str(met)])
 
 
-def join(play: Play, monsters: Monsters) -> str:
-    """More foes arrive. They act from the next round."""
-    with concerning("monsters"):
-        return meeting.join(play, _kinds(play, monsters))
-
-
+@action("On the way", 3)
 def ambush(
     play: Play,
     monsters: Monsters,
@@ -87,11 +84,20 @@ def ambush(
     )
 
 
+@action("Fight", 7)
+def join(play: Play, monsters: Monsters) -> str:
+    """More foes arrive. They act from the next round."""
+    with concerning("monsters"):
+        return meeting.join(play, _kinds(play, monsters))
+
+
+@action("On the way", 4)
 def reaction(play: Play, bonus: Bonus = 0) -> str:
     """See how the foes take to the party."""
     return str(play.by(basic.reaction, modifier=bonus + setting(play.house, basic.reaction, "modifier")))
 
 
+@action("Fight", 8)
 def end(play: Play) -> str:
     """End the encounter as it stands. Any XP waits to be awarded."""
     if play.encounter.costs and not all(one.dead for one in play.party):
@@ -119,6 +125,3 @@ def _kinds(play: Play, text: str) -> Kinds:
 @concerning("monsters")
 def mustered(play: Play, text: str) -> dict[Monster, int]:
     return meeting.muster(play, _kinds(play, text))
-
-
-ACTIONS = (meet, ambush, join, reaction, end)

@@ -3,6 +3,7 @@
 from typing import Annotated, Literal
 
 from hearthrule.campaign.actions.fields import Bonus, Member, Pick
+from hearthrule.campaign.actions.offering import action, characters_only
 from hearthrule.campaign.actions.own import perform
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play
@@ -23,6 +24,7 @@ from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_ch
 _NIGHT = 8 * ROUNDS_IN["hour"]
 
 
+@action("On the way", 1)
 def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] = 1, bonus: Bonus = 0) -> str:
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
@@ -49,6 +51,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     )
 
 
+@action("On the way", 7, card=characters_only)
 def watch(
     play: Play,
     who: Member,
@@ -64,6 +67,7 @@ def watch(
     return f"{one.name} is {state}."
 
 
+@action("On the way", 5)
 def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] = 1) -> str:
     """Sleep. Each night takes a ration, and gives back spell slots, Hit Dice and a few hit points.
 
@@ -99,6 +103,7 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
     return " ".join([f"The party rests until {time_of(play.world.clock)}.", *news])
 
 
+@action("On the way", 8)
 def scene(
     play: Play,
     terrain: Annotated[str | None, NameFrom(TERRAINS)] = None,
@@ -119,6 +124,7 @@ def scene(
     return f"The scene: {', '.join(play.world.scene)}."
 
 
+@action("Other", 3)
 def roll(
     play: Play,
     what: Annotated[
@@ -143,6 +149,7 @@ def roll(
     return f"{found.name}: {verdict}"
 
 
+@action(None)
 def counter(
     play: Play,
     name: Annotated[str, Pick("counters", "a counter that one of your rules keeps")],
@@ -162,11 +169,9 @@ def counter(
     return f"{getattr(holder, 'name', 'The party')}: {key.replace('_', ' ')} is now {to}."
 
 
+@action("Other", 4)
 def note(play: Play, text: str) -> str:
     """Write something in the journal."""
     if not text.strip():
         raise InputError("The note is empty.", parameter="text")
     return text.strip()
-
-
-ACTIONS = (travel, watch, rest, scene, roll, counter, note)

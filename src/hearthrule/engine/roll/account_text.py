@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hearthrule.dice.rolling import Thrown
+from hearthrule.dice.tray import Thrown
 from hearthrule.engine.roll.account import Step
 
 _TOUCHING = re.compile(r"^([-+*/%<>=\u00d7\u2013\u2212]+|x)\s*")
