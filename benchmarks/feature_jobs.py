@@ -209,8 +209,10 @@ def _change(n: int) -> Job:
     return Job(
         f"{n} in the fight",
         lambda campaign: campaign.change_in_chances(campaign.save_rules(text, replace=True)),
-        "campaign rules hides.rule",
-        files={"hides.rule": text},
+        "campaign rules hides.rule --replace",
+        "forecast/change/2",
+        files={"hides.rule": text, "first.rule": text.replace("<= 2", "<= 1")},
+        before=["campaign rules first.rule"],
     )
 
 
