@@ -33,7 +33,9 @@ def modifier(house: House, score: int) -> int:
 
 def arms(house: House, one: Character) -> Arms:
     found = _arms(house, one.character_class, one.level, one.strength, one.dexterity, one.weapon, one.magic)
-    return found._replace(to_hit=found.to_hit + one.hindrance("attack")) if one.conditions else found
+    return (
+        Arms(found.to_hit + one.hindrance("attack"), found.attacks, found.damage) if one.conditions else found
+    )
 
 
 @lru_cache(maxsize=2048)

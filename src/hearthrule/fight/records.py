@@ -52,12 +52,13 @@ class Creature(Struct, kw_only=True, forbid_unknown_fields=True):
 
     @property
     def can_act(self) -> bool:
-        if self.conditions and any(one.helpless for one in self.conditions):
-            return False
+        for one in self.conditions:
+            if one.helpless:
+                return False
         return self.hp > 0 and not self.dead
 
     def hindrance(self, what: Literal["attack", "perception", "saves"]) -> int:
-        return sum(getattr(one, what) for one in self.conditions) if self.conditions else 0
+        return sum([getattr(one, what) for one in self.conditions]) if self.conditions else 0
 
     @property
     def pace(self) -> int:
