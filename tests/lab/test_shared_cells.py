@@ -1,5 +1,8 @@
 """A sweep solves alike cells once, and only those."""
 
+import math
+from fractions import Fraction
+
 import pytest
 
 from hearthrule import odds, sweep
@@ -65,3 +68,16 @@ def test_cells_that_only_look_alike_are_solved_apart(function):
     assert [row["value"] for row in rows] == [
         odds(function, bonus=row["bonus"], ac=row["ac"]).mean for row in rows
     ]
+
+
+@pytest.mark.parametrize("most", [12, 300])
+def test_a_loop_that_is_walked_for_its_few_paths_may_later_have_many(most):
+    def heads(dice, coins: int, plus: int):
+        count = plus
+        for _ in "x" * coins:
+            count += dice.check("d2", 2)
+        return count
+
+    for row in sweep(heads, "result=1", over={"coins": [1, 2, 3, most], "plus": range(-10, 1)}):
+        assert row["odds_kind"] == "exact"
+        assert row["value"] == Fraction(math.comb(row["coins"], 1 - row["plus"]), 2 ** row["coins"])

@@ -1,6 +1,7 @@
 """Solves one call of a function: as a program if it can be lifted, and otherwise path by path."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from copy import deepcopy
 from types import CodeType, FunctionType
@@ -31,12 +32,13 @@ from hearthrule.engine.solve.passing import whole_results
 from hearthrule.engine.solve.phases import Phases
 from hearthrule.engine.solve.proof import Proof
 from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values, released
-from hearthrule.engine.solve.walker import TooMany, Unexpected
+from hearthrule.engine.solve.walker import OpenEnded, TooMany, Unexpected
 from hearthrule.errors import RuleError
 
 # Walking this many paths takes about as long as lifting a function.
 _FEW_PATHS = 250
 _NEVER = Branches((), (), 1)
+_MANY_CALLS, _FEWEST_PATHS = 20, 8
 
 
 class RuleCall(NamedTuple):
@@ -61,6 +63,7 @@ class Machine(dict[ProgramStep, StepMoves]):
         self._values = values
         self._guard = guard
         self.phases = Phases(self, values, dice.budget, dice.tail, doubt)
+        self._loop_calls: Counter[CodeType] = Counter()
         self.reader: Any = None
         self.proofs: list[Proof] = []
         """Those of the calls under way that have something to watch."""
@@ -87,6 +90,8 @@ class Machine(dict[ProgramStep, StepMoves]):
                 )
             except TooMany:
                 self._long.add(code)
+        elif found := self._short_walk(call):
+            return found
         while True:
             try:
                 if not (started := self.start(call, deciding=False)):
@@ -110,6 +115,19 @@ class Machine(dict[ProgramStep, StepMoves]):
             type(value) in ATOMS or type(value) is bool or value is self._dice
             for value in (*named, *given, *closed_over(function).values())
         )
+
+    def _short_walk(self, call: RuleCall) -> Branches | None:
+        """Stepping through a `for` loop costs more than a few paths do, which tells once the calls are many."""
+        code = call.function.__code__
+        self._loop_calls[code] += 1
+        if self._loop_calls[code] < _MANY_CALLS or code in self._long:
+            return None
+        if not (self.may_hang or self._dice.cutting or reading(code).may_hang):
+            try:
+                return self._dice.walk(self.whole_run(call), most=_FEWEST_PATHS)
+            except (TooMany, OpenEnded):
+                self._long.add(code)
+        return None
 
     def start(self, call: RuleCall, deciding: bool) -> tuple[Program, State] | None:
         """The function's program and its first state, or `None` if it must be walked."""
