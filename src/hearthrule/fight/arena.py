@@ -58,8 +58,8 @@ class Arena:
         """Those that are run here. A referee that draws from odds knows the odds of the rest."""
         self.by = self._by_own_rules if self.standing_in else referee.by
         self.stage: Any = None
-        self.party: list[Character] = list(map(Character.__copy__, source.party))
-        self.foes: list[Foe] = list(map(Foe.__copy__, source.foes))
+        self.party: list[Character] = list(map(copy, source.party))
+        self.foes: list[Foe] = list(map(copy, source.foes))
         if self.world.encounter:
             self.begin(new := copy(self.world.encounter))
             new.to_act, new.acted, new.late, new.owed = new.to_act[:], new.acted[:], new.late[:], new.owed[:]
