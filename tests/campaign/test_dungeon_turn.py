@@ -125,7 +125,16 @@ def test_the_command_line_suggests_the_command(run):
         ("Chimney drake", "1 Chimney drake"),
         ("2 ogres. The ogres are asleep", "2 Bridge ogre"),
         ("Goblins", "? Cellar goblin"),
-        ("2-8 goblins", "? Cellar goblin"),
+        ("2-8 goblins", "2d4 Cellar goblin"),
+        ("2\u201312 goblins and 2 to 5 wolves", "2d6 Cellar goblin + 1d4+1 Moor wolf"),
+        ("A band of 3 - 18 goblins.", "3d6 Cellar goblin"),
+        ("Goblins (1-6)", "1d6 Cellar goblin"),
+        ("Foe: Goblins; Number: 2-8", "2d4 Cellar goblin"),
+        ("8-2 goblins", "? Cellar goblin"),
+        ("0-1 ogre", "? Bridge ogre"),
+        ("Foe: Goblins; Number: 0-3", "? Cellar goblin"),
+        ("0-3 goblins", "? Cellar goblin"),
+        ("1-14 goblins", "? Cellar goblin"),
         ("7 dire wolves", "? Moor wolf"),
         ("2 ogres or 3 goblins", "? Bridge ogre + ? Cellar goblin"),
         *(
@@ -208,3 +217,13 @@ def test_a_roster_has_hirelings(run):
     run("party import a.csv")
     lines = run("party list").stdout.splitlines()[1:]
     assert [line.split()[2] for line in lines] == ["0", "0", "0", "0", "1"]
+
+
+def test_a_range_of_monsters_is_rolled(demo):
+    entry = demo.play("meet", monsters="2-8 cellar goblins + 1-3 moor wolves", faces=[3, 4, 2], seed=1)
+    assert entry.summary.startswith("7 \u00d7 Cellar goblin and 2 \u00d7 Moor wolf.")
+
+
+def test_a_range_that_no_dice_give_is_refused(demo):
+    with pytest.raises(InputError, match="No dice give 1-14"):
+        demo.play("meet", monsters="1-14 cellar goblins")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -10,11 +11,15 @@ import msgspec
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.fight.records import UNKNOWN_NUMBER, key_of
+from hearthrule.readers.monsters.patterns import notation
 from hearthrule.readers.monsters.stats import Monster
 
 _BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)
 _NUMBERED = re.compile(
     r"([0-9]*d[0-9]+(?:[-+][0-9]+)?|[0-9]+)\s*(?:[x\u00d7]\s+|\s)(.*)", re.IGNORECASE | re.DOTALL
+)
+_RANGE = re.compile(
+    r"(?<![\w.+\u2013-])(?<![0-9],)([0-9]{1,3})(?: ?[-\u2012-\u2014\u2212] ?| to )([0-9]{1,3})(?![\w+-]|[.,][0-9])"
 )
 _MOST_PARTS = 9
 
@@ -37,6 +42,19 @@ def monster_names(ledger: Ledger) -> list[str]:
     return [one.name for one in all_monsters(ledger)]
 
 
+def ranges_as_dice(text: str) -> str:
+    """`2-8` is 2d4, as in the oldest books. A range that no dice span stays a range."""
+
+    def dice(found: re.Match[str]) -> str:
+        low, high = int(found[1]), int(found[2])
+        with suppress(InputError):
+            if 0 < low < high:
+                return notation(f"{low}-{high}", "number")
+        return f"{low}-{high}"
+
+    return _RANGE.sub(dice, text)
+
+
 def find_kinds(ledger: Ledger, text: str) -> Iterator[tuple[str, Monster]]:
     """Each monster in `4 goblins + 1d3 wolves`, with its number if it has one. The longest name that fits wins."""
     parts = _BETWEEN_KINDS.split(text)
@@ -53,12 +71,18 @@ def find_kinds(ledger: Ledger, text: str) -> Iterator[tuple[str, Monster]]:
 
 def _kind(ledger: Ledger, text: str) -> tuple[str, Monster] | None:
     """A name may start with a number too."""
-    typed = _NUMBERED.fullmatch(text.strip())
+    typed = _NUMBERED.fullmatch(_with_dice(text))
     for number, name in ([typed.groups()] if typed else []) + [("", text.strip())]:
         for spelling in _spellings(name):
             if found := ledger.get("monster", spelling) or starters().get(spelling):
                 return number, found
     return None
+
+
+def _with_dice(text: str) -> str:
+    """Only a range at the start is a number of monsters."""
+    found = _RANGE.match(text := text.strip())
+    return ranges_as_dice(found[0]) + text[found.end() :] if found else text
 
 
 def _spellings(name: str) -> tuple[str, ...]:
@@ -74,8 +98,8 @@ def _spellings(name: str) -> tuple[str, ...]:
 
 
 def _unknown(ledger: Ledger, text: str) -> InputError:
-    typed = _NUMBERED.fullmatch(text.strip())
-    name, names = typed[2] if typed else text.strip(), monster_names(ledger)
+    typed = _NUMBERED.fullmatch(text := _with_dice(text))
+    name, names = typed[2] if typed else text, monster_names(ledger)
     if not name:
         return InputError(
             "Say who the foes are, such as 4 cellar goblin + 1d3 moor wolf.", parameter="monsters"
@@ -83,6 +107,10 @@ def _unknown(ledger: Ledger, text: str) -> InputError:
     if name.startswith(UNKNOWN_NUMBER):
         return InputError(
             f"Say how many there are, in place of the ? in {quote(name)}.", parameter="monsters"
+        )
+    if spread := _RANGE.match(name):
+        return InputError(
+            f"No dice give {spread[0]}. Give a number, or dice such as 2d4.", parameter="monsters"
         )
     partly = [one for one in names if set(_spellings(name)) & set(key_of(one).split("-"))]
     close = listing(partly[:6], "or") if partly else nearest(name, names)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from hearthrule.campaign.bestiary import all_monsters, starters
+from hearthrule.campaign.bestiary import all_monsters, ranges_as_dice, starters
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.fight.records import UNKNOWN_NUMBER, World, key_of
 from hearthrule.readers.monsters.stats import Monster
 
 _WORD = re.compile(r"[-+]?[0-9]+(?:,[0-9]{3})+|(?:(?<!\S)-)?\w+(?:[-+\u2013'\u2019]\w+)*|\S")
-_NUMBER = re.compile(r"-?[0-9]{1,9}|[0-9]{0,3}d[0-9]{1,3}(?:[-+][0-9]{1,3})?")
+_DICE = r"[0-9]{0,3}d[0-9]{1,3}(?:[-+][0-9]{1,3})?"
+_NUMBER = re.compile(rf"-?[0-9]{{1,9}}|{_DICE}")
 _COUNTING = "no one two three four five six seven eight nine ten eleven twelve"
 _COUNTS = {word: str(count) for count, word in enumerate(_COUNTING.split())} | {"a": "1", "an": "1"}
 _GROUP = re.compile(r"(?:pack|band|group|gang|patrol|party|herd|swarm|flock|horde|troop|nest|warband|pair)s?")
@@ -21,7 +22,7 @@ _LITTLE = re.compile(
     r"\W|and|or|with|plus|in|on|at|by|to|from|near|under|behind|who|that|which|is|are|led|then|also|the|asleep"
 )
 _LABEL = re.compile(
-    r"(?:number|no\.?|#|qty|quantity|count)(?: appearing| enc\.?)?: ([0-9]+)\b", re.IGNORECASE
+    rf"(?:number|no\.?|#|qty|quantity|count)(?: appearing| enc\.?)?: ({_DICE}|[0-9]+)\b(?!-)", re.IGNORECASE
 )
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"), ("i", "us"))
 _LONGEST_NAME = 8
@@ -33,7 +34,8 @@ def foes_in(ledger: Ledger, text: str) -> str:
 
     Where the number is not clear it is `?`, which they refuse until it is given.
     """
-    found = list(_named(_words(text[:_LONGEST_TEXT]), _names(ledger)))
+    text = ranges_as_dice(text[:_LONGEST_TEXT])
+    found = list(_named(_words(text), _names(ledger)))
     if len(found) == 1 and not found[0][0] and len(labelled := _LABEL.findall(text)) == 1:
         found = [(labelled[0], *found[0][1:])]
     counted = [(number or (UNKNOWN_NUMBER if is_plural else "1"), one) for number, one, is_plural in found]
@@ -119,6 +121,6 @@ def _number(before: list[str], after: list[str], is_plural: bool) -> str | None:
         return UNKNOWN_NUMBER
     if number:
         return number
-    if trailing := re.match(r"\( ([0-9]+) \)|[x\u00d7] ?([0-9]+)\b", " ".join(after)):
+    if trailing := re.match(rf"\( ({_DICE}|[0-9]+) \)|[x\u00d7] ?([0-9]+)\b", " ".join(after)):
         return trailing[1] or trailing[2]
     return "" if _LITTLE.fullmatch(last) else UNKNOWN_NUMBER
