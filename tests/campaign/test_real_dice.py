@@ -57,6 +57,66 @@ def test_damage_typed_for_a_miss_is_there_when_it_becomes_a_hit(fight, typed):
     assert [(cast.face, cast.entered) for cast in fight.correct(bonus=15).dice] == [(3, True), (2, True)]
 
 
+@pytest.fixture
+def ogre(tmp_path):
+    roster = "Ann,fighter 1,30,10,1d12\nBob,fighter 1,30,10,2d6\nCy,fighter 1,30,10,2d6"
+    with campaign_of(tmp_path / "three", roster) as campaign:
+        campaign.play("meet", monsters="bridge ogre", seed=1)
+        yield campaign
+
+
+def damage_of(entry):
+    return [(one.face, one.summed) for one in entry.dice if one.role == "damage" and one.entered]
+
+
+@pytest.mark.parametrize("attack", [19, 2])
+@pytest.mark.parametrize("by_owner", [False, True])
+@pytest.mark.parametrize(("face", "kept"), [(4, [(4, 0)]), (9, [])])
+def test_a_face_that_is_handed_on_is_never_read_as_a_total(ogre, attack, by_owner, face, kept):
+    typed = {"dice": {"Ann": attack, "Ann damage": face}} if by_owner else {"faces": [attack, face]}
+    ogre.play("attack", who="Ann", **typed)
+    ogre.correct(who="Bob")
+    assert damage_of(ogre.correct(bonus=20)) == kept
+    assert damage_of(ogre.correct(who="Ann")) == [(face, 0)]
+
+
+def test_a_total_that_is_handed_on_stays_one(ogre):
+    ogre.play("attack", who="Bob", faces=[19, 9])
+    assert damage_of(ogre.correct(who="Cy")) == [(5, 2), (4, 2)]
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "bonus", "thrown"),
+    [
+        ("Ann", "19,10", 0, [("", 19), ("damage", 10)]),
+        ("Bob", "19,10", 0, [("", 19), ("damage", 5), ("damage", 5)]),
+        ("Bob", "19,6,1", 0, [("", 19), ("damage", 6), ("damage", 1)]),
+        ("Ann", "1,15,3", 20, [("", 1), ("second roll", 15), ("damage", 3)]),
+        ("Ann,Ann", "19,18,2,3", 0, [("", 19), ("damage", 2), ("", 18), ("damage", 3)]),
+    ],
+)
+def test_numbers_beyond_the_attacks_are_for_what_follows(ogre, name, typed, bonus, thrown):
+    entry = ogre.play("attack", who=name, bonus=bonus, dice={name[:3]: typed})
+    assert ([(one.role, one.face) for one in entry.dice], entry.spare) == (thrown, [])
+
+
+def test_damage_typed_after_a_miss_waits_for_a_correction(ogre):
+    assert ogre.play("attack", who="Ann", dice={"Ann": "2,10"}).account[-1] == "Not needed: Ann damage 10."
+    assert ogre.correct(bonus=20).faces == [2, 10]
+
+
+def test_a_foes_damage_and_that_of_a_groups_own_attack_may_follow_too(ogre):
+    assert ogre.play("foes-attack", dice={"ogre": "19,2"}).spare == []
+    ogre.save_rules("rule Bell\ninstead of attack\nresult 2d10 >= 11")
+    assert ogre.play("attack", who="Ann", dice={"Ann": "7,8,10"}).faces == [7, 8, 10]
+
+
+def test_damage_that_the_weapon_cannot_do_is_refused_at_its_box(ogre):
+    with pytest.raises(InputError, match="13") as caught:
+        ogre.play("attack", who="Ann", dice={"Ann": "19,13"})
+    assert caught.value.parameter == "die:Ann"
+
+
 def test_a_correction_is_refused_if_another_writer_acts_first(fight, monkeypatch):
     fight.play("damage", who="Hild", amount=1)
     usual = Replay.on

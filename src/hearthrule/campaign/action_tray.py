@@ -1,7 +1,7 @@
 """The dice of one action, each known by whose it is and what it is for. No typed face is ever lost."""
 
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 
@@ -46,6 +46,8 @@ class ActionTray(EnteredTray):
         for throw in kept:
             self._kept[key_of(throw.owner), throw.die].append(throw)
         self._known: dict[str, tuple[str, str]] = {}
+        self._attacks: Counter[str] = Counter()
+        self._after_attacks: dict[str, deque[Face]] = defaultdict(deque)
         self.who = ""
         """Whose dice come next. If nobody's, each belongs to its label."""
         self.thrown: list[ThrownDie] = []
@@ -66,11 +68,15 @@ class ActionTray(EnteredTray):
                 self._own.setdefault(key_of(owner_of(who, role)), self._own[typed])
                 self._names.setdefault(key_of(owner_of(who, role)), self._names[typed])
 
+    def expect_attacks(self, who: str, count: int) -> None:
+        """Any more numbers that were typed as theirs are for what follows an attack, such as its damage."""
+        self._attacks[who] += count
+
     def throw(self, die: Die, count: int, label: str) -> list[int]:
         who, role = (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
         owner = owner_of(who, role)
         key = key_of(owner)
-        own, kept, spare = self._own.get(key), self._kept[key, die.name], self._kept[key, ""]
+        (name, own), kept, spare = self._typed(who, role), self._kept[key, die.name], self._kept[key, ""]
         if kept and kept[0].summed not in (0, count):
             spare.appendleft(whole([kept.popleft() for _ in range(kept[0].summed)]))
         if not kept and (total := self._total(die, count, spare or own or self._in_order)) is not None:
@@ -87,7 +93,7 @@ class ActionTray(EnteredTray):
                 elif spare and spare[0].face in die.faces:
                     thrown.append(replace(spare.popleft(), owner=owner, die=die.name, role=role))
                 else:
-                    thrown.append(self._fresh(Request(die, owner, number, count), role, label))
+                    thrown.append(self._fresh(Request(die, owner, number, count), role, label, name, own))
         self.thrown += thrown
         self.faces += [throw.face for throw in thrown]
         return [throw.face for throw in thrown]
@@ -100,6 +106,11 @@ class ActionTray(EnteredTray):
         spare = [throw for thrown in self._kept.values() for throw in thrown]
         spare += [ThrownDie("", "", face, True) for face in _numbers(self._in_order, "faces")]
         owners = self._known | {key_of(throw.owner): (throw.owner, throw.role) for throw in self.thrown}
+        surplus = [
+            ThrownDie(owner_of(who, "damage"), "", face, True, "damage")
+            for who in self._attacks
+            for face in _numbers(self._surplus(who), f"die:{self._names.get(key_of(who))}")
+        ]
         for key, left in self._own.items():
             name = self._names[key]
             if (faces := _numbers(left, f"die:{name}")) and key not in owners:
@@ -107,12 +118,29 @@ class ActionTray(EnteredTray):
                 raise FaceError(f"No die is thrown here for {name}.{hint}", parameter=f"die:{name}")
             spare += [ThrownDie(owners[key][0], "", face, True, owners[key][1]) for face in faces]
             left.clear()
-        return spare
+        return spare + surplus
 
-    def _fresh(self, request: Request, role: str, label: str) -> ThrownDie:
-        die, owner, key, face = request.die, request.label, key_of(request.label), None
-        if own := self._own.get(key):
-            with concerning(f"die:{self._names[key]}"):
+    def _typed(self, who: str, role: str) -> tuple[str, deque[Face] | None]:
+        """The numbers that wait for these dice, and the name that they were typed under."""
+        key = key_of(owner_of(who, role))
+        if key not in self._own and role in ("damage", "second roll") and who in self._attacks:
+            return self._names.get(key_of(who), ""), self._surplus(who)
+        return self._names.get(key, ""), self._own.get(key)
+
+    def _surplus(self, who: str) -> deque[Face]:
+        """An attacker's numbers, beyond one for each attack that is still to come."""
+        surplus = self._after_attacks[who]
+        if typed := self._own.get(key_of(who)):
+            to_come = max(0, self._attacks[who] - sum(throw.owner == who for throw in self.thrown))
+            surplus += reversed([typed.pop() for _ in range(len(typed) - to_come)])
+        return surplus
+
+    def _fresh(
+        self, request: Request, role: str, label: str, name: str, own: deque[Face] | None
+    ) -> ThrownDie:
+        die, owner, face = request.die, request.label, None
+        if own:
+            with concerning(f"die:{name}"):
                 face = request.read(own.popleft())
         if face is None and self._in_order:
             face = request.read(self._in_order.popleft())
@@ -129,10 +157,17 @@ class ActionTray(EnteredTray):
         """One number for several dice is their total, if it is the last typed or can be no face."""
         if count < 2 or not typed or not isinstance(die.faces, range) or not _PLAIN_SUM.fullmatch(self.text):
             return None
-        number = as_number(typed[0].face if isinstance(typed[0], ThrownDie) else typed[0])
+        first = typed[0]
+        was_total = isinstance(first, ThrownDie) and first.summed > 0
+        if isinstance(first, ThrownDie):
+            # What was typed for another's dice does not become the total of these.
+            if not was_total and first.typed_for not in ("", self.who):
+                return None
+            first = first.face
+        number = as_number(first)
         if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
             return None
-        if number in die.faces and len(typed) > 1 and not getattr(typed[0], "summed", 0):
+        if number in die.faces and len(typed) > 1 and not was_total:
             return None
         typed.popleft()
         return number

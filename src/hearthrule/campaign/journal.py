@@ -22,6 +22,8 @@ class ThrownDie(Struct, frozen=True, array_like=True):
     """The end of `owner` that says what it is for."""
     summed: int = 0
     """If the face is only a share of a typed total, the number of dice that share it."""
+    typed_for: str = ""
+    """Whose it was at first, if a correction has handed it on."""
 
     @property
     def who(self) -> str:

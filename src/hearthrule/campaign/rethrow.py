@@ -1,6 +1,6 @@
 """Plays an action again on the dice that it had, whoever they now belong to."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import getrandbits
 
 from msgspec.structs import replace
@@ -38,10 +38,18 @@ def _to_new_owners(kept: Sequence[ThrownDie], tray: ActionTray, left: Sequence[T
             like = (old for old in gone if old.role == new.role or (not old.role and old.die == new.die))
             if old := next((old for old in like if old.who not in heirs), None):
                 heirs[old.who] = new.who if old.role == new.role else new.owner
-    return [
-        replace(throw, owner=owner_of(heirs[throw.who], throw.role)) if throw.who in heirs else throw
-        for throw in (kept if heirs else ())
-    ]
+    return [_handed_on(throw, heirs) for throw in kept] if heirs else []
+
+
+def _handed_on(throw: ThrownDie, heirs: Mapping[str, str]) -> ThrownDie:
+    """A face with no owner was typed for one of those who are gone."""
+    if not throw.owner:
+        return replace(throw, typed_for=throw.typed_for or next(iter(heirs)))
+    if throw.who not in heirs:
+        return throw
+    return replace(
+        throw, owner=owner_of(heirs[throw.who], throw.role), typed_for=throw.typed_for or throw.who
+    )
 
 
 def _to_another_die(
@@ -61,9 +69,8 @@ def _to_another_die(
                         for throw in kept
                     ]
                 place = [id(throw) for throw in kept].index(id(old))
-                moved = ThrownDie(
-                    new.owner, new.die if old.die and old.face in die.faces else "", old.face, True, new.role
-                )
+                fits = old.die and old.face in die.faces
+                moved = replace(old, owner=new.owner, die=new.die if fits else "", role=new.role)
                 if old.summed:
                     moved = whole(kept[place : place + old.summed])
                 return [*kept[:place], *kept[place + (old.summed or 1) :], moved]

@@ -1,5 +1,6 @@
 """A fight, a step at a time."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -45,6 +46,7 @@ def attack(
     if not standing:
         raise InputError("No foe is left standing.")
     targets = {one.name: usual or standing[0] for one in attackers} | _aims(play, aims)
+    _expect_attacks(play, [(one.name, arms(play.house, one).attacks) for one in attackers])
     hits, fallen = rounds.party_attacks(play, attackers, targets, bonus)
     _foresee_later_targets(play, attackers, targets, standing, bonus)
     _settle_turns(play)
@@ -63,9 +65,11 @@ def foes_attack(
     attackers, party = _attackers(play, "foes", who, play.foes), play.living
     victims = [] if _is_whole_side(at, "party", party) else [_standing(play.character(name)) for name in at]
     before = {one.name: one.hp for one in party}
+    swings = [(foe.name, sum(strike.times for strike in foe.attacks or rounds.UNARMED)) for foe in attackers]
+    _expect_attacks(play, swings)
     hits, news = rounds.foes_attack(play, attackers, victims, bonus)
     _settle_turns(play)
-    has_rolls = any(strike.times for foe in attackers for strike in foe.attacks or rounds.UNARMED)
+    has_rolls = any(count for _, count in swings)
     wounds = [f"{one.name} {one.hp}/{one.max_hp}" for one in party if one.hp and one.hp != before[one.name]]
     return " ".join(
         [
@@ -123,6 +127,14 @@ def spend_turn(play: Play, one: Creature) -> None:
     if play.world.encounter and one.name not in play.encounter.acted:
         play.encounter.acted.append(one.name)
         _settle_turns(play)
+
+
+def _expect_attacks(play: Play, swings: Sequence[tuple[str, int]]) -> None:
+    """An attack of the group's own may take any number of dice, so none can be set aside from a series of them."""
+    is_own, turns = "attack" in play.house.own.instead, Counter(name for name, _ in swings)
+    for name, count in swings:
+        if not is_own or count * turns[name] == 1:
+            play.tray.expect_attacks(name, count)
 
 
 def _settle_turns(play: Play) -> None:
