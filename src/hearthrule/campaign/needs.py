@@ -50,12 +50,12 @@ def _needs(ledger: Ledger, with_links: bool) -> Iterator[_Need]:
     linked = {key_of(one.name): one for one in saved_tables(ledger)} if with_links else {}
     for rule in saved_book(ledger).rules.values():
         with suppress(LineError):
-            use, text = rule.checked.use, rule.source.text
+            use = rule.checked.use
             # A setting may hold the name.
             usual = [one.default for one in rule.taken if type(one.default) is str]
-            for name in (*use.monsters, *(usual if re.search(r"\bmeet\b", text) else [])):
+            for name in (*use.monsters, *(usual if use.meets else [])):
                 yield _Need(rule.name, "monster", name)
-            for name in (*use.tables, *(usual if re.search(r"\btable ?\(", text) else [])):
+            for name in (*use.tables, *(usual if use.rolls_tables else [])):
                 yield _Need(rule.name, "table", name)
                 with suppress(InputError, KeyError):
                     for other in linked[key_of(name)].reach()[1:]:

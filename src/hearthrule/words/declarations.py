@@ -1,15 +1,18 @@
 """Reads the lines that tie a rule to the table: `when`, `instead of` and `counter`."""
 
 import re
-from typing import get_args
+from collections.abc import Callable, Mapping
+from typing import TypeAlias, get_args
 
 from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.engine.rule.kinds import slug
 from hearthrule.errors import nearest
 from hearthrule.fight.events import Event
-from hearthrule.words.settings import refuse_as_name
-from hearthrule.words.syntax import Counter, Instead, Line, When
+from hearthrule.words.settings import read_given, refuse_as_name
+from hearthrule.words.syntax import Counter, Given, Instead, Line, When
 from hearthrule.words.terms import name_in
+
+Declaration: TypeAlias = Given | Counter | When | Instead
 
 EVENTS: tuple[Event, ...] = get_args(Event)
 
@@ -23,7 +26,7 @@ def _rest(scanner: Scanner) -> str:
     return " ".join(found[0].split()).rstrip(":. ") if found else ""
 
 
-def read_when(scanner: Scanner, line: Line) -> When:
+def _read_when(scanner: Scanner, line: Line) -> When:
     start, words = scanner.at, _rest(scanner)
     for event in EVENTS:
         if words == event:
@@ -32,13 +35,13 @@ def read_when(scanner: Scanner, line: Line) -> When:
     raise line.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
 
 
-def read_instead(scanner: Scanner, line: Line) -> Instead:
+def _read_instead(scanner: Scanner, line: Line) -> Instead:
     if not scanner.take(_OF) or not (name := _rest(scanner).strip("\"'\u201c\u201d")):
         raise line.error("Name a shipped rule, as in instead of initiative.")
     return Instead(line, slug(name))
 
 
-def read_counter(scanner: Scanner, line: Line) -> Counter:
+def _read_counter(scanner: Scanner, line: Line) -> Counter:
     if not (found := scanner.take(_COUNTER)):
         words = scanner.text.partition("#")[0].strip()
         offers = [
@@ -51,3 +54,12 @@ def read_counter(scanner: Scanner, line: Line) -> Counter:
         )
     refuse_as_name(scanner, name := name_in(found, 1))
     return Counter(line, name.key, int(found[2]), found[3] == "the party")
+
+
+READERS: Mapping[str, Callable[[Scanner, Line], Declaration]] = {
+    "given": read_given,
+    "counter": _read_counter,
+    "when": _read_when,
+    "instead": _read_instead,
+}
+"""By a line's first word, what reads the rest of it."""

@@ -3,6 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from hearthrule.dice.leftovers import leftover
@@ -10,12 +11,12 @@ from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.dice.syntax import Name, Span
 from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.engine.rule.table import Span as Range
-from hearthrule.errors import LineError, NotationError
+from hearthrule.errors import InputError, LineError, NotationError
 from hearthrule.readers.ranges import read_span
 from hearthrule.words import deeds
-from hearthrule.words.declarations import read_counter, read_instead, read_when
+from hearthrule.words.declarations import READERS, Declaration
 from hearthrule.words.misreadings import Misreading, refuse_misreadings
-from hearthrule.words.settings import read_given, read_literals, refuse_as_name
+from hearthrule.words.settings import read_literals, refuse_as_name
 from hearthrule.words.slips import likely_fixes
 from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
@@ -31,6 +32,7 @@ from hearthrule.words.syntax import (
     If,
     Instead,
     Keep,
+    Line,
     Member,
     Nothing,
     On,
@@ -64,6 +66,15 @@ _MOST_SLIPS = 4
 _MOST_TRIES = 60
 _MOST_READ_AGAIN = 30_000
 """Characters. Each fix is tried on the whole rule."""
+
+
+def declared_in(text: str) -> Declaration | None:
+    """What one line declares, if it does so with no mistake."""
+    scanner = Scanner(text)
+    with suppress(InputError):
+        if _DECLARES.match(text) and (word := scanner.take(_FIRST_WORD)) and word[1] in READERS:
+            return READERS[word[1]](scanner, Line(0, text, ""))
+    return None
 
 
 def parse(source: Source) -> Script:
@@ -180,22 +191,25 @@ class _Reader:
         is_word = scanner.sees(WORD) and not scanner.sees(DIE_LETTER)
         raise scanner.error(error.problem, error.at, *() if is_word else error.offers)
 
+    def _keep(self, declared: Declaration) -> None:
+        if isinstance(declared, Given):
+            if any(other.parameter.name == declared.parameter.name for other in self._givens):
+                raise self._line.error(f"There is already a setting called {declared.parameter.name}.")
+            self._givens.append(declared)
+        elif isinstance(declared, Counter):
+            self._counters.append(declared)
+        else:
+            self._tie = declared
+
     def _declaration(self) -> None:
         scanner = self._begin_line(None)
         word = scanner.take(_FIRST_WORD)
-        if word and word[1] == "given":
-            given = read_given(scanner, self._line)
-            if any(other.parameter.name == given.parameter.name for other in self._givens):
-                raise self._line.error(f"There is already a setting called {given.parameter.name}.")
-            self._givens.append(given)
-        elif word and word[1] == "counter":
-            self._counters.append(read_counter(scanner, self._line))
-        elif word and word[1] != "aim":
-            if self._tie:
+        if word and word[1] in READERS:
+            if word[1] in ("when", "instead") and self._tie:
                 raise self._line.error(
                     f"A rule has one when or instead of, and line {self._tie.line.number} gives it."
                 )
-            self._tie = (read_when if word[1] == "when" else read_instead)(scanner, self._line)
+            self._keep(READERS[word[1]](scanner, self._line))
         else:
             if not (found := scanner.take(_AIM)):
                 raise scanner.error(

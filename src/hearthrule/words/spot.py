@@ -5,25 +5,20 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from hearthrule.dice.scanner import WORD
-from hearthrule.engine.rule.kinds import slug
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.fight.records import Character, Foe
+from hearthrule.words.declarations import Declaration
 from hearthrule.words.figures import FIGURES, SCENE
+from hearthrule.words.parser import declared_in
 from hearthrule.words.rules import Book
+from hearthrule.words.settings import RolledDice, Someone
 from hearthrule.words.sources import HEADING, indent_of
 from hearthrule.words.standins import STAND_INS, handed_to
-from hearthrule.words.syntax import HANDED
+from hearthrule.words.syntax import HANDED, Counter, Given, Instead, When
 
 NAME = WORD.pattern
-_KEPT = re.compile(
-    rf"(?:^|:)\s*(?:given\s+)?({NAME})\s*=(?!=)\s*([^#]*)|\bfor each\s+({NAME})", re.IGNORECASE
-)
-_PERSON = re.compile(
-    rf"\bgiven\s+({NAME})\s*=\s*an?\s+(character|foe|creature)\b|\bfor each\s+({NAME})\s+in\s+(party|foes)\b",
-    re.IGNORECASE,
-)
-_COUNTER = re.compile(rf"\s*counter\s+({NAME})\s*=.*\bfor\s+(the|each)\b", re.IGNORECASE)
-_SIDES = {"character": "party", "foe": "foes", "creature": "anyone", "party": "party", "foes": "foes"}
+_KEPT = re.compile(rf"(?:^|:)\s*({NAME})\s*=(?!=)\s*([^#]*)|\bfor each\s+({NAME})", re.IGNORECASE)
+_EACH_PERSON = re.compile(rf"\bfor each\s+({NAME})\s+in\s+(party|foes)\b", re.IGNORECASE)
 
 
 class Spot:
@@ -47,37 +42,45 @@ class Spot:
         return found
 
     @cached_property
+    def _declared(self) -> list[Declaration]:
+        return [one for one in map(declared_in, self.above) if one]
+
+    @cached_property
+    def _givens(self) -> dict[str, Given]:
+        return {one.parameter.name: one for one in self._declared if isinstance(one, Given)}
+
+    @cached_property
     def names(self) -> dict[str, str]:
         """Each with what it was last set to. The latest is first."""
-        kept = (found for text in self.above for found in _KEPT.finditer(text))
-        named = {**dict.fromkeys(self.handed, ""), **{found[1] or found[3]: found[2] or "" for found in kept}}
-        return dict(reversed(named.items()))
+        given = {name: line.text[slice(*span)] for name, (line, _, span) in self._givens.items()}
+        kept = {found[1] or found[3]: found[2] or "" for text in self.above for found in _KEPT.finditer(text)}
+        return dict(reversed((dict.fromkeys(self.handed, "") | given | kept).items()))
 
     @cached_property
     def handed(self) -> Mapping[str, str]:
         """What play gives the rule, with the side of any that is a creature."""
-        for words in (" ".join(text.lower().partition("#")[0].split()).rstrip(":") for text in self.above):
-            if words.startswith("when "):
-                return HANDED.get(words.removeprefix("when "), {})
-            if words.startswith("instead of ") and (
-                part := STAND_INS.get(slug(words.removeprefix("instead of ")))
-            ):
-                return handed_to(slug(words.removeprefix("instead of ")), part)
+        for one in self._declared:
+            if isinstance(one, When):
+                return HANDED.get(one.event, {})
+            if isinstance(one, Instead) and one.rule in STAND_INS:
+                return handed_to(one.rule, STAND_INS[one.rule])
         return {}
 
     @cached_property
     def people(self) -> dict[str, str]:
         """The names that hold a creature, each with its side."""
-        found = (one for text in self.above for one in _PERSON.finditer(text))
-        people = {one[1] or one[3]: _SIDES[(one[2] or one[4]).lower()] for one in found}
-        return {name: side for name, side in self.handed.items() if side} | people
+        kinds = {name: one.parameter.kind for name, one in self._givens.items()}
+        return (
+            {name: side for name, side in self.handed.items() if side}
+            | {name: kind.among for name, kind in kinds.items() if isinstance(kind, Someone)}
+            | {one[1]: one[2].lower() for text in self.above for one in _EACH_PERSON.finditer(text)}
+        )
 
     @cached_property
     def counters(self) -> list[tuple[str, bool]]:
         """Each with whether it is the party's."""
-        own = filter(None, map(_COUNTER.match, self.above))
-        saved = ((one.name, one.is_the_partys) for one in self.book.counters)
-        return list(dict.fromkeys([*((one[1], one[2].lower() == "the") for one in own), *saved]))
+        own = [one for one in self._declared if isinstance(one, Counter)]
+        return list(dict.fromkeys((one.name, one.is_the_partys) for one in (*own, *self.book.counters)))
 
     @property
     def is_at_table(self) -> bool:
@@ -94,8 +97,7 @@ class Spot:
 
     @cached_property
     def dice_settings(self) -> set[str]:
-        pattern = re.compile(rf'\s*given\s+({NAME})\s*=[^"#]*?(?<![a-z])d[0-9%f]', re.IGNORECASE)
-        return {found[1] for found in map(pattern.match, self.above) if found}
+        return {name for name, one in self._givens.items() if isinstance(one.parameter.kind, RolledDice)}
 
     @property
     def values(self) -> list[str]:

@@ -28,6 +28,8 @@ class Use:
     tables: list[str] = field(default_factory=list)
     """Those that it names outright, and the same for monsters."""
     monsters: list[str] = field(default_factory=list)
+    rolls_tables: bool = False
+    meets: bool = False
 
 
 class TableMeanings(Meanings):
@@ -74,7 +76,7 @@ class TableMeanings(Meanings):
                 return NUMBER
             case Function("table", [name]):
                 self.text(name)
-                self.use.sees_table = self.use.changes = True
+                self.use.sees_table = self.use.changes = self.use.rolls_tables = True
                 self.use.tables += [name.literal] if isinstance(name, Text) and name.literal else []
                 return TEXT
         return super()._sort(term)
@@ -145,6 +147,7 @@ class TableMeanings(Meanings):
             self.creature(deed.who)
         if deed.text is not None:
             self.text(deed.text)
+        self.use.meets |= deed.verb == "meet"
         if deed.verb == "meet" and isinstance(deed.text, Text) and deed.text.literal:
             self.use.monsters.append(deed.text.literal)
         names = [name.key for name, _ in deed.effects]
