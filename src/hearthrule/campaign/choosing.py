@@ -40,11 +40,7 @@ def own_options(play: Play) -> dict[str, list[str]]:
 
 def is_plain_basic(house: House) -> bool:
     """Going by the slots alone."""
-    return not any(own_choice(house, slot) or not is_basics(house, slot) for slot in SLOTS.values())
-
-
-def is_basics(house: House, slot: Slot) -> bool:
-    return picked(house, slot).title.startswith("Basic's")
+    return all(picked(house, slot).is_basics and not own_choice(house, slot) for slot in SLOTS.values())
 
 
 def choose(play: Play, typed: Mapping[str, str]) -> str:

@@ -10,7 +10,7 @@ from hearthrule.fight.records import Character, Foe
 from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.basic import basic_flee
 from hearthrule.rulebook.chases import Skill
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls
 
 Way = Literal["flee", "chase", "outrun", "evade"]
 """The rules that settle a flight, by the names of their actions."""
@@ -41,7 +41,7 @@ def flight_roll(field: Field, bonus: int = 0) -> running.Flight:
     """It changes nothing."""
     party, foes = runners(field)
     world = field.world
-    if "running-away" in basic_slots(field.house):
+    if "running-away" in basic_rolls(field.house):
         escaped = _evades(field, party, foes) if world.terrain == "wilderness" else outpaces(field)
         return running.Flight("clean" if escaped else "fight")
     return field.by(

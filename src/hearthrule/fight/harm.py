@@ -34,7 +34,7 @@ from hearthrule.rulebook.harm import (
     oil,
     poison,
 )
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls, basic_slots
 
 _QUALIFIED = re.compile(r"[0-9]|\b(?:two|three|double|save|if|unless|no)\b")
 _SAVE_OR_DIE = re.compile(r"(?=.*poison)(?:\b(?:poison(?:ous)?|save|vs|against|or|die|death|deadly)\b|\W)+")
@@ -49,7 +49,7 @@ def hurt(field: Field, one: Creature, amount: int) -> str:
     if isinstance(one, Character):
         if was_up:
             happen(field, "a character drops", one.name, "", excess)
-        if not one.hp and "zero-hp" in basic_slots(field.house):
+        if not one.hp and "zero-hp" in basic_rolls(field.house):
             one.dead, one.burning = True, 0
             return f"{one.name} takes {amount}, and dies."
         injury = "" if one.hp or one.dead else injure(field, one, excess)
@@ -67,7 +67,7 @@ def heal(one: Creature, amount: int) -> str:
 
 def injure(field: Field, one: Character, excess: int = 0) -> str:
     """A rule of the group's own may do the harm itself, and give no injury."""
-    if "zero-hp" in basic_slots(field.house):
+    if "zero-hp" in basic_rolls(field.house):
         return _slain(one, "dies")
     handed = {"excess": excess} if "grievous-injury" in field.house.own.instead else {}
     injury: Injury | None = field.by(
@@ -111,6 +111,14 @@ def drain(field: Field, one: Character, dice: int | None = None) -> str:
 
 
 def drain_levels(field: Field, one: Character, levels: int) -> str:
+    """There is no pool on Basic's path, so to a rule of the group's own the pool is the character's levels."""
+    if "drain" not in basic_rolls(field.house):
+        held = min(100, max(1, one.level))
+        kept: HitDicePool | None = field.by(energy_drain, one.name, pool=held, drain=levels)
+        if kept is None:
+            return f"{one.name} is drained."
+        if (levels := held - kept.pool) < 1:
+            return f"{one.name} loses no level."
     left = field.by(basic_drain, one.name, level=one.level, max_hp=one.max_hp, levels=levels)
     if left.level < 1:
         return _slain(one, "is drained of the last level, and dies to rise undead")
@@ -130,17 +138,20 @@ def _slain(one: Creature, words: str) -> str:
 
 def _poisoning(field: Field, one: Creature, kind: str, bonus: int) -> Poisoning:
     house, basic = field.house, basic_slots(field.house)
-    if "poison" not in basic:
-        bonus += setting(house, poison, "bonus")
-    if "poison" in basic or ("saves" in basic and "poison" not in house.own.instead):
-        bonus += 0 if "poison" in basic else POISONS.under(house)[kind].save_bonus
+    is_own = "poison" in house.own.instead
+    if "poison" in basic_rolls(house):
+        return Poisoning(resists_poison(field, one, bonus), None, None, None)
+    named = {} if "poison" in basic else {"kind": kind}
+    bonus += setting(house, poison, "bonus") if named else 0
+    if "saves" in basic and not is_own:
+        bonus += POISONS.under(house)[kind].save_bonus
         return Poisoning(resists_poison(field, one, bonus), None, None, None)
     return field.by(
         poison,
         one.name,
         "poison",
         ("saved", "resists"),
-        kind=kind,
+        **named,
         level=save_level(one),
         score=one.constitution if isinstance(one, Character) else 10,
         bonus=bonus + one.hindrance("saves"),
@@ -148,15 +159,23 @@ def _poisoning(field: Field, one: Creature, kind: str, bonus: int) -> Poisoning:
 
 
 def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
+    """On Basic's path a failed save kills, unless a rule of the group's own gives another effect."""
     found = _poisoning(field, one, kind, bonus)
     if found.saved:
         return f"{one.name} shakes off the poison."
-    if "poison" in basic_slots(field.house):
-        return _slain(one, "dies of the poison")
-    # A ruling may say no more than that the save failed.
-    row = POISONS.under(field.house)[kind]
-    name, unit = found.effect or row.effect, found.unit or row.unit
-    duration = (found.duration or duration_of(field, one.name, row) or 1) if unit in ROUNDS_IN else 0
+    if "poison" not in basic_slots(field.house):
+        # A ruling may say no more than that the save failed.
+        row = POISONS.under(field.house)[kind]
+        name, unit = found.effect or row.effect, found.unit or row.unit
+        duration = (found.duration or duration_of(field, one.name, row) or 1) if unit in ROUNDS_IN else 0
+        return _poisoned(field, one, name, duration, unit, row)
+    if found.effect and "poison" in field.house.own.instead:
+        duration = (found.duration or 1) if found.unit in ROUNDS_IN else 0
+        return _poisoned(field, one, found.effect, duration, found.unit or "", None)
+    return _slain(one, "dies of the poison")
+
+
+def _poisoned(field: Field, one: Creature, name: str, duration: int, unit: str, row: Hindrance | None) -> str:
     # A second dose does not stack: the longer one stands.
     ends = [other.until for other in one.conditions if other.name == name]
     ends.append(field.world.clock + duration * ROUNDS_IN[unit] if duration else None)
@@ -198,7 +217,9 @@ def oil_rule(house: House) -> Callable[..., Damage]:
 
 def burn(field: Field, one: Creature) -> str:
     one.burning -= 1
-    return hurt(field, one, field.by(oil_rule(field.house), one.name, "fire", rounds=1).damage)
+    rule = basic_oil if "oil" in basic_rolls(field.house) else oil
+    each_round = setting(field.house, oil_rule(field.house), "burn")
+    return hurt(field, one, field.by(rule, one.name, "fire", rounds=1, burn=each_round).damage)
 
 
 def pass_time(field: Field, rounds: int) -> list[str]:

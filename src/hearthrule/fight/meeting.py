@@ -11,7 +11,7 @@ from hearthrule.fight.field import Field, setting
 from hearthrule.fight.records import MAX_CREATURES, Alertness, Character, Encounter, Foe, Kinds, key_of
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook.basic import BasicSurprise, basic_surprise
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls
 from hearthrule.rulebook.surprises import Surprise, Watcher, surprise
 
 _SHOWN = ("surprised=party", "the party is surprised")
@@ -81,7 +81,7 @@ def _state(field: Field, one: Character) -> Alertness:
         "asleep"
         if not one.can_act
         else "relaxed"
-        if "alertness" in basic_slots(field.house)
+        if "alertness" in basic_rolls(field.house)
         else one.alertness
     )
 
@@ -105,7 +105,7 @@ def meet(
     field: Field, kinds: Kinds, state: Alertness = "relaxed", tracker: bool = False, bonus: int = 0
 ) -> Surprise | BasicSurprise:
     monsters = muster(field, kinds)
-    if "surprise" in basic_slots(field.house):
+    if "surprise" in basic_rolls(field.house):
         return meet_by_the_book(field, state, tracker, bonus)
     foes = groups(monsters, state)
     party, terrain = lookouts(field, bonus), field.world.terrain

@@ -6,12 +6,12 @@ from hearthrule.fight.field import Field, setting
 from hearthrule.fight.records import Character, Creature
 from hearthrule.rulebook.basic_characters import basic_save
 from hearthrule.rulebook.characters import SAVE_SCORES, save
-from hearthrule.rulebook.slots import basic_slots, has_basic_perils
+from hearthrule.rulebook.slots import basic_rolls, basic_slots
 
 
 def saves(field: Field, one: Creature, kind: str, bonus: int, role: str, shown: Shown) -> bool:
     house, level, bonus = field.house, save_level(one), bonus + one.hindrance("saves")
-    if "saves" not in basic_slots(house):
+    if "saves" not in basic_rolls(house):
         own = {
             "score": getattr(one, SAVE_SCORES.get(kind, "").lower(), 10),
             "shield": getattr(one, "shield", 0),
@@ -29,5 +29,5 @@ def saves(field: Field, one: Creature, kind: str, bonus: int, role: str, shown: 
 
 
 def resists_poison(field: Field, one: Creature, bonus: int) -> bool:
-    kind = "death" if has_basic_perils(field.house) else "fortitude"
+    kind = "death" if "saves" in basic_slots(field.house) else "fortitude"
     return saves(field, one, kind, bonus, "poison", ("saved", "resists"))

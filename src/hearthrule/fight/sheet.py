@@ -14,7 +14,7 @@ from hearthrule.readers.character_sheet import FIELDS
 from hearthrule.rulebook.basic_characters import basic_spells
 from hearthrule.rulebook.casting import spell_slots
 from hearthrule.rulebook.characters import ARMOURS, CLASSES, HIRELING_HIT_DIE, Armour
-from hearthrule.rulebook.slots import SLOTS, basic_slots, picked
+from hearthrule.rulebook.slots import basic_rolls, basic_slots
 
 FOLLOWING = ("ac", "speed", "perception", "pool")
 """These keep their distance from what the rest of the sheet would make them."""
@@ -30,7 +30,7 @@ def full_slots(house: House, one: Character) -> tuple[int, ...]:
 @lru_cache(maxsize=256)
 def _slots(house: House, trade: str, level: int, wisdom: int) -> tuple[int, ...]:
     caster = CLASSES.under(house)[trade].casts
-    if caster and level and picked(house, SLOTS["casting"]).key == "basic":
+    if caster and level and "casting" in basic_slots(house):
         return basic_spells(quiet_dice(house), caster, level).slots
     return spell_slots(quiet_dice(house), caster, level, wisdom).slots if caster and level else ()
 
@@ -50,9 +50,10 @@ def unused_figures(house: House) -> set[str]:
     is_unused = {
         "pool": "drain" in basic and "exert" not in own,
         "perception": "surprise" in basic and "ambush" not in own,
-        "alertness": "alertness" in basic,
+        "alertness": "alertness" in basic_rolls(house),
     }
-    return {name for name in is_unused if is_unused[name]}
+    read = {figure for stand_in in own.values() for figure in stand_in.figures}
+    return {name for name in is_unused if is_unused[name]} - read
 
 
 def worn(house: House, armour: str) -> tuple[Armour, int]:

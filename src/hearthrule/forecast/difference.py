@@ -44,11 +44,12 @@ class Difference(NamedTuple):
 
 def rules_in_a_fight(house: House) -> list[Any]:
     """Those of the group's own."""
+    saves_against_poison = "poison" not in house.own.instead and {"poison", "saves"} & basic_slots(house)
     own: list[Any] = [one for event in IN_A_FIGHT for one in house.own.events.get(event, ())]
     own += [
         one
         for name, one in house.own.instead.items()
-        if name in _STAND_INS_IN_A_FIGHT or (name == "save" and "poison" in basic_slots(house))
+        if name in _STAND_INS_IN_A_FIGHT or (name == "save" and saves_against_poison)
     ]
     return [one.rule.verified() for one in own]
 

@@ -10,7 +10,7 @@ from hearthrule.forecast.difference import rules_in_a_fight
 from hearthrule.forecast.outlook import USUAL_TRIALS, Chance, Outlook, endings, outlook
 from hearthrule.forecast.plans import Plan
 from hearthrule.readers.monsters.stats import Strike
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls
 
 _GRADES = ((0.01, "Safe"), (0.05, "Fairly safe"), (0.25, "Risky"), (0.6, "Dangerous"), (2, "Deadly"))
 _RUNNING: dict[Plan, str] = {
@@ -103,7 +103,7 @@ def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[s
     choosing = [rule.name for rule in rules_in_a_fight(situation.house) if rule.has_choices]
     has_poison = any(one.conditions for one in (*situation.party, *situation.foes)) or any(
         type(known_special(situation.house, strike.special)) is str
-        and "poison" not in basic_slots(situation.house)
+        and "poison" not in basic_rolls(situation.house)
         for _, strike in _strikes(situation)
     )
     return [
@@ -111,7 +111,7 @@ def _left_out(situation: Situation, powers: list[str], is_exact: bool) -> list[s
         *powers,
         "healing, thrown oil and any tactic but attacking",
         "dropping goods to escape"
-        if "running-away" in basic_slots(situation.house)
+        if "running-away" in basic_rolls(situation.house)
         else "the costs of an escape",
         *([f"all but the first option of each choice in {listing(choosing)}"] if choosing else []),
         *(["the wearing off of what lasts a turn or more"] if is_exact and has_poison else []),

@@ -18,6 +18,8 @@ from hearthrule.rulebook.fighters import fighter
 
 SECTION = "slots"
 EVERY = "all"
+_ROLLED_ELSEWHERE_TOO = frozenset({"basic-surprise", "basic-oil", "basic-flee"})
+"""Beside a stand-in, these still settle an ambush, how long oil burns, and dropped goods."""
 
 SlotName = Literal[
     "natural-ones",
@@ -44,6 +46,10 @@ class Option(NamedTuple):
     """The shipped rules that play then uses. The first is the one to read."""
     value: str
     """That of the slot's setting."""
+
+    @property
+    def is_basics(self) -> bool:
+        return self.key in ("basic", "together", "d6")
 
 
 class Slot(NamedTuple):
@@ -266,28 +272,24 @@ def picked(house: House, slot: Slot) -> Option:
 
 @lru_cache(maxsize=64)
 def basic_slots(house: House) -> frozenset[SlotName]:
-    """Those in which play takes another path than the post's. A stand-in is reached by the post's."""
+    """Those in which play takes Basic's path. A stand-in changes the roll there, and nothing around it."""
     return frozenset(
-        SLOTS[name].name
-        for name, key in house.defaults.get(SECTION, {}).items()
-        if key != "post" and SLOTS[name].rule not in house.own.instead
+        SLOTS[name].name for name, key in house.defaults.get(SECTION, {}).items() if key != "post"
     )
 
 
-def has_basic_perils(house: House) -> bool:
-    """Whether the five saves are named as in Basic. They stay so when a rule of the group's own rolls them."""
-    return picked(house, SLOTS["saves"]).key == "basic"
+@lru_cache(maxsize=64)
+def basic_rolls(house: House) -> frozenset[SlotName]:
+    """Those of them in which the roll is Basic's too, since nothing stands in for it."""
+    return frozenset(name for name in basic_slots(house) if SLOTS[name].rule not in house.own.instead)
 
 
 def idle_rules(house: House) -> dict[str, Slot]:
     """The shipped rules that play leaves out, because another fills their slot."""
     idle = {rule: slot for slot in _SLOTS for one in slot.options for rule in one.rules}
     for slot in _SLOTS:
-        for rule in picked(house, slot).rules if slot.rule not in house.own.instead else _beside(house, slot):
+        option = picked(house, slot)
+        is_replaced = slot.rule in house.own.instead and _ROLLED_ELSEWHERE_TOO.isdisjoint(option.rules)
+        for rule in option.rules[1:] if is_replaced else option.rules:
             idle.pop(rule, None)
     return idle
-
-
-def _beside(house: House, slot: Slot) -> tuple[str, ...]:
-    """What play still uses around a stand-in."""
-    return picked(house, slot).rules[1:] if slot.name == "casting" else slot.options[0].rules[1:]

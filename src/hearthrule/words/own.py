@@ -82,6 +82,11 @@ class StandIn:
         self._outcomes: dict[Any, Any] = {}
 
     @cached_property
+    def figures(self) -> set[str]:
+        """Those of a sheet that it reads."""
+        return {figure for rule in self.rule.reached for _, figure in rule.checked.use.figures}
+
+    @cached_property
     def _function(self) -> Any:
         return as_function(self.rule.verified())
 

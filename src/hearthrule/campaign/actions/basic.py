@@ -24,7 +24,7 @@ from hearthrule.fight.records import Alertness, Character, Creature, Side
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook.basic_characters import Peril
 from hearthrule.rulebook.divisions import in_proportion
-from hearthrule.rulebook.slots import SlotName, basic_slots, has_basic_perils
+from hearthrule.rulebook.slots import SLOTS, SlotName, basic_slots
 
 
 def ambush(
@@ -126,16 +126,25 @@ class BasicWording(NamedTuple):
     function: Callable[..., str] | None = None
     is_offered: bool = True
     unless: tuple[str, ...] = ()
-    """Rules that the action rolls, for which the group may have a stand-in."""
+    """With a stand-in for one of these rules, the action is the usual one."""
+    is_of_the_roll: bool = False
+    """Whether its words tell of the slot's own roll, and so are untrue of a stand-in."""
 
 
 _VARIANTS = (
-    BasicWording("surprise", "meet", "Meet foes in the open. Each side rolls a d6 for surprise."),
+    BasicWording(
+        "surprise", "meet", "Meet foes in the open. Each side rolls a d6 for surprise.", unless=("surprise",)
+    ),
     BasicWording("surprise", "ambush", function=ambush, unless=("ambush",)),
-    BasicWording("saves", "save", function=save),
-    BasicWording("poison", "poison", function=poison),
-    BasicWording("zero-hp", "damage", "Take hit points. One roll serves for all. Whoever reaches 0 is dead."),
-    BasicWording("drain", "drain", function=drain),
+    BasicWording("saves", "save", function=save, is_of_the_roll=True),
+    BasicWording("poison", "poison", function=poison, is_of_the_roll=True),
+    BasicWording(
+        "zero-hp",
+        "damage",
+        "Take hit points. One roll serves for all. Whoever reaches 0 is dead.",
+        unless=("grievous-injury",),
+    ),
+    BasicWording("drain", "drain", function=drain, is_of_the_roll=True),
     BasicWording("drain", "exert", is_offered=False, unless=("exert",)),
     BasicWording(
         "drain", "rest", "Sleep. Each night takes a ration, and gives back spells and a few hit points."
@@ -143,23 +152,26 @@ _VARIANTS = (
     BasicWording("drain", "level-up", "Gain a level that has been earned: hit points, and any new spells."),
     BasicWording("casting", "cast", "Cast a prepared spell, which is then gone until the next rest."),
     BasicWording(
-        "running-away", "flee", "Run. A faster party gets away, and in the wilderness any may.", ("bonus",)
+        "running-away",
+        "flee",
+        "Run. A faster party gets away, and in the wilderness any may.",
+        ("bonus",),
+        unless=("flee",),
     ),
     BasicWording("running-away", "drop", function=drop, unless=("distract", "quick-escape")),
     BasicWording("running-away", "chase", is_offered=False, unless=("staged-chase",)),
     BasicWording("running-away", "outrun", is_offered=False, unless=("open-chase",)),
-    BasicWording("running-away", "meet", without=("tracker",)),
-    BasicWording("running-away", "ambush", without=("tracker",)),
-    BasicWording("alertness", "travel", "Move on, and let the clock run.", ("bonus",)),
-    BasicWording("alertness", "watch", is_offered=False),
+    BasicWording("running-away", "meet", without=("tracker",), unless=("flee",)),
+    BasicWording("running-away", "ambush", without=("tracker",), unless=("flee",)),
+    BasicWording(
+        "alertness", "travel", "Move on, and let the clock run.", ("bonus",), unless=("stay-alert",)
+    ),
+    BasicWording("alertness", "watch", is_offered=False, unless=("stay-alert",)),
 )
 
 
 def _variants(house: House) -> list[BasicWording]:
-    basic, own = (
-        {*basic_slots(house), *(["saves"] if has_basic_perils(house) else [])},
-        house.own.instead.keys(),
-    )
+    basic, own = basic_slots(house), house.own.instead.keys()
     return [one for one in _VARIANTS if one.slot in basic and own.isdisjoint(one.unless)]
 
 
@@ -174,6 +186,8 @@ def fitted(usual: Rule, house: House) -> Rule:
     for variant in _variants(house):
         if variant.action == usual.name:
             usual = Rule(variant.function) if variant.function else _varied(usual, variant)
+            if variant.is_of_the_roll and (stand_in := house.own.instead.get(SLOTS[variant.slot].rule)):
+                usual.about = f"By your own rule, {stand_in.rule.name}."
     return usual
 
 

@@ -18,7 +18,7 @@ from hearthrule.fight.saves import saves
 from hearthrule.rulebook import casting, characters, harm
 from hearthrule.rulebook.basic_characters import basic_cast
 from hearthrule.rulebook.shipped_tables import NameFrom
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls, basic_slots
 
 Amount = Annotated[Notation, "Hit points"]
 
@@ -136,7 +136,10 @@ def cast(
     if is_prepared:
         one.cast += (name,)
     done: casting.Casting | None = play.by(
-        basic_cast if is_prepared else casting.cast, one.name, slots=one.slots, spell_level=level
+        basic_cast if "casting" in basic_rolls(play.house) else casting.cast,
+        one.name,
+        slots=one.slots,
+        spell_level=level,
     )
     one.slots = done.slots if done else one.slots
     happen(play, "a spell is cast", one.name, name)

@@ -18,7 +18,7 @@ from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
 from hearthrule.fight.sheet import counters_of, full_slots
 from hearthrule.rulebook import harm
 from hearthrule.rulebook.shipped_tables import NameFrom
-from hearthrule.rulebook.slots import basic_slots
+from hearthrule.rulebook.slots import basic_rolls, basic_slots
 from hearthrule.rulebook.surprises import TERRAINS, stay_alert, turns_to_next_check
 
 _NIGHT = 8 * ROUNDS_IN["hour"]
@@ -29,7 +29,7 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     """Move on. Each turn, everyone who is keeping watch checks Wisdom to be alert."""
     news = close_encounter(play)
     world, lockout = play.world, setting(play.house, stay_alert, "lockout")
-    party, keeps_watch = play.living, "alertness" not in basic_slots(play.house)
+    party, keeps_watch = play.living, "alertness" not in basic_rolls(play.house)
     for passed in range(1, turns + 1):  # noqa: B007 (a meeting may cut it short)
         for one in party:
             if not (keeps_watch and one.watchful and one.can_act and world.clock >= one.next_watch):
