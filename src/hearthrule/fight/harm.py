@@ -6,12 +6,14 @@ from copy import copy
 from functools import lru_cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from hearthrule.engine.rule.house import House
-from hearthrule.errors import plural
+from hearthrule.errors import InputError, plural
 from hearthrule.fight.combat_stats import save_level
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import Field, setting
-from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature
+from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of
 from hearthrule.fight.saves import resists_poison
 from hearthrule.fight.sheet import slots_after
 from hearthrule.rulebook.basic import basic_oil
@@ -50,12 +52,10 @@ def hurt(field: Field, one: Creature, amount: int) -> str:
         if was_up:
             happen(field, "a character drops", one.name, "", excess)
         if not one.hp and "zero-hp" in basic_rolls(field.house):
-            one.dead, one.burning = True, 0
-            return f"{one.name} takes {amount}, and dies."
+            return slay(one, f"takes {amount}, and dies")
         injury = "" if one.hp or one.dead else injure(field, one, excess)
         return f"{one.name} takes {amount}, and is down. {injury}".rstrip()
-    one.dead, one.burning = True, 0
-    return f"{one.name} takes {amount}, and falls."
+    return slay(one, f"takes {amount}, and falls")
 
 
 def heal(one: Creature, amount: int) -> str:
@@ -68,7 +68,7 @@ def heal(one: Creature, amount: int) -> str:
 def injure(field: Field, one: Character, excess: int = 0) -> str:
     """A rule of the group's own may do the harm itself, and give no injury."""
     if "zero-hp" in basic_rolls(field.house):
-        return _slain(one, "dies")
+        return slay(one, "dies")
     handed = {"excess": excess} if "grievous-injury" in field.house.own.instead else {}
     injury: Injury | None = field.by(
         grievous_injury, one.name, "injury", earlier=min(100, one.wounds), **handed
@@ -121,7 +121,7 @@ def drain_levels(field: Field, one: Character, levels: int) -> str:
             return f"{one.name} loses no level."
     left = field.by(basic_drain, one.name, level=one.level, max_hp=one.max_hp, levels=levels)
     if left.level < 1:
-        return _slain(one, "is drained of the last level, and dies to rise undead")
+        return slay(one, "is drained of the last level, and dies to rise undead")
     old, lost = copy(one), max(0, min(left.hp_lost, one.max_hp - 1))
     one.level = min(one.level, left.level)
     one.max_hp, one.hp = one.max_hp - lost, max(min(1, one.hp), one.hp - lost)
@@ -131,7 +131,7 @@ def drain_levels(field: Field, one: Character, levels: int) -> str:
     return f"{one.name} is drained to level {one.level}, and has {one.hp} of {one.max_hp} hit points."
 
 
-def _slain(one: Creature, words: str) -> str:
+def slay(one: Creature, words: str) -> str:
     one.hp, one.dead, one.burning = 0, True, 0
     return f"{one.name} {words}."
 
@@ -172,17 +172,28 @@ def envenom(field: Field, one: Creature, kind: str, bonus: int = 0) -> str:
     if found.effect and "poison" in field.house.own.instead:
         duration = (found.duration or 1) if found.unit in ROUNDS_IN else 0
         return _poisoned(field, one, found.effect, duration, found.unit or "", None)
-    return _slain(one, "dies of the poison")
+    return slay(one, "dies of the poison")
 
 
 def _poisoned(field: Field, one: Creature, name: str, duration: int, unit: str, row: Hindrance | None) -> str:
-    # A second dose does not stack: the longer one stands.
-    ends = [other.until for other in one.conditions if other.name == name]
-    ends.append(field.world.clock + duration * ROUNDS_IN[unit] if duration else None)
-    until = None if None in ends else max(filter(None, ends))
-    one.conditions = [other for other in one.conditions if other.name != name]
-    one.conditions.append(Condition(name=name, kind="poison", until=until, **_hindrance(row)))
+    until = field.world.clock + duration * ROUNDS_IN[unit] if duration else None
+    impose(one, Condition(name=name, kind="poison", until=until, **_hindrance(row)))
     return f"{one.name} is {name} " + (f"for {plural(duration, unit)}." if duration else "until cured.")
+
+
+def condition_name(typed: str) -> str:
+    if not 1 <= len(name := typed.strip()) <= 60:
+        raise InputError("A condition's name has 1 to 60 characters.")
+    return name
+
+
+def impose(one: Creature, new: Condition) -> int | None:
+    """It takes the place of one of the same name, and the longer time stands. It gives the end of that time."""
+    old = [each for each in one.conditions if key_of(each.name) == key_of(new.name)]
+    ends = [each.until for each in (new, *old)]
+    until = None if None in ends else max(filter(None, ends))
+    one.conditions = [*(each for each in one.conditions if each not in old), replace(new, until=until)]
+    return until
 
 
 def special_effect(field: Field, one: Character, special: str) -> str:

@@ -177,27 +177,18 @@ class Stage:
 
     def kill(self, name: str) -> None:
         if not (one := self.creature(name)).dead:
-            one.hp, one.dead, one.burning = 0, True, 0
-            self.say(f"{name} dies.")
+            self.say(harm.slay(one, "dies"))
 
     def give(self, name: str, condition: str, rounds: int | None, effects: dict[str, Any]) -> None:
-        """It takes the place of one of the same name, and the longer time stands."""
         one, clock = self.creature(name), self.field.world.clock
-        if not 1 <= len(condition := condition.strip()) <= 60:
-            raise InputError("A condition's name has 1 to 60 characters.")
+        condition = harm.condition_name(condition)
         if rounds is not None and _rounds(rounds) == 0:
             return
-        old = [each for each in one.conditions if key_of(each.name) == key_of(condition)]
-        ends = [None if rounds is None else clock + rounds, *(each.until for each in old)]
-        until = None if None in ends else max(filter(None, ends))
         read: dict[str, Any] = {
             key: bool(value) if key == "helpless" else _read(HINDRANCES[key], "", key, value)
             for key, value in effects.items()
         }
-        one.conditions = [
-            *(each for each in one.conditions if each not in old),
-            Condition(name=condition, until=until, **read),
-        ]
+        until = harm.impose(one, Condition(name=condition, until=rounds and clock + rounds, **read))
         self.say(f"{name} is {condition}{f' for {time_left(until - clock)}' if until else ''}.")
 
     def cure(self, name: str, condition: str) -> None:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from hearthrule.campaign.actions import harm
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Member, Pick, Several, refuse_dead
-from hearthrule.campaign.actions.flight import settle
+from hearthrule.campaign.actions.flight import settle, take_from
 from hearthrule.campaign.actions.meeting import Monsters, Tracker, mustered
 from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.play import Play
@@ -23,7 +23,6 @@ from hearthrule.fight.harm import drain_levels
 from hearthrule.fight.records import Alertness, Character, Creature, Side
 from hearthrule.fight.sheet import full_slots
 from hearthrule.rulebook.basic_characters import Peril
-from hearthrule.rulebook.divisions import in_proportion
 from hearthrule.rulebook.slots import SLOTS, SlotName, basic_slots
 
 
@@ -74,12 +73,9 @@ def drop(
     party, figure = runners(play)[0], "rations" if what == "food" else what
     if amount and what == "oil":
         raise InputError("No sheet counts oil, so leave the amount at 0.", parameter="amount")
-    if amount:
-        have = tuple(getattr(one, figure) for one in party)
-        if sum(have) < amount:
-            raise InputError(f"The party has only {sum(have):,} {figure}.", parameter="amount")
-        for one, share in zip(party, in_proportion(have, amount), strict=True):
-            setattr(one, figure, getattr(one, figure) - share)
+    if amount and (held := sum(getattr(one, figure) for one in party)) < amount:
+        raise InputError(f"The party has only {held:,} {figure}.", parameter="amount")
+    take_from(party, figure, amount)
     dropped = f"{amount:,} {figure}" if amount else what
     return f"The party drops {dropped}. {settle(play, outpaces(play, dropped=True))}"
 

@@ -139,17 +139,24 @@ def drop(
     if what in ("food", "gold"):
         price = play.by(running.distract, hit_dice=[hit_dice_of(foe) for foe in foes])
         field, due = ("rations", price.rations) if what == "food" else ("gold", price.gold)
-        held = tuple(getattr(one, field) for one in party)
-        play.announce(f"It takes {due:,} {field}, and the party has {sum(held):,}.")
-        if sum(held) < due:
-            raise InputError(f"It would take {due:,} {field}, and the party has {sum(held):,}.")
-        for one, share in zip(party, in_proportion(held, due) if due > 0 else (), strict=False):
-            setattr(one, field, getattr(one, field) - share)
+        held = sum(getattr(one, field) for one in party)
+        play.announce(f"It takes {due:,} {field}, and the party has {held:,}.")
+        if held < due:
+            raise InputError(f"It would take {due:,} {field}, and the party has {held:,}.")
+        take_from(party, field, due)
         paid = f"The party drops {due:,} {field}. "
     plate = any(worn(play.house, one.armour)[0].name == "plate" for one in party)
     return paid + settle(
         play, play.by(running.quick_escape, "", "", ("escaped", ESCAPES), dropped=what, plate=plate).escaped
     )
+
+
+def take_from(party: list[Character], figure: str, amount: int) -> None:
+    """Each gives in proportion to what they have."""
+    if amount > 0:
+        held = tuple(getattr(one, figure) for one in party)
+        for one, share in zip(party, in_proportion(held, amount), strict=True):
+            setattr(one, figure, getattr(one, figure) - share)
 
 
 def _announce_speeds(play: Play, one: Character, speed: int, foes: list[Foe]) -> None:

@@ -10,7 +10,7 @@ from hearthrule.campaign.play import Play
 from hearthrule.campaign.spells import held, held_words, known_spell
 from hearthrule.engine.rule.kinds import plain_signs
 from hearthrule.engine.rule.parameters import About, Notation
-from hearthrule.errors import InputError, did_you_mean, listing, quote
+from hearthrule.errors import InputError, concerning, did_you_mean, listing, quote
 from hearthrule.fight import harm as effects
 from hearthrule.fight.events import happen
 from hearthrule.fight.records import ROUNDS_IN, Character, Condition, Creature, key_of, time_left
@@ -160,9 +160,9 @@ def afflict(
     helpless: bool = False,
 ) -> str:
     """Put a condition of your own on one or several."""
-    victims, name = play.creatures(who), condition.strip()
-    if not 1 <= len(name) <= 60:
-        raise InputError("A condition's name has 1 to 60 characters.", parameter="condition")
+    victims = play.creatures(who)
+    with concerning("condition"):
+        name = effects.condition_name(condition)
     rounds = lasts * ROUNDS_IN[unit] if lasts else None
     until = rounds and play.world.clock + rounds
     for one in victims:

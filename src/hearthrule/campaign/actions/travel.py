@@ -14,6 +14,7 @@ from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import close_encounter
 from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
+from hearthrule.fight.harm import heal
 from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
 from hearthrule.fight.sheet import counters_of, full_slots
 from hearthrule.rulebook import harm
@@ -96,8 +97,8 @@ def rest(play: Play, days: Annotated[int, About("1 is a night's sleep", 1, 60)] 
                 one.pool, healed = rested.pool, rested.healed
             else:
                 healed = play.total(setting(play.house, harm.rest, "healing"), one.name, "healing")
-            one.rations, one.hp = max(0, one.rations - 1), min(one.max_hp, one.hp + healed)
-            one.wounds = 0 if one.hp else one.wounds
+            one.rations = max(0, one.rations - 1)
+            heal(one, healed)
     if hungry:
         news.append(f"No food{', and so no healing,' if has_pool else ''} for {listing(hungry)}.")
     return " ".join([f"The party rests until {time_of(play.world.clock)}.", *news])
