@@ -16,6 +16,7 @@ from hearthrule.views.odds_text import odds_text
 from hearthrule.views.reports import sweep_report
 
 SCENE = {"dc": 0}
+BLESSINGS = []
 
 
 class Heal(NamedTuple):
@@ -75,6 +76,19 @@ def scene_check(dice):
 @rule
 def picked(dice, party):
     return dice.pick(party)
+
+
+@rule
+def blessed(dice):
+    return dice.roll("d2") + len(BLESSINGS)
+
+
+def global_changed_and_put_back(dice):
+    without = blessed(dice)
+    BLESSINGS.append("luck")
+    with_one = blessed(dice)
+    BLESSINGS.pop()
+    return with_one > without
 
 
 def unlike_records(dice):
@@ -145,6 +159,7 @@ def a_list_that_shrinks_and_grows_under_a_loop(dice):
         (state_that_is_not_a_field, "7/12"),
         (step_that_changes_its_item, "1/9"),
         (global_set_in_the_roll, "17/40"),
+        (global_changed_and_put_back, "3/4"),
         (the_very_one_picked, "1"),
     ],
 )

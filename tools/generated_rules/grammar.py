@@ -35,7 +35,7 @@ VIEWS = {
 """Each kind of variable, and how an outcome shows one."""
 BLOCKS = ("block", "loop", "walk", "body")
 DEFINITIONS: tuple[str, ...] = ("helper", "judge", "called", "asked", "changer", "echo")
-DEFINITIONS += ("speller", "falsy", "reader", "picker", "prober", "divider")
+DEFINITIONS += ("speller", "falsy", "reader", "picker", "prober", "divider", "peeker", "pair")
 """Holes that define a function of the module, `$F`, and are filled with its name."""
 HOLE = re.compile(r"\$([A-Z]|[a-z]+)(\d?)(?:<(\*?)([\w:,]*)>)?")
 

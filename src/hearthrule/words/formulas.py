@@ -278,7 +278,12 @@ class Formulas:
                 sets = ast.Attribute(self.call(Counter, hand), "values", ast.Load(), **make.at)
                 return self.call(max, make.call(sets), default=0)
             case "nth":
-                place = self.call(running.one_place, self._at_least(1, term.arguments[1]))
+                place: ast.expr
+                match term.arguments[1]:
+                    case Constant(int(rank)) if rank >= 1:
+                        place = ast.Slice(make.constant(rank - 1), make.constant(rank), None, **make.at)
+                    case rank:
+                        place = self.call(running.one_place, self._at_least(1, rank))
                 return self.call(sum, make.item(self.call(sorted, hand, reverse=True), place))
         return self.call(max if term.name == "max" else min, hand, default=0)
 

@@ -24,22 +24,22 @@ _MOST_KEPT = 500
 _LIFTED: dict[Any, tuple[Program, Any]] = {}
 
 
-def lift(function: FunctionType, dice: frozenset[str], plan: Plan) -> Program:
-    """`dice` names the parameters and shared variables that hold the dice."""
+def lift(function: FunctionType, dice: frozenset[str], packed: frozenset[str], plan: Plan) -> Program:
+    """`dice` names the parameters and shared variables that are the dice, and `packed` the tuples that start with them."""
     code, scope = function.__code__, function.__globals__
     names = {name for one in (code, *nested(code)) for name in one.co_names if name in scope}
     assumed = frozenset(
         (name, scope[name] is Counter) for name in names if hasattr(builtins, name) or scope[name] is Counter
     )
-    key = code, code.co_filename, id(scope), assumed, dice, plan
+    key = code, code.co_filename, id(scope), assumed, dice, packed, plan
     if key not in _LIFTED:
         if len(_LIFTED) > _MOST_KEPT:
             _LIFTED.clear()
-        _LIFTED[key] = _lifted(function, dice, plan), scope
+        _LIFTED[key] = _lifted(function, dice | packed, packed, plan), scope
     return _LIFTED[key][0]
 
 
-def _lifted(function: FunctionType, dice: frozenset[str], plan: Plan) -> Program:
+def _lifted(function: FunctionType, dice: frozenset[str], packed: frozenset[str], plan: Plan) -> Program:
     tree, code = definition(function), function.__code__
     make = Nodes(tree)
     if isinstance(tree, ast.Lambda):
@@ -69,7 +69,7 @@ def _lifted(function: FunctionType, dice: frozenset[str], plan: Plan) -> Program
     beyond: dict[Any, frozenset[str]] = {"next": frozenset(), "return": frozenset()}
     beyond |= {node: frozenset(usages.of(node.value).reads) for node in far}  # type: ignore[attr-defined]
     emitter.unsure = usages.alive(tree.body, beyond) - given | usages.deleted
-    program = Lowering(outline, usages, emitter, variables, plan).function(tree.body)
+    program = Lowering(outline, usages, emitter, variables, plan, outline.dice - packed).function(tree.body)
     emitter.compile(function)
     program.walked = program.walked or rewriter.walked
     return program

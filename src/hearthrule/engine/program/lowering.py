@@ -31,8 +31,16 @@ class Lowering:
     """Works from the last statement to the first, so that each step knows where it leads and what is alive."""
 
     def __init__(
-        self, outline: Outline, usages: Usages, emitter: Emitter, variables: set[str], plan: Plan
+        self,
+        outline: Outline,
+        usages: Usages,
+        emitter: Emitter,
+        variables: set[str],
+        plan: Plan,
+        fixed: set[str],
     ) -> None:
+        """No step need hand on the variables that are `fixed`."""
+        self._fixed = fixed - plan.joined
         self._outline = outline
         self._usages = usages
         self._emitter = emitter
@@ -66,7 +74,7 @@ class Lowering:
         return Program(self._block(body, targets), self._phases[::-1], self._endings, self.walked)
 
     def _block(self, block: Sequence[Any], targets: Targets) -> ProgramStep:
-        block = [statement for statement in block if type(statement) is not ast.Pass]
+        block = [part for statement in block for part in self._parts(statement)]
         last = next((place for place, one in enumerate(block) if isinstance(one, _LAST)), len(block))
         block, step = block[: last + 1], targets["next"]
         if not self._loops:
@@ -74,6 +82,19 @@ class Lowering:
         for stage in reversed(self._stages(block, targets)):
             step = self._stage(stage, {**targets, "next": step})
         return step
+
+    def _parts(self, statement: ast.stmt) -> list[ast.stmt]:
+        """A call's result is kept whole before it is unpacked, so that the call is a step of its own."""
+        match statement:
+            case ast.Pass():
+                return []
+            case ast.Assign(
+                [ast.Tuple() as names], ast.Call(ast.Attribute(ast.Name(".run"), "call")) as call
+            ):
+                make, name = Nodes(statement), f".got{statement.lineno}.{statement.col_offset}"
+                self._variables.add(name)
+                return [make.assign(name, call), make.assign(names, make.name(name))]
+        return [statement]
 
     def _stages(self, block: Sequence[Any], targets: Targets) -> list[list[Any]]:
         """Runs of statements, each as long as the values that it makes for its own use."""
@@ -160,7 +181,7 @@ class Lowering:
             return not self._usages.of_all(
                 [getattr(first, "test", first.body[0]), *first.body, *first.orelse]
             ).draws
-        if self._plan.deciding:
+        if self._plan.deciding or first in self._outline.dealing:
             return not usage.draws
         inside = self._usages.of_all([*first.body, *first.orelse])
         return not usage.draws or (usage.draws <= 2 and not inside.reads & (self._changing | self._lists))
@@ -184,7 +205,7 @@ class Lowering:
         rest = f".rest{next(self._numbers)}"
         self._variables.update((rest, ".turn"))
         head = self._step(alive | {rest} if is_for else alive, loop.lineno)
-        if sums:
+        if not self._loops:
             self._phases.append(Phase(sums))
         self._phases[-1].may_not_end |= not is_for or "count" in ast.dump(loop.iter)
         self._phases[-1].has_loop = True
@@ -215,7 +236,7 @@ class Lowering:
         else:
             guard = [ast.Pass(**make.at) if is_endless(loop) else make.when(make.negation(loop.test), leave)]
         self._native(guard, {leave: after, "next": body}, head)
-        if sums:
+        if not self._loops:
             self._phases.append(Phase())
         if not is_for:
             return head
@@ -284,7 +305,7 @@ class Lowering:
         step.reads = self._slots(step.names & touched)
         for jump in jumps:
             target = targets[jump]
-            gives = (RESULT,) if RESULT in target.slots else self._slots(target.names & touched)
+            gives = (RESULT,) if RESULT in target.slots else self._slots(target.names & touched - self._fixed)
             step.exits.append(Exit(target, gives))
         step.adds = tuple(sorted(usage.only_adds & step.names - joined))
         step.draws, step.phase = bool(usage.draws), self._phases[-1]

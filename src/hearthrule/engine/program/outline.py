@@ -93,6 +93,8 @@ class Outline:
         """The calls that are handed the dice, or are its verbs."""
         self.drawing: set[ast.AST] = set()
         """Those calls, and all that holds one."""
+        self.dealing: set[ast.AST] = set()
+        """All that holds a call for a hand, which has many ways to fall."""
         self.globals = scope
         for statement in function.body:
             self._visit(statement, function, False)
@@ -162,6 +164,8 @@ class Outline:
                 use = self.parents[use]
             if type(use) is ast.Call and not self._looks_up(use):
                 self.draws.add(use)
+                if getattr(use.func, "attr", "") in ("pool", "deal"):
+                    self.dealing.update(self.above(use))
             elif type(use) is not ast.Assign:
                 continue
             for holder in (use, *self.above(use)):

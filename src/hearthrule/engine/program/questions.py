@@ -8,6 +8,8 @@ from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.outline import Outline, children, end, names_in, start
 
 RISING, FALLING, AS_ROLLED = 1, -1, 0
+HELD = ".held"
+"""Starts the name of the list of dice that a reroll keeps."""
 
 _LISTS = (ast.ListComp, ast.GeneratorExp)
 _ADDING = ("score", "classes")
@@ -68,6 +70,8 @@ class Questions:
                 case ast.Assign([ast.Name()], ast.List() | ast.ListComp()) | ast.AugAssign(op=ast.Add()):
                     continue
                 case ast.Assign([ast.Name()], value) if outline.is_builtin(value, "list", "sorted"):
+                    continue
+                case ast.Assign([ast.Name()], ast.BinOp(ast.Name(held))) if held.startswith(HELD):
                     continue
             return False
         return name not in outline.given and is_blind(self._of_variable(name, None, AS_ROLLED))

@@ -8,7 +8,7 @@ from typing import Any
 
 from hearthrule.engine.program.nodes import Nodes
 from hearthrule.engine.program.outline import Outline, names_in
-from hearthrule.engine.program.questions import Questions
+from hearthrule.engine.program.questions import HELD, Questions
 
 
 def part_rerolls(outline: Outline) -> bool:
@@ -50,7 +50,7 @@ def _parts(outline: Outline, statement: ast.stmt) -> tuple[ast.expr, ast.expr, a
 
 def _unordered(statement: Any, test: ast.expr, kept: ast.expr, rolled: ast.expr, tag: str) -> list[ast.stmt]:
     make, loop = Nodes(statement), statement.value.generators[0]
-    hand, held, count = (f".{name}{tag}" for name in ("hand", "held", "count"))
+    hand, held, count = (name + tag for name in (".hand", HELD, ".count"))
     sizes = (make.call(make.name("len"), make.name(name)) for name in (hand, held))
     again = make.gathered(rolled, make.stored(".none"), make.call(make.name("range"), make.name(count)))
     statement.value = ast.BinOp(make.name(held), ast.Add(), again, **make.at)

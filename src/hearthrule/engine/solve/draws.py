@@ -53,6 +53,7 @@ class Draws(Walker, Dice):
         self._distributions: WeightsCache[Distribution] = WeightsCache(budget)
         self._draws: WeightsCache[Branches] = WeightsCache(budget)
         self._spreads: dict[Any, Spread] = {}
+        self._kinds: dict[Any, tuple[Alike, ...]] = {}
 
     def evaluator(self, expression: Expression) -> Evaluator:
         return Evaluator(expression, self.budget, self.tail, self._distributions)
@@ -155,12 +156,15 @@ class Draws(Walker, Dice):
             parsed = prepared(expression, names)
             key = "pool", parsed.text, *parsed.values.items()
             try:
-                evaluator = self.evaluator(parsed)
-                if dice := plain_dice(evaluator, parsed.pool):
+                if (kinds := self._kinds.get(key)) is None:
+                    dice = plain_dice(self.evaluator(parsed), parsed.pool)
                     kinds = tuple(Alike(count, tuple(die.items()), die.total) for die, count in dice)
+                    self._kinds[key] = kinds
+                    self.budget.held += 400 + 100 * sum(len(kind.weights) for kind in kinds)
+                if kinds:
                     return self.hands(kinds, ask(kinds) if ask else None)
                 if key not in self._draws:
-                    self._draws.put(key, Branches.of(*pool_hands(evaluator, parsed.pool)))
+                    self._draws.put(key, Branches.of(*pool_hands(self.evaluator(parsed), parsed.pool)))
             except InputError as error:
                 raise Fault(error) from None
             return self._draws[key]

@@ -126,14 +126,17 @@ class Explorer(Draws):
         return function(*arguments, **keywords)
 
     def called(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
-        given = (*arguments, *keywords.values())
-        kinds = tuple(map(type, given))
-        key = self._world, self._has_aim, rule, *keywords, kinds, given
-        is_plain = self._proof is not None and _KEYS.issuperset(kinds) and not rule.function.__closure__
-        if is_plain and (found := self._solved.get(key)):
+        key = (
+            None
+            if rule.function.__closure__
+            else self._known_by((rule, *keywords), *arguments, *keywords.values())
+        )
+        if key and (found := self._solved.get(key)):
             return found
-        found = self.outcomes(*rule.applied(self, rule.bind(arguments, keywords, self.house)), rule.aim)
-        if is_plain and found is not RUN_IN_PLACE:
+        found = self._outcomes(
+            RuleCall(*rule.applied(self, rule.bind(arguments, keywords, self.house))), rule.aim
+        )
+        if key and found is not RUN_IN_PLACE:
             self._solved[key] = found
         return found
 
@@ -159,11 +162,28 @@ class Explorer(Draws):
         value = released(held)
         return (*value,) if self._proof is None and type(value) is tuple else value
 
-    def outcomes(
-        self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any], aim: Aim | None = None
-    ) -> Branches:
+    def outcomes(self, function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Branches:
         """A call's results, or `RUN_IN_PLACE`."""
-        return self._outcomes(RuleCall(function, arguments, keywords), aim)
+        key = None
+        if type(function) is FunctionType and not (function.__kwdefaults__ or function.__dict__):
+            shared = closed_over(function)
+            callee = function.__code__, id(function.__globals__), len(arguments), (*keywords,), *shared
+            given = *arguments, *keywords.values(), *shared.values(), *(function.__defaults__ or ())
+            key = self._known_by(callee, *given)
+        if key and (found := self._solved.get(key)):
+            return found
+        found = self._outcomes(RuleCall(function, arguments, keywords), None)
+        if key and found is not RUN_IN_PLACE:
+            self._solved[key] = found
+        return found
+
+    def _known_by(self, callee: tuple[Any, ...], *given: Any) -> tuple[Any, ...] | None:
+        """A key that spares a second proof: the one around covers all but the values, which must be held already."""
+        if self._proof is None or (held := self.values.already_held(given)) is None:
+            return None
+        for watching in self.machine.proofs:
+            watching.look()
+        return callee, self._world, self._has_aim, held
 
     def _outcomes(self, call: RuleCall, aim: Aim | None, is_first: bool = False) -> Branches:
         machine, outer = self.machine, self._proof
@@ -242,7 +262,7 @@ class Explorer(Draws):
         self._solving.add(key)
         try:
             found = _results(self._solve(call, aim))
-            if any(type(held) not in ATOMS and held.marks & BORROWED for held in found.values):
+            if [held for held in found.values if type(held) not in ATOMS and held.marks & BORROWED]:
                 found = RUN_IN_PLACE
         except _Decides:
             found = _DECIDES

@@ -32,7 +32,7 @@ class Flow:
 
     def __init__(self, rows: Rows, budget: Budget, gains: Sequence[Mapping[int, int]] = ()) -> None:
         """Each of `gains` is a sum, with what passing through a state adds to it."""
-        self._rows = rows
+        self._rows: Sequence[Any] = rows
         self._budget = budget
         self.mass: dict[int, int] = defaultdict(int)
         """The weight that has reached each state and not yet left it."""
@@ -50,34 +50,39 @@ class Flow:
         for component in reversed(order or components(source.targets, all_rows, self._budget)):
             if not all_rows[component[0]]:
                 continue
-            rows: list[Any] = [all_rows[number] for number in component]
             check()
-            self._pass_on(component, rows)
+            visits = self._move(component, self.mass)
+            if self._gains:
+                self._move_moments(component, visits)
         return self
 
-    def _pass_on(self, component: list[int], rows: list[Exits]) -> None:
-        visits = self._move(component, rows, self.mass)
+    def _move_moments(self, component: list[int], visits: list[int]) -> None:
         visited_at = self.total
         for gains, moment in zip(self._gains, self.moments):  # noqa: B905 (a hot loop)
-            for number, row, unit in zip(component, rows, visits, strict=True):
+            for number, unit in zip(component, visits, strict=True):
                 if number in gains:
-                    moment[number] += unit * row.total * gains[number] * (self.total // visited_at)
-            self._move(component, rows, moment)
+                    gained = unit * self._rows[number].total * gains[number]
+                    moment[number] += gained * (self.total // visited_at)
+            self._move(component, moment)
 
-    def _move(self, component: list[int], rows: list[Exits], held: dict[int, int]) -> list[int]:
+    def _move(self, component: list[int], held: dict[int, int]) -> list[int]:
         """Move on what the component holds. Gives each state's visits over its row's total."""
-        if len(rows) == 1 and component[0] not in rows[0].targets:
-            units, divisor = [held[component[0]]], rows[0].total
-        else:
-            units, divisor = solve_cycle(
-                component, rows, [held[number] for number in component], self._budget
-            )
+        targets, weights, divisor = self._rows[number := component[0]]
+        if len(component) == 1 and number not in targets:
+            unit, left = divmod(mass := held.pop(number, 0), divisor)
+            if left:
+                unit = mass * self._grow(divisor // gcd(divisor, left)) // divisor
+            for target, weight in zip(targets, weights):  # noqa: B905 (a hot loop)
+                held[target] += unit * weight
+            return [unit]
+        rows = list(map(self._rows.__getitem__, component))
+        units, divisor = solve_cycle(component, rows, list(map(held.__getitem__, component)), self._budget)
         if divisor > 1:
             missing = divisor // gcd(divisor, *[unit % divisor for unit in units])
             growth = self._grow(missing) if missing > 1 else 1
             units = [unit * growth // divisor for unit in units]
         for row, unit in zip(rows, units):  # noqa: B905 (a hot loop)
-            for target, weight in zip(row.targets, row.weights):  # noqa: B905
+            for target, weight in zip(row[0], row[1]):  # noqa: B905
                 held[target] += unit * weight
         for number in component:
             del held[number]

@@ -50,14 +50,14 @@ class Growing:
 
     def explore(self, depth: int, size: float) -> bool:
         """Says whether no state is left."""
-        places, rows, budget, row_of = self.places, self.rows, self.budget, self._row
+        places, rows, hold, row_of = self.places, self.rows, self.budget.hold, self._row
         for _ in range(depth):
             if len(rows) == len(places) or len(rows) > size:
                 break
             for place in places[len(rows) :]:
                 row = row_of(place)
                 rows.append(row)
-                budget.hold(600 + 40 * len(row.targets) if row else 400)
+                hold(600 + 40 * len(row[0]) if row else 400)
         return len(rows) == len(places)
 
     def frontier_looks_remote(self, source: Exits) -> bool:
@@ -93,28 +93,29 @@ class _Arrivals(dict[State, int]):
         self.summed = [
             (at, step.slots.index(name)) for at, name in enumerate(graph.sums) if name in step.slots
         ]
-        self._onward: list[tuple[_Arrivals, Picker]] = []
+        self.onward: list[tuple[_Arrivals, Picker]] = []
 
-    @property
-    def onward(self) -> "list[tuple[_Arrivals, Picker]]":
-        if self.moves is not None and not self._onward:
-            self._onward = [(self._graph.at(target), pick) for target, pick in self.moves.onward]
-        return self._onward
+    def linked(self) -> "list[tuple[_Arrivals, Picker]]":
+        assert self.moves is not None
+        self.onward = [(self._graph.at(target), pick) for target, pick in self.moves.onward]
+        return self.onward
 
     def __missing__(self, state: State) -> int:
         graph, moves = self._graph, self.moves
         place: Any = self, state
         if self.summed and any(state[slot] != 0 for _, slot in self.summed):
             place = self._relay(state)
-        elif moves is not None and graph.hops < _MOST_HOPS:
+        elif moves is not None and (hops := graph.hops) < _MOST_HOPS:
             # A step that leaves nothing to chance needs no state of its own.
-            outcomes, weights, total = moves[moves.read(state)]
-            if total == 1 and weights:
-                arrivals, pick = self.onward[outcomes[0][0]]
-                graph.hops += 1
-                self[state] = arrivals[pick(state + outcomes[0])]
-                graph.hops -= 1
-                return self[state]
+            found = moves[moves.read(state)]
+            if found[2] == 1 and found[1]:
+                outcome = found[0][0]
+                arrivals, pick = (self.onward or self.linked())[outcome[0]]
+                graph.hops = hops + 1
+                number: int = arrivals[pick(state + outcome)]
+                self[state] = number
+                graph.hops = hops
+                return number
         number = self[state] = len(graph.places)
         graph.places.append(place)
         return number
@@ -165,7 +166,7 @@ class Graph(Growing):
         if (moves := arrivals.moves) is None:
             return None
         outcomes, weights, total = moves[moves.read(state)]
-        onward, targets = arrivals.onward, []
+        onward, targets = arrivals.onward or arrivals.linked(), []
         for outcome in outcomes:
             later, pick = onward[outcome[0]]
             targets.append(later[pick(state + outcome)])

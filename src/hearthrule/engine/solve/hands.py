@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
+from operator import mul
 from typing import Any, NamedTuple
 
 from hearthrule.budget import Budget
@@ -54,30 +55,30 @@ def dealt(kinds: Sequence[Alike], asked: Asked, budget: Budget) -> Branches:
         later: dict[Any, Partial] = {}
         beyond = [[pile for pile in piles[place + 1 :] if pile[1] == one] for one in range(len(kinds))]
         after = [sum(more for _, _, more in some) for some in beyond]
+        fillers = [(some[0][0],) if some else () for some in beyond]
         held = sum(len(weights) for weights, _ in states.values())
         budget.afford(held * kinds[which].size * 1e-7, held * (400 + 16 * size))
+        is_deck, check = kinds[which].is_deck, budget.check
         for (left, widest), partial in states.items():
             done, mine = size - sum(left), left[which]
             moves: dict[Any, list[Any]] = {}
             for count in range(0 if after[which] else mine, mine + 1):
-                ways = (
-                    math.comb(weight, count)
-                    if kinds[which].is_deck
-                    else math.comb(mine, count) * weight**count
-                )
+                ways = math.comb(weight, count) if is_deck else math.comb(mine, count) * weight**count
                 rest: Any = (*left[:which], mine - count, *left[which + 1 :])
-                grown = (face,) * count
+                waiting: Sequence[int] = ()
                 if done + count >= answers.settled:
                     # Nothing more is asked, so the dice that are left may fall on any later faces.
-                    for kind, waiting, spare, some in zip(kinds, rest, after, beyond, strict=True):
-                        ways *= math.comb(spare, waiting) if kind.is_deck else spare**waiting
-                        grown += tuple(pile[0] for pile in some[:1]) * waiting
-                    rest = None
+                    waiting, rest = rest, None
+                    ways *= math.prod(map(math.comb if is_deck else pow, after, waiting))
+                if not ways:
+                    continue
                 most = max(widest, count) if asked.sets == "widest" else 0
-                if ways:
-                    moves.setdefault((rest, most, answers.change(face, done, count)), [0, grown])[0] += ways
+                if move := moves.get(key := (rest, most, answers.change(face, done, count))):
+                    move[0] += ways
+                else:
+                    moves[key] = [ways, sum(map(mul, fillers, waiting), (face,) * count)]
             for (rest, most, change), (ways, grown) in moves.items():
-                budget.check()
+                check()
                 into = (later if rest else finished).setdefault((rest, most), ({}, {}))
                 _extend(partial, change, ways, grown, into)
         states = later

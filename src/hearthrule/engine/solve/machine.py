@@ -31,14 +31,18 @@ from hearthrule.engine.solve.moves import RAISES, StepMoves
 from hearthrule.engine.solve.passing import whole_results
 from hearthrule.engine.solve.phases import Phases
 from hearthrule.engine.solve.proof import Proof
-from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values, released
+from hearthrule.engine.solve.values import BORROWED, TAIL, Held, Shared, Values
 from hearthrule.engine.solve.walker import OpenEnded, TooMany, Unexpected
 from hearthrule.errors import RuleError
 
 # Walking this many paths takes about as long as lifting a function.
 _FEW_PATHS = 250
+# Once its calls are many, lifting counts for nothing. A lifted call then costs about as much as this many paths.
+_MANY_CALLS, _PATHS_A_CALL = 20, 60
+# Stepping through a `for` loop costs more than this many.
+_FEWEST_PATHS = 8
+_HELPERS_DEEP = 2
 _NEVER = Branches((), (), 1)
-_MANY_CALLS, _FEWEST_PATHS = 20, 8
 
 
 class RuleCall(NamedTuple):
@@ -63,7 +67,6 @@ class Machine(dict[ProgramStep, StepMoves]):
         self._values = values
         self._guard = guard
         self.phases = Phases(self, values, dice.budget, dice.tail, doubt)
-        self._loop_calls: Counter[CodeType] = Counter()
         self.reader: Any = None
         self.proofs: list[Proof] = []
         """Those of the calls under way that have something to watch."""
@@ -74,6 +77,8 @@ class Machine(dict[ProgramStep, StepMoves]):
         """The first thing that kept paths from merging."""
         self._plans: dict[CodeType, Plan | None] = {}
         self._long: set[CodeType] = set()
+        self._passed: dict[Any, Any] = {}
+        self._calls: Counter[CodeType] = Counter()
 
     def __missing__(self, step: ProgramStep) -> StepMoves:
         self[step] = moves = StepMoves(step, self._work_out, self._values)
@@ -81,16 +86,7 @@ class Machine(dict[ProgramStep, StepMoves]):
 
     def solve(self, call: RuleCall) -> Branches:
         """Each outcome is 0 and the result, or `RAISES` and the error."""
-        code = call.function.__code__
-        may_hang = self.may_hang and not self._stands_alone(call)
-        if code not in self._long and not may_hang and not has_loops(code):
-            try:
-                return self._dice.walk(
-                    self.whole_run(call), most=0 if "group" in code.co_names else _FEW_PATHS
-                )
-            except TooMany:
-                self._long.add(code)
-        elif found := self._short_walk(call):
+        if found := self._short_walk(call):
             return found
         while True:
             try:
@@ -102,31 +98,53 @@ class Machine(dict[ProgramStep, StepMoves]):
         self.mind_loops()
         return self._dice.walk(self.whole_run(call))
 
-    def _stands_alone(self, call: RuleCall) -> bool:
-        """Whether a call can run no code but its own, except through the dice."""
-        function = call.function
+    def _is_sure_to_end(self, function: Any, given: tuple[Any, ...] = (), depth: int = _HELPERS_DEEP) -> bool:
+        """Whether a call can run no code, except through the dice, but its own and that of plain helpers."""
+        read = reading(function.__code__)
+        if read.may_hang or function.__kwdefaults__:
+            return False
         named = [
             function.__globals__.get(mention.path[0]) if mention.origin == "global" else mention
-            for mention in reading(function.__code__).mentions
+            for mention in read.mentions
             if mention.origin != "shared"
         ]
-        given = (*call.arguments, *call.keywords.values(), *(function.__defaults__ or ()))
-        return not function.__kwdefaults__ and all(
-            type(value) in ATOMS or type(value) is bool or value is self._dice
-            for value in (*named, *given, *closed_over(function).values())
+        others = {
+            id(value): value
+            for value in (*named, *given, *(function.__defaults__ or ()), *closed_over(function).values())
+            if not (type(value) in ATOMS or type(value) is bool or value is self._dice)
+        }
+        return all(
+            depth
+            and type(one) is FunctionType
+            and not one.__dict__
+            and self._is_sure_to_end(one, (), depth - 1)
+            for one in others.values()
         )
 
     def _short_walk(self, call: RuleCall) -> Branches | None:
-        """Stepping through a `for` loop costs more than a few paths do, which tells once the calls are many."""
-        code = call.function.__code__
-        self._loop_calls[code] += 1
-        if self._loop_calls[code] < _MANY_CALLS or code in self._long:
+        """The outcomes, if there are so few paths that to walk them is quicker."""
+        if (code := call.function.__code__) in self._long:
             return None
-        if not (self.may_hang or self._dice.cutting or reading(code).may_hang):
-            try:
-                return self._dice.walk(self.whole_run(call), most=_FEWEST_PATHS)
-            except (TooMany, OpenEnded):
-                self._long.add(code)
+        self._calls[code] += 1
+        is_often = self._calls[code] >= _MANY_CALLS
+        if has_loops(code):
+            if not is_often or self.may_hang or self._dice.cutting or reading(code).may_hang:
+                return None
+            most = _FEWEST_PATHS
+        elif self.may_hang and not self._is_sure_to_end(
+            call.function, (*call.arguments, *call.keywords.values())
+        ):
+            return None
+        else:
+            most = 0 if "group" in code.co_names else _PATHS_A_CALL if is_often else _FEW_PATHS
+        try:
+            return self._dice.walk(self.whole_run(call), most=most)
+        except TooMany:
+            pass
+        except OpenEnded:
+            if not has_loops(code):
+                raise
+        self._long.add(code)
         return None
 
     def start(self, call: RuleCall, deciding: bool) -> tuple[Program, State] | None:
@@ -143,12 +161,11 @@ class Machine(dict[ProgramStep, StepMoves]):
         else:
             given = dict(zip(names, arguments, strict=True))
         given |= closed_over(function)
-        dice = frozenset(
-            name
-            for name, value in given.items()
-            if value is self._dice or (type(value) is tuple and value and value[0] is self._dice)
+        dice = frozenset(name for name, value in given.items() if value is self._dice)
+        packed = frozenset(
+            name for name, value in given.items() if type(value) is tuple and value and value[0] is self._dice
         )
-        program = lift(function, dice, plan._replace(deciding=deciding))
+        program = lift(function, dice, packed, plan._replace(deciding=deciding))
         if program.walked:
             self.note(program.walked, function)
             self.mind_loops()
@@ -220,10 +237,10 @@ class Machine(dict[ProgramStep, StepMoves]):
         if type(step.action) is Program:
             return self.phases.run(step.action, reads)
         if step.only_calls and (
-            passed_on := whole_results(step, reads, self.reader, self._dice, self._values)
+            passed_on := whole_results(step, reads, self.reader, self._dice, self._values, self._passed)
         ):
             return passed_on
-        run = self.step_run(step, reads)
+        run = self._run(step.action, reads, step)
         if not step.draws:
             try:
                 return Branches((self._dice.without_dice(run),), (1,), 1)
@@ -233,20 +250,24 @@ class Machine(dict[ProgramStep, StepMoves]):
                 pass
         return self._dice.walk(run)
 
-    def _run(
-        self, action: Callable[..., State], reads: State, step: ProgramStep | None
-    ) -> Callable[[], State]:
+    def _run(self, action: Any, reads: State, step: ProgramStep | None) -> Callable[[], State]:
         """One path of a step. Whatever can change is built afresh for it, and held again after."""
         reader, proofs, are_atoms = self.reader, self.proofs, ATOMS.issuperset
         hold, hold_all = self._values.hold, self._values.hold_all
-        values, can_change = reads, False
-        if not are_atoms(map(type, reads)):
-            can_change = any(type(held) is Held and held.shape for held in reads)
-            values = () if can_change else tuple(map(released, reads))
+        values, copies = list(reads), []
+        for place, held in enumerate(reads):
+            if type(held) in ATOMS:
+                continue
+            if held.shape:
+                copies.append((place, held.copy))
+            else:
+                values[place] = held.value
 
         def run() -> State:
             try:
-                outcome = action(reader, *(map(released, reads) if can_change else values))
+                for place, copy in copies:
+                    values[place] = copy()
+                outcome = action(reader, *values)
                 if len(outcome) == 2:
                     return outcome if type(outcome[1]) in ATOMS else (outcome[0], hold(outcome[1]))
                 return outcome if are_atoms(map(type, outcome)) else hold_all(outcome)

@@ -8,7 +8,7 @@ from hearthrule.engine.program.steps import ProgramStep
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.graph import State
 from hearthrule.engine.solve.reader import IN_PLACE, RUN_IN_PLACE, Reader
-from hearthrule.engine.solve.values import Held, Values, released
+from hearthrule.engine.solve.values import Held, Shared, Values, released
 from hearthrule.engine.solve.walker import Unexpected, Walker
 
 
@@ -32,24 +32,41 @@ class _Spy:
         return self
 
 
+class _NotPlain(Exception):
+    pass
+
+
+class _Outcomes(dict[Any, State]):
+    """A step's outcome for each result. Calls from many states give the same few, which can then be shared."""
+
+    def __init__(self, before: State, after: State) -> None:
+        self._before, self._after = before, after
+
+    def __missing__(self, result: Any) -> State:
+        if type(result) not in ATOMS and (type(result) is not Held or result.marks or result is IN_PLACE):
+            raise _NotPlain
+        outcome = self[result] = (*self._before, result, *self._after)
+        return outcome
+
+
 def whole_results(
-    step: ProgramStep, reads: State, reader: Reader, walker: Walker, values: Values
+    step: ProgramStep, reads: State, reader: Reader, walker: Walker, values: Values, made: dict[Any, Any]
 ) -> Branches | None:
-    """The step's outcomes, or `None` if anything about them needs a closer look."""
+    """The step's outcomes, or `None` if anything about them needs a closer look. `made` keeps them for reuse."""
     assert callable(step.action)
-    if any(type(held) is Held and held.shape for held in reads):
-        return None
     spy = _Spy(reader)
     try:
         outcome = walker.without_dice(step.action, spy, *map(released, reads))
     except (Exception, Unexpected, Cut):
         return None
     place = next((place for place, value in enumerate(outcome) if value is spy), None)
-    if place is None or not all(map(_is_plain, spy.results.values)):
+    if place is None or spy.results is RUN_IN_PLACE:
         return None
-    before, after = values.hold_all(outcome[:place]), values.hold_all(outcome[place + 1 :])
-    return spy.results._replace(values=[(*before, result, *after) for result in spy.results.values])
-
-
-def _is_plain(held: Any) -> bool:
-    return type(held) in ATOMS or (type(held) is Held and not held.marks and held is not IN_PLACE)
+    results, weights, total = spy.results
+    try:
+        around = values.hold_all(outcome[:place] + outcome[place + 1 :])
+        if (outcomes := made.get((place, around))) is None:
+            outcomes = made[place, around] = _Outcomes(around[:place], around[place:])
+        return Branches(list(map(outcomes.__getitem__, results)), weights, total)
+    except (Shared, _NotPlain):
+        return None

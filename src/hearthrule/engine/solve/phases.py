@@ -1,9 +1,10 @@
 """Carries the chance of each state through a program, a phase at a time."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from hearthrule.budget import Budget, OverBudget
@@ -18,8 +19,9 @@ from hearthrule.engine.solve.sums import Gains, power, summed
 from hearthrule.engine.solve.values import Held, Values, released
 from hearthrule.errors import RuleError, quote
 
-Mass = tuple[dict[Place, int], int]
-"""The weight of each place, and the total that they are out of."""
+Waiting = dict[ProgramStep, dict[State, int]]
+Mass = tuple[Waiting, int]
+"""The weight of each state at each step, and the total that they are out of."""
 
 
 class Phases:
@@ -42,46 +44,56 @@ class Phases:
 
     def run(self, program: Program, state: State) -> Branches:
         """Each outcome is the number of an exit, and then its values."""
-        mass: Mass = {(program.entry, state): 1}, 1
+        mass: Mass = {program.entry: {state: 1}}, 1
         for phase in program.phases:
-            if any(step.phase is phase for step, _ in mass[0]):
-                if not phase.has_loop:
-                    mass = self._straight(phase, mass)
-                    continue
+            if not phase.has_loop:
+                mass = self._straight(phase, mass)
+            elif any(step.phase is phase and states for step, states in mass[0].items()):
                 mass = (phase.head and self._like_turns(phase, mass)) or self._settled(phase, mass)
-        outcomes: dict[State, int] = defaultdict(int)
-        for (step, state), weight in mass[0].items():
-            outcomes[program.endings.get(step, RAISES), *state] += weight
-        return Branches.of(outcomes, mass[1])
+        ended: dict[int, dict[State, int]] = {}
+        for step, states in mass[0].items():
+            if (alike := ended.setdefault(program.endings.get(step, RAISES), states)) is not states:
+                for state, weight in states.items():
+                    alike[state] = alike.get(state, 0) + weight
+        return Branches.lowest_terms(
+            [(taken, *state) for taken, states in ended.items() for state in states],
+            list(chain.from_iterable(map(dict.values, ended.values()))),
+            mass[1],
+        )
 
     def _straight(self, phase: Phase, mass: Mass) -> Mass:
         """With no loop there is no need of a graph: the steps are taken in turn."""
-        waiting: dict[ProgramStep, dict[State, int]] = defaultdict(lambda: defaultdict(int))
-        for (step, state), weight in mass[0].items():
-            waiting[step][state] = weight
-        total, budget = mass[1], self._budget
+        (waiting, total), check = mass, self._budget.check
         for step in reversed(phase.steps):
             if not (states := waiting.pop(step, None)):
                 continue
             moves = self._moves[step]
             if len(states) > (self.crowded or (None, 1_000))[1]:
                 self.crowded = step, len(states)
-            found = [moves[reads] for reads in map(moves.read, states)]
-            if (common := math.lcm(*{branches.total for branches in found})) > 1:
+            found = list(map(moves.__getitem__, map(moves.read, states)))
+            if (common := math.lcm(*set(map(itemgetter(2), found)))) > 1:
                 total *= common
                 for others in waiting.values():
                     for state in others:
                         others[state] *= common
-            onward = [(waiting[target], pick) for target, pick in moves.onward]
-            for (state, weight), (outcomes, weights, out_of) in zip(states.items(), found, strict=True):
-                budget.check()
-                unit = weight * (common // out_of)
-                for outcome, share in zip(outcomes, weights):  # noqa: B905 (a hot loop)
+            onward = [(waiting.setdefault(target, {}), pick) for target, pick in moves.onward]
+            if common == 1 and len(outcomes := list(chain.from_iterable(map(itemgetter(0), found)))) == len(
+                found
+            ):
+                # Nothing is left to chance, so each state has just one outcome.
+                for state, weight, outcome in zip(states, states.values(), outcomes, strict=True):
                     later, pick = onward[outcome[0]]
-                    later[pick(state + outcome)] += unit * share
-        return {
-            (step, state): weight for step, states in waiting.items() for state, weight in states.items()
-        }, total
+                    after = pick(state + outcome)
+                    later[after] = later[after] + weight if after in later else weight
+                continue
+            for state, weight, branches in zip(states, states.values(), found, strict=True):
+                check()
+                unit = weight * (common // branches[2])
+                for outcome, share in zip(branches[0], branches[1]):  # noqa: B905 (a hot loop)
+                    later, pick = onward[outcome[0]]
+                    after = pick(state + outcome)
+                    later[after] = later.get(after, 0) + unit * share
+        return waiting, total
 
     def _settled(self, phase: Phase, mass: Mass) -> Mass:
         try:
@@ -92,9 +104,9 @@ class Phases:
     def _through(self, graph: Graph, mass: Mass) -> Mass:
         held = self._budget.held
         try:
-            source = Exits(
-                [graph.at(step)[state] for step, state in mass[0]], list(mass[0].values()), mass[1]
-            )
+            starts = [graph.at(step)[state] for step, states in mass[0].items() for state in states]
+            weights = [weight for states in mass[0].values() for weight in states.values()]
+            source = Exits(starts, weights, mass[1])
             flow = self._explored(graph, source)
             if graph.gains:
                 return self._with_sums(graph, source)
@@ -106,9 +118,11 @@ class Phases:
                 self.crowded = graph.busiest()
             raise
         self._budget.held = max(held, self._budget.held - 600 * len(graph.rows))
-        ends = {
-            graph.place(number): weight for number, weight in flow.mass.items() if number < len(graph.rows)
-        }
+        ends: Waiting = {}
+        for number, weight in flow.mass.items():
+            if number < len(graph.rows):
+                step, state = graph.place(number)
+                ends.setdefault(step, {})[state] = weight
         return ends, flow.total
 
     def _explored(self, graph: Graph, source: Exits) -> Flow | None:
@@ -127,7 +141,7 @@ class Phases:
 
     def _with_sums(self, graph: Graph, source: Exits) -> Mass:
         found, total = summed(graph.padded, graph.gains, source, len(graph.sums), self._tail, self._budget)
-        ends: dict[Place, int] = defaultdict(int)
+        ends: Waiting = {}
         for number, totals in found.items():
             if number < len(graph.rows):
                 self._put(ends, *graph.place(number), graph.phase, totals, 1)
@@ -135,7 +149,7 @@ class Phases:
 
     def _put(
         self,
-        ends: dict[Place, int],
+        ends: Waiting,
         step: ProgramStep,
         state: State,
         phase: Phase,
@@ -144,7 +158,7 @@ class Phases:
     ) -> None:
         """Add each set of totals to the state."""
         slots = [(at, step.slots.index(name)) for at, name in enumerate(phase.sums) if name in step.slots]
-        filled = list(state)
+        filled, states = list(state), ends.setdefault(step, {})
         self._budget.hold(len(totals) * 200)
         for gains, weight in totals:
             if slots and type(gains[0]) is Tail and not self._values.keeps_tails:
@@ -152,7 +166,8 @@ class Phases:
             for at, slot in slots:
                 total = gains[at] + state[slot]
                 filled[slot] = total if type(total) is int else self._values.hold(total)
-            ends[step, tuple(filled)] += weight * scale
+            after = tuple(filled)
+            states[after] = states.get(after, 0) + weight * scale
 
     def _like_turns(self, phase: Phase, mass: Mass) -> Mass | None:
         """If every turn of a `for` loop is the same, their sum is a power of one."""
@@ -160,7 +175,8 @@ class Phases:
         assert head
         counts, summed_at = head.slots.index(head.counts), [head.slots.index(name) for name in phase.sums]
         parts = []
-        for (step, state), weight in mass[0].items():
+        waiting = [(step, *one) for step, states in mass[0].items() for one in states.items()]
+        for step, state, weight in waiting:
             totals: tuple[list[tuple[Gains, int]], int] | None = [([0] * len(summed_at), 1)], 1
             if step is head:
                 items = released(state[counts])
@@ -180,7 +196,7 @@ class Phases:
                 return None
             parts.append((step, state, weight, *totals))
         common = math.lcm(*(total for *_, total in parts))
-        ends: dict[Place, int] = defaultdict(int)
+        ends: Waiting = {}
         for step, state, weight, listed, total in parts:
             self._put(ends, step, state, phase, listed, weight * (common // total))
         return ends, mass[1] * common

@@ -27,6 +27,7 @@ _VIEWS = type(Counter[str]().keys()), type(Counter[str]().values()), type(Counte
 _ITERATORS: tuple[type, ...] = (zip, enumerate, reversed, type(reversed([])), type(reversed(range(0))))
 _COLLECTIONS = (list, set, frozenset, deque, *_MAPPINGS, *_VIEWS)
 _LINES_A_TURN = 4
+_WHOLE = frozenset({int, bool})
 
 Questions = Sequence[tuple[str, Any]]
 
@@ -92,7 +93,7 @@ class Reader:
             return RUN_IN_PLACE
         values, weights, total = self._calls.outcomes(one, (), {})
         gains = list(map(self._plain, values))
-        if not {int, bool} & (kinds := set(map(type, gains))) or not kinds <= {int, bool, Tail}:
+        if not _WHOLE & (kinds := set(map(type, gains))) or not kinds <= {int, bool, Tail}:
             return RUN_IN_PLACE
         turns = [((gain + 0,), weight) for gain, weight in zip(gains, weights, strict=True)]
         found, total = power(turns, total, len(items), self._dice.tail, self._dice.budget)
@@ -192,7 +193,7 @@ class Reader:
                     sets = kind
         except (Exception, Unexpected, Unmergeable, Cut):
             return None
-        if not {int, bool}.issuperset(type(score) for some in scores for score in some):
+        if not _WHOLE.issuperset(map(type, itertools.chain(*scores))):
             return None
         if len(ranks) == len(everything):
             return Asked(ranks=frozenset(ranks))
@@ -247,7 +248,7 @@ class Reader:
     def early(self, work_out: Callable[[None], Any], *reads: Any) -> Any:
         """A test that is made sooner than the rule makes it, which is right only if it cannot fail or change."""
         try:
-            if all(type(value) in (int, bool) for value in reads) or all(map(self._values.is_fixed, reads)):
+            if _WHOLE.issuperset(map(type, reads)) or all(map(self._values.is_fixed, reads)):
                 return work_out(None)
         except Exception:
             pass

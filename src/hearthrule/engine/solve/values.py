@@ -20,13 +20,15 @@ _FLAT = ATOMS | {bool}
 class Held:
     """The one stand-in for all values that are alike. It compares by identity, which is quick."""
 
-    __slots__ = ("marks", "shape", "value")
+    __slots__ = ("copy", "marks", "shape", "value")
 
     def __init__(self, value: Any, marks: int = 0, shape: Any = None) -> None:
         self.value = value
         self.marks = marks
         self.shape = shape
         """If the value can change: its type and parts, from which each path builds a copy of its own."""
+        if shape:
+            self.copy = _copier(shape)
 
 
 class Raised(Held):
@@ -73,7 +75,13 @@ class Values:
             return value
         if known := self.by_identity.get(id(value)):
             return known
-        if parts_of := self._parts_of.get(kind := type(value)):
+        if ((kind := type(value)) is tuple or kind is list) and ATOMS.issuperset(map(type, value)):
+            if not (known := self._alike.get(shape := (kind, *value))):
+                known = self._add(shape, Held(value, 0, shape if kind is list else None))
+            if kind is list:
+                self._seen = {id(value): (0, value)}
+            return known
+        if parts_of := self._parts_of.get(kind):
             parts = parts_of(value)
             kinds = tuple(map(type, parts))
             if _FLAT.issuperset(kinds):
@@ -92,17 +100,22 @@ class Values:
             return found
         return self._alike.get(found) or self._add(found, Held(value, self._marks, found))
 
-    def hold_all(self, values: Sequence[Any]) -> tuple[Any, ...]:
-        known = self.by_identity.get
-        held = [value if type(value) in ATOMS else known(id(value), _AGAIN) for value in values]
-        if _AGAIN not in held:
-            return tuple(held)
+    def already_held(self, values: Sequence[Any]) -> tuple[Any, ...] | None:
+        """What `hold_all` would give, if none of them need be looked into."""
         held = []
+        for value in values:
+            if type(value) not in ATOMS and (value := self.by_identity.get(id(value))) is None:
+                return None
+            held.append(value)
+        return tuple(held)
+
+    def hold_all(self, values: Sequence[Any]) -> tuple[Any, ...]:
+        held: list[Any] = []
         owners: dict[int, int] = {}
         kept = []
         for value in values:
             if type(value) not in ATOMS:
-                value = self.hold(value)
+                value = self.by_identity.get(id(value)) or self.hold(value)
                 if value.shape:
                     kept.append(self._seen)
                     for identity in self._seen:
@@ -194,7 +207,13 @@ def released(held: Any) -> Any:
     """The value that a path may use, and change."""
     if type(held) in ATOMS or not isinstance(held, Held):
         return held
-    return _built(held.shape, []) if held.shape else held.value
+    return held.copy() if held.shape else held.value
+
+
+def _copier(shape: Any) -> Callable[[], Any]:
+    if shape[0] is list and tuple not in map(type, shape):
+        return [part if type(part) in ATOMS else part.value for part in shape[1:]].copy
+    return lambda: _built(shape, [])
 
 
 def _built(shape: Any, made: list[Any]) -> Any:
