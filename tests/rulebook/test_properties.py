@@ -33,8 +33,9 @@ def test_chances_sum_to_one_and_rolls_replay(name):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_shipped_rule_passes_the_checks_that_a_users_rule_gets(name):
     checked = Rule(shipped_rules()[name].function)
-    checked.is_shipped = False
+    checked.is_vetted = False
     assert odds(checked, **EXAMPLES[name]) == odds(name, **EXAMPLES[name])
+    assert roll(checked, seed=1, **EXAMPLES[name]).outcome == roll(name, seed=1, **EXAMPLES[name]).outcome
 
 
 @pytest.mark.parametrize(

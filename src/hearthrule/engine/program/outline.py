@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hearthrule.engine.program.steps import Unmergeable
+from hearthrule.engine.rule.trust import is_ours
 
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 Position = tuple[int, int]
@@ -180,4 +181,4 @@ class Outline:
         """A shipped table is handed the dice only to find the group's own version."""
         if type(call.func) is not ast.Name or not self.is_outside(call.func.id):
             return False
-        return type(self.globals.get(call.func.id)).__module__.startswith("hearthrule.")
+        return is_ours(type(self.globals.get(call.func.id)))

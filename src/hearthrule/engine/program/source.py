@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from hearthrule.engine.program.steps import Unmergeable
+from hearthrule.engine.rule.trust import is_ours
 
 Definition = ast.FunctionDef | ast.Lambda
 Node = TypeVar("Node", bound=ast.AST)
@@ -23,7 +24,7 @@ _POSTPONED = 0x1000000
 def definition(function: FunctionType) -> Definition:
     """A tree of the caller's own. Source that compiles to other code, as an edited file does, is not used."""
     code = function.__code__
-    if function.__globals__.get("__name__", "").startswith("hearthrule.") and "tree" in function.__dict__:
+    if is_ours(function) and "tree" in function.__dict__:
         built: Definition = function.__dict__["tree"]()  # A rule in words has no source.
         return built
     if code in _INNER and (found := _find(code, _INNER[code])):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any
 
+from hearthrule.engine.rule.trust import is_ours
 from hearthrule.errors import RuleError
 
 MAX_IDLE_LINES = 10_000_000
@@ -57,7 +58,7 @@ class Watchdog:
             raise Fault(never_ends(f"it ran {MAX_IDLE_LINES:,} lines without using its dice"))
 
     def _enter(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return None if frame.f_globals.get("__name__", "").startswith("hearthrule.") else self._line
+        return None if is_ours(frame.f_globals) else self._line
 
     def _line(self, frame: FrameType, event: str, argument: Any) -> Any:
         self._left -= 1

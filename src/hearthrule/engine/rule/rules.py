@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, TypeVar
 from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
+from hearthrule.engine.rule.trust import is_ours
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, NotationError, RuleError, did_you_mean, listing, shorten
 
@@ -45,9 +46,11 @@ class Rule:
         self.aim = aim
         self.about = inspect.getdoc(function) or ""
         self.name = function.__name__.strip("_").replace("_", "-")
-        self.is_shipped = (function.__module__ or "").startswith("hearthrule.")
+        self.is_shipped = is_ours(function)
+        """How it is presented. The engine's work never depends on this."""
         self.is_vetted = self.is_shipped
-        """Whether it is sure to be a function of its dice, and so skips the checks that a user's Python gets."""
+        """Whether it is sure to be a function of its dice. If not, it is scanned for outside chance, watched for
+        endless loops, given copies of its values, and replayed wherever it is run whole."""
         is_in_the_book = (function.__module__ or "").startswith("hearthrule.rulebook.")
         self.section = self.name if is_in_the_book else "" if self.is_shipped else f"mine.{self.name.lower()}"
         """Where a house-rules file sets its defaults. A table or an action that shares a rule's name has none."""

@@ -10,6 +10,7 @@ from itertools import chain
 from types import BuiltinFunctionType, EllipsisType, MethodDescriptorType, ModuleType, NoneType
 from typing import Any, NamedTuple
 
+from hearthrule.engine.rule.trust import is_ours, is_pure
 from hearthrule.engine.rule.verbs import Totals
 
 ATOMS = frozenset({int, str, NoneType})
@@ -23,15 +24,6 @@ SCALARS: dict[type, Callable[[Any], Any]] = {
     range: lambda numbers: (numbers.start, numbers.stop, numbers.step),
 }
 """Each with what tells two of them apart."""
-
-OURS = (
-    "hearthrule.engine.",
-    "hearthrule.rulebook.",
-    "hearthrule.dice.",
-    "hearthrule.words.",
-    "hearthrule.errors",
-)
-"""Modules whose functions depend on their arguments alone, and whose objects do not change."""
 
 _HEAP_TYPE = 1 << 9
 _CONSTANTS = (type, Enum, ModuleType, EllipsisType, re.Pattern, MethodDescriptorType)
@@ -123,11 +115,11 @@ def anatomy(kind: Any) -> Anatomy | None:
     if settings := getattr(kind, "__struct_config__", None):
         from msgspec.structs import astuple
 
-        is_rebuilt_alike = kind.__module__.startswith(OURS) or not hasattr(kind, "__post_init__")
+        is_rebuilt_alike = is_pure(kind) or not hasattr(kind, "__post_init__")
         return (
             Anatomy(astuple, _struct, not settings.frozen) if is_rebuilt_alike and not settings.dict else None
         )
-    if issubclass(kind, _CONSTANTS) or kind.__module__.startswith("hearthrule."):
+    if issubclass(kind, _CONSTANTS) or is_ours(kind):
         return None
     if all(base.__flags__ & _HEAP_TYPE and _has_only_slots(base) for base in kind.__mro__[:-1]):
         settings = vars(kind).get("__dataclass_params__")
@@ -148,4 +140,4 @@ def is_constant(value: Any) -> bool:
         return value.__self__ is None or isinstance(value.__self__, ModuleType)
     if isinstance(value, _CONSTANTS):
         return True
-    return type(value).__module__.startswith(OURS) and not isinstance(value, Totals)
+    return is_pure(type(value)) and not isinstance(value, Totals)

@@ -19,8 +19,9 @@ from hearthrule.engine.rule.guard import Fault, Watchdog
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.reading import closed_over, has_loops, reading
 from hearthrule.engine.rule.rules import Rule
+from hearthrule.engine.rule.trust import is_pure
 from hearthrule.engine.rule.verbs import Dice, State, T, first_option
-from hearthrule.engine.solve.anatomy import ATOMS, OURS
+from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.deciding import CHOOSE, Decisions, Pause
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.machine import Machine, RuleCall
@@ -375,9 +376,4 @@ def _is_like_any_copy(held: Any, proof: Proof) -> bool:
         return True
     if type(value) is tuple:
         return not held.shape and _KEYS.issuperset(map(type, value)) and value not in proof.tuples
-    return (
-        type(value) is bool
-        or isinstance(value, Enum)
-        or type(value).__module__.startswith(OURS)
-        or held is IN_PLACE
-    )
+    return type(value) is bool or isinstance(value, Enum) or is_pure(type(value)) or held is IN_PLACE

@@ -24,6 +24,7 @@ from hearthrule.engine.program.steps import (
 )
 from hearthrule.engine.rule.guard import Watchdog
 from hearthrule.engine.rule.reading import closed_over, has_loops, reading
+from hearthrule.engine.rule.trust import is_ours
 from hearthrule.engine.solve.anatomy import ATOMS
 from hearthrule.engine.solve.draws import Draws
 from hearthrule.engine.solve.graph import State
@@ -203,7 +204,7 @@ class Machine(dict[ProgramStep, StepMoves]):
 
     def note(self, obstacle: Unmergeable, function: Any) -> None:
         code = function.__code__
-        if not (self.obstacle or function.__globals__.get("__name__", "").startswith("hearthrule.")):
+        if not (self.obstacle or is_ours(function.__globals__)):
             line, file = obstacle.line or code.co_firstlineno, obstacle.file or code.co_filename
             self.obstacle = Unmergeable(obstacle.reason, line, file)
 

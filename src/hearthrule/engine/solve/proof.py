@@ -16,7 +16,8 @@ from typing import Any
 from hearthrule.engine.outcome.tail import Cut, Tail
 from hearthrule.engine.program.steps import Unmergeable
 from hearthrule.engine.rule.reading import IDENTITY, Mention, closed_over, reading
-from hearthrule.engine.solve.anatomy import ATOMS, OURS, SCALARS, anatomy, is_constant
+from hearthrule.engine.rule.trust import is_pure
+from hearthrule.engine.solve.anatomy import ATOMS, SCALARS, anatomy, is_constant
 from hearthrule.engine.solve.values import BORROWED, Held, Values
 
 _SAFE_BUILTINS = frozenset(
@@ -66,7 +67,7 @@ class Proof:
         self._serial = next(_SERIALS) if outer else 0
         self.functions: list[FunctionType] = []
         """The user's own."""
-        self.is_ours = False
+        self.is_pure = False
         self.inspects = False
         """Whether any of the code could notice a stand-in for a number, or catch an error."""
         self.tuples: list[tuple[Any, ...]] = []
@@ -102,7 +103,7 @@ class Proof:
         if isinstance(value, ModuleType):
             is_safe = value.__name__ in _SAFE_MODULES
         else:
-            is_safe = is_constant(value) and (not callable(value) or _is_safe(value) or _is_ours(kind))
+            is_safe = is_constant(value) and (not callable(value) or _is_safe(value) or is_pure(kind))
         if not is_safe:
             raise Unmergeable(
                 f"it uses {getattr(value, '__name__', 'a ' + kind.__name__)}, which cannot be seen into"
@@ -112,8 +113,8 @@ class Proof:
 
     def seal(self) -> None:
         """Once all has been seen: our own code needs no watching, and code that sets attributes needs more."""
-        self.is_ours = not (self.functions or self._classes) and (not self.outer or self.outer.is_ours)
-        if self.is_ours:
+        self.is_pure = not (self.functions or self._classes) and (not self.outer or self.outer.is_pure)
+        if self.is_pure:
             self.watched = []
         if any(reading(function.__code__).sets_attributes for function in self.functions):
             self.watched += [(space, _contents(space)) for space in self._namespaces]
@@ -174,13 +175,13 @@ class Proof:
     def _function(self, function: FunctionType) -> Any:
         if rule := function.__dict__.get("rule"):
             return rule, self.picture(rule.function)
-        if _is_safe(function) or (_is_ours(function) and not function.__closure__):
+        if _is_safe(function) or (is_pure(function) and not function.__closure__):
             return function
         self._borrow(function)
         code = function.__code__
         own = closed_over(function), function.__defaults__, function.__kwdefaults__, function.__dict__
         own_parts = tuple(chain(*(_contents(part) for part in own if part)))
-        if _is_ours(function):
+        if is_pure(function):
             return code, self.picture(own_parts)
         self.functions.append(function)
         self._namespaces.append(function.__dict__)
@@ -223,7 +224,7 @@ class Proof:
 
     def _class(self, kind: Any) -> Any:
         self.inspects |= kind is type
-        if kind in self._classes or _is_safe(kind) or _is_ours(kind) or kind.__module__ in _SAFE_BASES[1:]:
+        if kind in self._classes or _is_safe(kind) or is_pure(kind) or kind.__module__ in _SAFE_BASES[1:]:
             return kind
         if kind.__module__ == "builtins" or not (
             type(kind) in (type, ABCMeta) or _is_record_maker(type(kind))
@@ -284,11 +285,6 @@ def _contents(container: Any) -> tuple[Any, ...]:
     if isinstance(container, type):
         container = dict(vars(container))
     return tuple(chain.from_iterable(container.items()) if isinstance(container, dict) else container)
-
-
-def _is_ours(value: Any) -> bool:
-    home = value.__globals__.get("__name__") if type(value) is FunctionType else value.__module__
-    return (home or "").startswith(OURS)
 
 
 def _is_safe(value: Any) -> bool:
