@@ -283,7 +283,7 @@ def test_the_forecast_follows_a_rule_and_shows_what_it_does(demo):
         True,
         0,
     )
-    assert all(one.is_clear and not one.after.any_dead for one in demo.change_in_chances(entry))
+    assert all(one.move("any_dead") < 0 and not one.after.any_dead for one in demo.change_in_chances(entry))
     assert demo.change_in_chances(demo.save_rules(SHELF["Torches"])) == []
 
 

@@ -219,3 +219,21 @@ def test_dice_from_the_workbench_become_text(phone):
     phone.press("Write the rule")
     phone.sees("Yes 58.33%", "#glance")
     expect(phone.text).to_have_value(re.compile("given charm = 1"))
+
+
+def test_values_that_are_tried_outlast_a_reload_and_go_in_a_link(phone):
+    phone.fill({"Bonus": "4"})
+    phone.sees("success 50%", "#glance")
+    phone.page.reload()
+    phone.sees("success 50%", "#glance")
+    expect(phone.page.get_by_label("Bonus", exact=True)).to_have_value("4")
+    tap(phone, "Link")
+    shared = phone.page.get_by_label("To copy")
+    expect(shared).to_be_visible()
+    link = shared.input_value()
+    phone.fill({"Bonus": "6"})
+    phone.sees("success 60%", "#glance")
+    phone.go("make/edit" + link[link.index("#rule=") :])
+    phone.sees("success 50%", "#glance")
+    phone.fill({"Bonus": "2"})
+    phone.sees("success 40%", "#glance")

@@ -76,7 +76,8 @@ def test_like_is_compared_with_like(client):
     ],
 )
 def test_a_rule_for_running_is_not_judged_by_a_fight_to_the_end(demo, rule, settings):
-    assert demo.change_in_chances(save(demo, rule, **settings)) == []
+    found = demo.change_in_chances(save(demo, rule, **settings), usual=100)
+    assert {one.after.plan for one in found} == ({"run-now"} if rule == "flee" else set())
 
 
 def test_a_row_that_is_not_read_says_whom_it_is_for(client):

@@ -12,6 +12,7 @@ from hearthrule.fight.arena import Situation
 from hearthrule.fight.events import IN_A_FIGHT
 from hearthrule.fight.records import Character
 from hearthrule.forecast.outlook import Outlook, endings, outlook
+from hearthrule.forecast.plans import Plan
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.monsters import HitDice
@@ -32,14 +33,17 @@ class Difference(NamedTuple):
     after: Outlook
 
     @property
-    def is_clear(self) -> bool:
-        """Whether the chance of a death has moved by more than two estimates would differ by luck, at 95%."""
+    def is_of_running(self) -> bool:
+        return self.after.plan != "fight"
+
+    def move(self, measure: str) -> int:
+        """1 if that chance rose by more than two estimates would differ by luck, at 95%, and -1 if it fell so."""
         if not self.before:
-            return False
-        spread = sum(
-            one.any_dead * (1 - one.any_dead) / one.trials for one in (self.before, self.after) if one.trials
-        )
-        return math.fabs(self.after.any_dead - self.before.any_dead) > 1.96 * math.sqrt(spread)
+            return 0
+        chances = [(getattr(one, measure), one.trials) for one in (self.before, self.after)]
+        spread = sum(chance * (1 - chance) / trials for chance, trials in chances if trials)
+        gap = chances[1][0] - chances[0][0]
+        return 0 if abs(gap) <= 1.96 * math.sqrt(spread) else 1 if gap > 0 else -1
 
 
 def rules_in_a_fight(house: House) -> list[Any]:
@@ -68,6 +72,22 @@ def in_a_fight(house: House) -> tuple[object, ...]:
     return texts, settings, {name: vars(table) for name, table in house.tables.items() if name not in unread}
 
 
+def in_a_flight(house: House) -> tuple[object, ...]:
+    """Of two houses that are alike in a fight, equal only if running from it cannot tell them apart either."""
+    is_basic = "running-away" in basic_slots(house)
+    stand_in = house.own.instead.get("evade" if is_basic else "flee")
+    texts = [one.source.text for one in stand_in.rule.verified().reached] if stand_in else []
+    played = ("basic-flee", "evade") if is_basic else ("flee",)
+    # The chase's tables give the party's pace.
+    tables = {table.name for name in (*played, "chase") for table in tables_used(shipped_rules()[name])}
+    return (
+        is_basic,
+        texts,
+        [dict(house.defaults.get(name, {})) for name in played],
+        {name: vars(table) for name, table in house.tables.items() if name in tables},
+    )
+
+
 def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Iterator[tuple[str, Monster]]:
     """Of each kind, about as many Hit Dice as the party has levels."""
     levels = sum(max(1, one.level) for one in party)
@@ -81,16 +101,22 @@ def typical_foes(party: Sequence[Character], monsters: Sequence[Monster]) -> Ite
 def differences(
     before: Situation, after: Situation, monsters: Sequence[Monster], limits: Limits, usual: int
 ) -> list[Difference]:
-    """It is empty if no fight would differ. Only a fault of the rules as they now are is an error."""
+    """Of fighting to the end or, if only that would differ, of running at once. It is empty if neither would.
+
+    Only a fault of the rules as they now are is an error.
+    """
+    plan: Plan = "fight"
 
     def fought(situation: Situation, number: str, monster: Monster) -> Outlook:
         meeting = situation._replace(kinds=[(number, monster)])
-        return outlook(meeting, "fight", endings(meeting, None, 0, limits, usual, ["fight"])["fight"])
+        return outlook(meeting, plan, endings(meeting, None, 0, limits, usual, [plan])[plan])
 
-    now = in_a_fight(after.house)
+    fight, flight = in_a_fight(after.house), in_a_flight(after.house)
     with suppress(InputError):
-        if in_a_fight(before.house) == now:
-            return []
+        if in_a_fight(before.house) == fight:
+            plan = "run-now"
+            if in_a_flight(before.house) == flight:
+                return []
     found = []
     for number, monster in typical_foes(after.party, monsters):
         was = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, product
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -301,8 +301,18 @@ def _comparable(sides: Sequence[Side], whole: Sequence[Odds], field: str | None)
     for name in [field] if field else [*shared, ""]:
         parts = [odds.of(name or odds.fields[0]) if odds.fields else odds for odds in whole]
         sorts = [_sorts(part) for part in parts]
-        if set.intersection(*(one or set(_SORTS) for one in sorts)):
+        is_alike = bool(set.intersection(*(one or set(_SORTS) for one in sorts)))
+        if is_alike and _share_words(sides, parts):
             return name or " or ".join(dict.fromkeys(fields[0] for fields in records)) or "result", parts
+    if is_alike:
+        names = listing(dict.fromkeys(side.target.name for side in sides))
+        raise InputError(
+            f"{names} tell their outcomes in different words, so a table of them would mislead. "
+            + (
+                _for_a_stand_in(sides)
+                or "Pick a setting to compare them across, and what to measure of each."
+            )
+        )
     gives = dict.fromkeys(
         f"{side.target.name}'s {(field or next(iter(odds.fields), 'result')).replace('_', ' ')} "
         f"is {listing(sorted(sort), 'or')}"
@@ -311,8 +321,31 @@ def _comparable(sides: Sequence[Side], whole: Sequence[Odds], field: str | None)
     )
     raise InputError(
         f"These cannot be compared outcome by outcome: {listing(gives)}. Pick two that give the same sort "
-        "of thing, or pick a setting to compare them across, and what to measure of each."
+        "of thing, or pick a setting to compare them across, and what to measure of each. "
+        f"{_for_a_stand_in(sides)}".rstrip()
     )
+
+
+def _share_words(sides: Sequence[Side], parts: Sequence[Odds]) -> bool:
+    """Whether any two targets can give the same outcome. Numbers, and one target's variants, always compare."""
+    words: dict[str, set[str]] = {}
+    for side, part in zip(sides, parts, strict=True):
+        if _sorts(part) != {"words"}:
+            return True
+        known = [*part.tally.weights, *written_outcomes(side.target, side.house)]
+        words.setdefault(side.target.name, set()).update(slug(spoken(word)) for word in known)
+    return len(words) == 1 or any(one & other for one, other in combinations(words.values(), 2))
+
+
+def _for_a_stand_in(sides: Sequence[Side]) -> str:
+    for side in sides:
+        instead = hasattr(side.target, "script") and side.target.script.instead
+        if instead and any(other.target.name == instead.rule for other in sides):
+            return (
+                f"To see what {side.target.name} does in place of {instead.rule}, switch it on or off among your "
+                "house rules, which gives the party's chances before and after."
+            )
+    return ""
 
 
 def _sorts(odds: Odds) -> set[str]:

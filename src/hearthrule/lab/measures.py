@@ -61,6 +61,8 @@ class Measure:
     def label(self) -> str:
         """In words. Whether a bare field is a chance or a mean is known once it has been read."""
         field = self.field.replace("_", " ") or "result"
+        if self.comparison in ("=", "!=") and self.wanted.endswith((".", "!", "?")):
+            return f'Chance of {"" if self.comparison == "=" else "anything but "}"{self.wanted.removesuffix(".")}"'
         if self.comparison:
             return f"Chance that {field} {_WORDS[self.comparison]} {self.wanted}"
         if self.is_chance:

@@ -28,6 +28,7 @@ def assumptions(
 ) -> list[str]:
     """A clause for each, but for those that are `varied`, and a shipped rule's usual none or no."""
     given, skipped = {slug(name): value for name, value in params.items()}, set(map(slug, varied))
+    from_sheets = _from_sheets(target, given, house, skipped)
     if isinstance(target, Expression):
         return [setting_words(name, value) for name, value in params.items() if slug(name) not in skipped]
     clauses, valued = [], []
@@ -38,12 +39,28 @@ def assumptions(
             valued.append(item.name)
         if slug(item.name) in skipped or value is REQUIRED:
             continue
+        if item.name in from_sheets and value == item.default:
+            if usual_too:
+                clauses.append(setting_words(item.name, from_sheets[item.name]))
+            continue
         is_worth_naming = spoken(value) not in (("none", "no", "") if target.is_shipped else ("",))
         if value != item.default:
             clauses.append(setting_words(item.name, value) + (" (saved)" if value == saved else ""))
         elif value != saved or (is_worth_naming if usual_too else is_given):
             clauses.append(setting_words(item.name, value))
     return [*clauses, *saved_elsewhere(target, house, valued), *own_tables(target, house, varied)]
+
+
+def _from_sheets(
+    target: Any, given: Mapping[str, Any], house: House, varied: Collection[str]
+) -> dict[str, Any]:
+    """The figures that a rule at the table reads of those whom it is tried on."""
+    if not getattr(target, "is_at_table", False):
+        return {}
+    return {
+        name: "from the sheet" if slug(owner) in varied and slug(owner) not in given else value
+        for name, owner, value in target.figures_used(target.bind((), given, house))
+    }
 
 
 def saved_elsewhere(rule: Rule, house: House, given: Collection[str] | None = None) -> Iterator[str]:

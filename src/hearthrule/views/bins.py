@@ -1,15 +1,18 @@
 """Gathers odds into few enough rows to read."""
 
 import math
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
 
 _THIN_TAIL = 2_000
+_NUMBER = re.compile(r"((?<!\w)-?[0-9]{1,30})")
 
 
 class Bin(NamedTuple):
@@ -44,6 +47,8 @@ def bins(odds: Odds, most: int | None, written: Sequence[Any] = ()) -> list[Bin]
         groups = _ranges(outcomes, [weights[outcome] for outcome in outcomes], most)
     else:
         groups = [*([outcome] for outcome in outcomes[: most - 1]), outcomes[most - 1 :]]
+    if not scale:
+        groups = _numbers_in_order(groups)
     if written and not scale:
         places = {word: place for place, word in enumerate(dict.fromkeys(written))}
         groups.sort(key=lambda group: places.get(group[0], len(places)) if len(group) == 1 else len(places))
@@ -71,6 +76,16 @@ def with_gaps(rows: Sequence[Bin], most: int) -> list[Bin]:
             filled += [Bin(spoken(outcome), Fraction(0), [outcome]) for outcome in skipped]
         filled.append(row)
     return filled
+
+
+def _numbers_in_order(groups: list[list[Any]]) -> list[list[Any]]:
+    """Sentences that differ only in their numbers come together, from low to high."""
+    alike: dict[object, list[tuple[list[int], list[Any]]]] = {}
+    for place, group in enumerate(groups):
+        is_sentence = len(group) == 1 and isinstance(group[0], str) and group[0].endswith(".")
+        parts = _NUMBER.split(group[0]) if is_sentence else []
+        alike.setdefault(tuple(parts[::2]) or place, []).append(([*map(int, parts[1::2])], group))
+    return [group for kin in alike.values() for _, group in sorted(kin, key=itemgetter(0))]
 
 
 def _ranges(outcomes: list[Any], weights: list[int], most: int) -> list[list[Any]]:

@@ -18,6 +18,7 @@ from hearthrule.lab.picks import written_outcomes
 from hearthrule.lab.sweeping import Sweep, sweep
 from hearthrule.rulebook import shipped_rules
 from hearthrule.rulebook.reach import tables_used
+from hearthrule.rulebook.slots import idle_rules, picked
 from hearthrule.views.assumptions import own_tables, saved_elsewhere
 from hearthrule.views.best_play import play_tables
 from hearthrule.views.charts import brief
@@ -32,6 +33,7 @@ from hearthrule.words.sources import is_blank
 
 PAPERS = {"a4": (595, 842), "letter": (612, 792)}
 
+_FIRST_CARD = ("chase", "attack", "flee", "surprise")
 _MARGIN, _GUTTER, _TOP = 34, 20, 74
 _MOST_ROWS = 20
 _SIZES = (11, 10, 9, 8.5, 8, 7.5, 7)
@@ -46,6 +48,19 @@ class Piece(NamedTuple):
     style: str
     text: str = ""
     cells: Sequence[Sequence[str]] = ()
+
+
+class CardFull(InputError):
+    """The rules do not fit on one page."""
+
+
+def played_rules(house: House) -> list[str]:
+    """The shipped rules for a first card, less any that a rule of the group's own has replaced."""
+    idle, names = idle_rules(house), []
+    for name in _FIRST_CARD:
+        if name not in house.own.instead:
+            names.append(picked(house, idle[name]).rules[0] if name in idle else name)
+    return names
 
 
 def card_svg(
@@ -69,7 +84,7 @@ def card_svg(
             break
     else:
         longest = rules[heights.index(max(heights))].name
-        raise InputError(
+        raise CardFull(
             f"These rules do not fit on one page. Leave some for a second card: the longest is {longest}."
         )
     body = [
@@ -148,6 +163,9 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         shown = odds_reports(
             found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house), most=_MOST_ROWS
         )
+        if len(found) == 1 and isinstance(rule, WordRule) and (rule.is_at_table or not rule.gives_result):
+            # That is only what it does to the party as it stands. Its text says more.
+            shown = []
     else:
         shown = []
     for report in shown:

@@ -68,7 +68,7 @@ def _chance(chance: Chance, outlook: Outlook) -> str:
 
 NO_DIFFERENCE = (
     "This changes nothing that the forecast plays: it casts no spells, uses none of your own actions, "
-    "and leaves out travel and rest."
+    "and leaves out travel, rest, chases and the costs of an escape."
 )
 
 
@@ -78,28 +78,41 @@ def differences_grid(found: Sequence[Difference]) -> list[list[str]]:
             _chance(getattr(side, name), side) for side in (one.before, one.after) if side
         )
 
-    rows = [[one.foes, moved(one, "any_dead"), moved(one, "wipe")] for one in found]
-    return [["Against", "Any dead", "Wipe"], *rows]
+    head = (
+        ["Running from", "Escape", "Any dead"] if found[0].is_of_running else ["Against", "Any dead", "Wipe"]
+    )
+    names = [words.lower().replace(" ", "_") for words in head[1:]]
+    return [head, *([one.foes, *(moved(one, name) for name in names)] for one in found)]
 
 
 def differences_verdict(found: Sequence[Difference]) -> str:
     if not all(one.before for one in found):
         return "A rule could fail in a fight before this change. These are the party's chances now."
-    ways = {one.after.any_dead > one.before.any_dead for one in found if one.before and one.is_clear}
-    if len(ways) != 1:
+    deaths, escapes = ({one.move(name) for one in found} - {0} for name in ("any_dead", "escape"))
+    opening, what = "", "a fight"
+    if found[0].is_of_running:
+        opening, what = "A fight to the end is as it was. ", "running away"
+    if len(escapes) == 1:
         return (
-            "It is safer against some foes and deadlier against others."
-            if ways
-            else "The chance of a death moves too little to be sure of."
+            f"{opening}This makes it {'easier' if escapes.pop() > 0 else 'harder'} for the party to get away."
         )
-    return f"This makes a fight {'deadlier' if ways.pop() else 'safer'} for the party."
+    if escapes:
+        return f"{opening}It is easier to get away from some foes and harder from others."
+    if len(deaths) == 1:
+        return f"{opening}This makes {what} {'deadlier' if deaths.pop() > 0 else 'safer'} for the party."
+    if deaths:
+        return f"{opening}It is safer against some foes and deadlier against others."
+    return (
+        f"{opening}The chance of {'an escape or ' if opening else ''}a death moves too little to be sure of."
+    )
 
 
 def differences_small_print(found: Sequence[Difference]) -> str:
     trials = [side.trials for one in found for side in (one.before, one.after) if side and side.trials]
     kind = f"Estimated from {min(trials):,} fights or more for each figure." if trials else "Exact odds."
     when = "Before and after, at" if any(one.before for one in found) else "At"
-    return f"{when} full hit points, fighting to the end. {kind} Each choice takes its first option."
+    plan = "running at once, and fighting on if caught" if found[0].is_of_running else "fighting to the end"
+    return f"{when} full hit points, {plan}. {kind} Each choice takes its first option."
 
 
 def differences_text(found: Sequence[Difference], width: int = 80) -> str:

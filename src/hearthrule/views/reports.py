@@ -329,4 +329,5 @@ def _places(found: Comparison, lines: list[ComparedRow]) -> str:
     words = [spoken(run[0]) + (f" to {run[-1]}" if len(run) > 1 else "") for run in runs[:6]]
     if len(runs) > 6:
         words.append(f"{len(runs) - 6} more")
+    words = [f'"{one.removesuffix(".")}"' if one.endswith(".") else one for one in words]
     return f"{_in_prose(found.keys[0])} {listing(words)}"

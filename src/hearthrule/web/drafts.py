@@ -9,8 +9,9 @@ from hearthrule.campaign.own_rules import save_rules
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import refuse_taken, saved_book, seated
 from hearthrule.campaign.state import SavedRule
+from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.house import BY_THE_BOOK
-from hearthrule.engine.rule.parameters import REQUIRED
+from hearthrule.engine.rule.parameters import REQUIRED, fits
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, LineError, listing
 from hearthrule.fight.records import key_of
@@ -109,11 +110,27 @@ class Settings:
         for one in self.form:
             if one.widget == "text" and not isinstance(one.setting.default, str | None):
                 one.value = as_written(one.setting.kind, one.setting.default)
+            elif one.widget == "flag" and one.setting.default is None:
+                # A box that is not ticked would say no, whatever the sheet says.
+                one.widget, one.options = "select", ["yes", "no"]
+            elif one.widget == "select":
+                one.options = list(map(spoken, map(one.setting.read, one.options)))
         self._written = {
             given.parameter.name for given in rule.script.givens if given.parameter.default is not REQUIRED
         }
         self.usual = {f"usual.{one.name}": one.value for one in self.form}
         self.shape = repr([(one.name, one.widget, one.value, one.options, one.about) for one in self.form])
+        self._rule = rule
+        self.strangers: list[str] = []
+        """Those whom a draft or a link names, but who are not at this table."""
+        people = [one.name for one in rule.people]
+        for one in self.form:
+            if (kept := typed.get(f"kept.{one.setting.name}")) is None:
+                continue
+            if one.setting.name in people and not fits(one.setting, kept):
+                self.strangers.append(kept)
+            else:
+                one.value = kept
         Form(one for one in self.form if typed.get(f"usual.{one.name}") == one.value).fill(typed)
         self.params: dict[str, Any] = {
             item.name: item.default for item in rule.parameters
@@ -126,6 +143,23 @@ class Settings:
             one.setting.name: one.value
             for one in self.form
             if one.setting.name in self._written and self._is_tried(one)
+        }
+
+    @property
+    def changed(self) -> dict[str, str]:
+        """All that was typed, right or wrong, for the draft to keep. It comes back as `kept.NAME`."""
+        return {
+            one.setting.name: one.value for one in self.form if one.value != self.usual[f"usual.{one.name}"]
+        }
+
+    @property
+    def for_a_link(self) -> dict[str, str]:
+        """Its reader has another party, so the numbers that came from this one's sheets go too."""
+        if self.form.has_errors:
+            return self.changed
+        used = self._rule.figures_used(self._rule.bind((), self.params, BY_THE_BOOK))
+        return {name: spoken(value) for name, _, value in used if isinstance(value, int)} | {
+            name: value for name, value in self.changed.items() if value.strip()
         }
 
     @staticmethod

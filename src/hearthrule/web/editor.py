@@ -12,7 +12,7 @@ from flask import Blueprint, abort, jsonify, render_template, request
 from hearthrule.campaign.campaign import Guard
 from hearthrule.campaign.journal import Entry
 from hearthrule.errors import InputError, LineError
-from hearthrule.views.links import fragment, text_in
+from hearthrule.views.links import Linked, fragment, linked_in
 from hearthrule.views.odds_moved import Glance, are_of_one_rule, shifts
 from hearthrule.views.post import MARKUPS
 from hearthrule.web.draft_questions import DraftQuestion
@@ -130,7 +130,7 @@ def share() -> Page:
     """A link lacks its beginning, which only the browser knows."""
     kind = request.form.get("as", "")
     try:
-        found = _ask(kind) if kind in MARKUPS else fragment(_travelling_text())
+        found = _ask(kind) if kind in MARKUPS else fragment(_linked())
     except InputError as error:
         found = ShownMistake(error.problem if isinstance(error, LineError) else str(error))
     if isinstance(found, ShownMistake):
@@ -141,7 +141,7 @@ def share() -> Page:
 @routes.post("/unpack")
 def unpack() -> Page:
     try:
-        return jsonify(text=text_in(request.form.get("link", "")))
+        return jsonify(linked_in(request.form.get("link", ""))._asdict())
     except InputError as error:
         return jsonify(error=str(error))
 
@@ -159,6 +159,15 @@ def _ask(mode: str, asker: str = "") -> Any:
         params = Settings(draft.read(play.ledger)[1], request.form).params
     seed, narrow = request.form.get("seed", 0, type=int), request.cookies.get("narrow") == "1"
     return resources().workers.ask(DraftQuestion(mode, draft, params, seed, narrow), asker)
+
+
+def _linked() -> Linked:
+    draft, linked = draft_in(request.form), Linked(_travelling_text())
+    with resources().campaign.look() as play, suppress(InputError):
+        book, rule = draft.read(play.ledger)
+        shown = "" if rule.name == book.find().name else rule.name
+        return Linked(linked.text, Settings(rule, request.form).for_a_link, shown)
+    return linked
 
 
 def _travelling_text() -> str:

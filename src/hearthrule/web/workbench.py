@@ -8,11 +8,12 @@ from urllib.parse import urlencode
 from flask import Blueprint, abort, request
 
 from hearthrule.campaign.house_rules import use_at_table
+from hearthrule.campaign.saved_targets import saved_rules
 from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, listing
 from hearthrule.rulebook import find_rule
 from hearthrule.studies import find_study, studies
-from hearthrule.views.card import PAPERS
+from hearthrule.views.card import PAPERS, CardFull, played_rules
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
 from hearthrule.web.forms import Form, FormField, form_for, usual_values
@@ -25,7 +26,7 @@ from hearthrule.web.workbench_opening import open_workbench
 
 routes = Blueprint("workbench", __name__)
 
-_FIRST_CARD = ("chase", "attack", "flee", "surprise")
+_MOST_ON_A_CARD = 8
 
 
 @routes.route("/workbench", methods=["GET", "POST"])
@@ -114,28 +115,32 @@ def card() -> Page:
     campaign = resources().campaign
     with campaign.look() as play:
         names = [rule.name for rules in resources().library.shelves(play.ledger).values() for rule in rules]
+        own = [one.name for one in saved_rules(play.ledger) if one.is_on]
+        first = [*own, *played_rules(play.house)][:_MOST_ON_A_CARD]
     form = Form(
         [
             FormField("title", "Title", value="House rules"),
             FormField("paper", "Paper", "select", "a4", list(PAPERS)),
-            FormField("rules", "Rules", "checks", options=names, checked=_FIRST_CARD),
+            FormField("rules", "Rules", "checks", options=names, checked=first),
         ]
     ).fill(request.args)
     title, paper, rules = form
     if paper.value not in PAPERS:
         abort(404, "There is no such paper.")
-    question = Question(
-        "card",
-        [name for name in rules.checked if name in names],
-        {"title": title.value, "paper": paper.value},
-    )
     picture = None
-    try:
-        if "format" in request.args:
-            return _download(question, "card")
-        picture = resources().workers.ask(question._replace(ending="svg"), _asker()).decode()
-    except InputError as error:
-        (form.culprit(error) or rules).error = str(error)
+    while not (picture or form.has_errors):
+        ticked = [name for name in rules.checked if name in names]
+        question = Question("card", ticked, {"title": title.value, "paper": paper.value})
+        try:
+            if "format" in request.args:
+                return _download(question, "card")
+            picture = resources().workers.ask(question._replace(ending="svg"), _asker()).decode()
+        except InputError as error:
+            if isinstance(error, CardFull) and "rules" not in request.args and ticked[1:]:
+                # Nobody chose these, so the card opens on as many as fit.
+                rules.checked = ticked[:-1]
+            else:
+                (form.culprit(error) or rules).error = str(error)
     with campaign.look():
         return page("card.html", form, picture=picture, query=_query)
 

@@ -103,6 +103,9 @@ class WordRule(Rule):
         ) == "grievous-injury"
         return Seat(self.taken, self.settled, self._situation, is_down)
 
+    def figures_used(self, values: tuple[Any, ...]) -> list[tuple[str, str, Any]]:
+        return list(self._seat.figures_used(values)) if self.is_at_table else []
+
     def seated(self, situation: Situation) -> Self:
         """As a target that is tried on this party."""
         if not self.is_at_table:
@@ -256,7 +259,7 @@ class WordRule(Rule):
         for rule in () if self._is_verified else self.reached:
             _ = rule.aim
             if rule.vacancy:
-                rule.vacancy.check(rule.script, rule.checked.result, rule.is_at_table)
+                rule.vacancy.check(rule.script, rule.checked.result, rule.checked.sorts, rule.is_at_table)
         self._is_verified = True
         return self
 

@@ -158,6 +158,20 @@ class Seat:
         told.news = []
         return stage_of(told)
 
+    def figures_used(self, values: tuple[Any, ...]) -> Iterator[tuple[str, str, Any]]:
+        """Each further setting's name, that of the setting that says whose it is, and what the rule would read."""
+        stage = self.stage(quiet_dice(self._situation.house), values)
+        for (place, figure, is_counter), one in zip(self._typed, self.parameters[self._size :], strict=True):
+            owner, name = ("party", "") if place is None else (self.parameters[place].name, values[place])
+            if is_counter:
+                yield (
+                    one.name,
+                    owner,
+                    stage.count(name, figure, self._checked.use.figures[owner, figure] or 0),
+                )
+            else:
+                yield one.name, owner, stage.read(name, figure) if name else stage.scene(figure)
+
     def applied(
         self, function: Any, dice: Dice, values: tuple[Any, ...], is_walked: bool
     ) -> tuple[Any, tuple[Any, ...]]:

@@ -9,6 +9,7 @@ from hearthrule.errors import InputError, did_you_mean, listing, nearest
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule, shipped_rules
 from hearthrule.words.figures import FIGURES
+from hearthrule.words.handing_back import refuse_unusable
 from hearthrule.words.sorts import CHARACTER, CREATURE, NOTHING, Sort
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import Called, Instead, Line, Result, Script, statements_in, terms_of, within
@@ -97,7 +98,7 @@ class Vacancy:
         self.record = self.shipped.function.__annotations__["return"]
         self.theirs = {item.name: item for item in self.shipped.parameters}
 
-    def check(self, script: Script, result: Sort, is_at_table: bool) -> None:
+    def check(self, script: Script, result: Sort, sorts: Mapping[int, Sort], is_at_table: bool) -> None:
         part = self.part
         for line, own, _ in script.givens:
             if theirs := self.theirs.get(own.name):
@@ -124,18 +125,13 @@ class Vacancy:
             raise last.error(
                 f"In place of {self.shipped.name}, a rule must give {listing(missing)}, as in result {example}"
             )
-        for name, sort in fields.items():
+        for name in fields:
             if name not in (*part.needs, *part.usual):
                 raise last.error(
                     f"Play does not read {name}. It reads {listing([*part.needs, *part.usual])}."
                 )
-            parameter = record_parameters(self.record)[slug(name)]
-            for example in sort.options:
-                try:
-                    parameter.read(example)
-                except InputError as error:
-                    giving = (line for line in results if example.lower() in line.text.lower())
-                    raise next(giving, last).error(str(error)) from None
+        known = record_parameters(self.record)
+        refuse_unusable(script, sorts, {name: known[slug(name)] for name in fields})
         if part.is_figured:
             self._refuse_dice(script, is_at_table)
 

@@ -17,10 +17,17 @@ let round = new AbortController();
 let waiting = 0;
 let typedAt = 0;
 let readText = null; // What the fixes on show were made for.
+let settings = { shown: "", tried: {} }; // What is being tried, as the draft keeps it.
+let isKept = false; // Whether those came from a draft or a link, and the fields do not hold them yet.
+let isTouched = false;
 let keys = { before: null, list: [], ready: null };
 
 async function send(path, extra = {}, signal = null, who = asker) {
   const body = new URLSearchParams([...new FormData(form), ...Object.entries({ seed, ...extra })]);
+  if (isKept) {
+    body.set("shown", settings.shown);
+    for (const [name, value] of Object.entries(settings.tried)) body.set(`kept.${name}`, value);
+  }
   try {
     const response = await fetch(`/make/${path}`, { method: "POST", body, signal, headers: { "X-Asker": who } });
     const text = await response.text();
@@ -42,6 +49,7 @@ async function refresh() {
     const fresh = page();
     if (!response.ok) byId("fault").replaceChildren(fresh.querySelector(".alert") ?? response.statusText);
     adopt(fresh);
+    noteSettings(fresh.getElementById("tried")?.dataset.kept);
     const fault = byId("fault").firstElementChild;
     markFault(Number(fault?.dataset.line), Number(fault?.dataset.at));
     reveal();
@@ -64,6 +72,20 @@ async function refresh() {
   }
 }
 
+function noteSettings(kept) {
+  if (!kept) return;
+  const isNew = JSON.stringify(JSON.parse(kept)) !== JSON.stringify(settings);
+  [settings, isKept] = [JSON.parse(kept), false];
+  if (isNew && isTouched) store("saved" in byId("saving").dataset);
+}
+
+// The fields are drawn afresh, with these values.
+function takeSettings({ tried = {}, shown = "" }) {
+  [settings, isKept] = [{ shown, tried }, true];
+  byId("settings").replaceChildren();
+  byId("settings").dataset.shape = "";
+}
+
 function refreshIn(delay) {
   round.abort();
   round = new AbortController();
@@ -73,7 +95,7 @@ function refreshIn(delay) {
 }
 
 function store(isSaved = false) {
-  const draft = { id: id ?? newId(), text: area.value, edit: edit.value, known: known.value, isSaved };
+  const draft = { id: id ?? newId(), text: area.value, edit: edit.value, known: known.value, isSaved, ...settings };
   byId("unkept").hidden = keep(draft) || isSaved;
   if (id) return;
   id = draft.id;
@@ -83,7 +105,9 @@ function store(isSaved = false) {
 
 function restore() {
   const draft = drafts().find((one) => one.id === id);
-  if (draft) [area.value, edit.value, known.value] = [draft.text, draft.edit, draft.known];
+  if (!draft) return draft;
+  [area.value, edit.value, known.value] = [draft.text, draft.edit, draft.known];
+  takeSettings(draft);
   return draft;
 }
 
@@ -148,6 +172,7 @@ form.addEventListener("input", ({ target, isTrusted }) => {
   if (Date.now() - typedAt > NEW_CHANGE || !glances.before) glances.before = glances.latest;
   if (target.name === "shown") glances.before = glances.latest = "";
   typedAt = Date.now();
+  isTouched = true;
   byId("shared").hidden = true;
   for (const part of ["refusal", "share-status"]) byId(part).replaceChildren();
   if (target === area) {
@@ -207,8 +232,9 @@ const warn = (textContent) => Object.assign(byId("unopened"), { textContent, hid
 async function openLink() {
   area.value = edit.value = known.value = "";
   const answer = send("unpack", { link: location.hash }).then(({ text }) => JSON.parse(text));
-  const { text = "", error = "" } = await answer.catch(() => ({ error: "There is no connection. Reload to try again." }));
+  const { text = "", error = "", ...linked } = await answer.catch(() => ({ error: "There is no connection. Reload to try again." }));
   area.value = text;
+  takeSettings(linked);
   if (error) warn(error);
   else byId("from-link").hidden = false;
 }
