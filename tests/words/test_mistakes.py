@@ -1,6 +1,7 @@
 import pytest
 
 from hearthrule import odds, read_rule, roll
+from hearthrule.engine.solve.exact import Exact
 from hearthrule.errors import LineError
 
 
@@ -136,3 +137,12 @@ def test_odds_find_a_loop_that_few_rolls_would(body):
     error = error_in(body, odds)
     assert error.line == 3
     assert "never to end" in error.problem
+
+
+@pytest.mark.parametrize("work", [roll, odds])
+def test_an_endless_loop_that_asks_for_advice_is_refused(work, monkeypatch):
+    asked, advise = [], Exact.advise
+    monkeypatch.setattr(Exact, "advise", lambda *given: asked.append(given) or advise(*given))
+    error = error_in("while yes: plan = best_split(party: 2, pursuers: d3); result 1", work)
+    assert "never to end" in error.problem
+    assert len(asked) < 50

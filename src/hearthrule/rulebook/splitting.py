@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from hearthrule.engine.outcome.record import Record
 from hearthrule.engine.rule.parameters import About, Needs
-from hearthrule.engine.rule.rules import rule
+from hearthrule.engine.rule.rules import as_rule, rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
 from hearthrule.rulebook import divisions
@@ -147,6 +147,9 @@ def best_split(
             for bands in divisions.best_replies(fleeing, pursuers, hold_back, stakes, top)
         ]
     return Advice(tuple(ranked), judged((party,), (pursuers,)))
+
+
+as_rule(best_split).only_advises = True
 
 
 MODELS = {

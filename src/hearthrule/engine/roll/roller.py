@@ -57,6 +57,7 @@ class Roller(Dice):
         self.aimed = False
         """Whether a rule that has an aim has been run."""
         self._adviser: Exact | None = None
+        self._advice: dict[Any, tuple[Any, list[Step]]] = {}
 
     def roll(self, expression: str, label: str = "", plus: Plus = None, names: Names = None) -> int:
         parsed = self._begin(expression, label, names)
@@ -180,6 +181,7 @@ class Roller(Dice):
     def odds(self, target: str | Callable[..., Any], /, **params: Any) -> "Odds":
         from hearthrule.engine.solve.exact import Exact
 
+        self.spend()
         self._adviser = self._adviser or Exact(house=self.house)
         return self._adviser.advise(target, params)
 
@@ -189,7 +191,19 @@ class Roller(Dice):
 
     def call(self, rule: Rule, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         self.spend()
-        return self.run(rule, rule.bind(arguments, keywords, self.house))
+        values = rule.bind(arguments, keywords, self.house)
+        return self._advised(rule, values) if rule.only_advises else self.run(rule, values)
+
+    def _advised(self, rule: Rule, values: tuple[Any, ...]) -> Any:
+        if (question := (rule, repr(values))) not in self._advice:
+            apart = Roller(EnteredTray([], strict=True), self.house)
+            apart.draws, apart._adviser = self.draws, self._adviser
+            self._advice[question] = apart.run(rule, values), apart.steps
+            self.draws, self._adviser = apart.draws, apart._adviser
+        outcome, steps = self._advice[question]
+        for step in steps:
+            self.tell(step)
+        return outcome
 
     def run(self, rule: Rule, values: tuple[Any, ...]) -> Any:
         function, arguments, keywords = rule.applied(self, values)

@@ -34,6 +34,8 @@ class Rule:
     """Whether a trial roll should come before its odds, to refuse at once what passes a roll's limits."""
     must_be_walked = False
     """Whether each path through it must be run whole, since it changes what it is handed."""
+    only_advises = False
+    """Whether it rolls nothing, and is so slow that a roll should ask it each question only once."""
     own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
     """Given the values, the house and the limits, if it knows a better way to its odds than the engine does."""
 
