@@ -15,7 +15,7 @@ from hearthrule.errors import InputError, LineError
 from hearthrule.words.reach import reach
 from hearthrule.words.rules import WordRule
 from tools.generated_words.enumerator import FAILS, Enumerator, Path, TooLong
-from tools.generated_words.trees import grown
+from tools.generated_words.statements import grown
 from tools.generated_words.writer import Writer
 
 

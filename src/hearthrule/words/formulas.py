@@ -2,8 +2,8 @@
 
 import ast
 import math
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from enum import Enum
 from itertools import count
 from types import SimpleNamespace
@@ -46,7 +46,7 @@ from hearthrule.words.syntax import (
     within,
 )
 
-_TESTS = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "=": ast.Eq, "!=": ast.NotEq}
+TESTS = {"<": ast.Lt, "<=": ast.LtE, ">": ast.Gt, ">=": ast.GtE, "=": ast.Eq, "!=": ast.NotEq}
 _PRODUCTS = {"*": ast.Mult, "//": ast.FloorDiv, "%": ast.Mod}
 _BUILT_IN: dict[str, Any] = {one.__name__: one for one in (bool, len, max, min, range, sorted, sum, tuple)}
 _LONG_SUM = 8
@@ -64,7 +64,7 @@ class Way(Enum):
     TELL = "a roll with an account"
 
 
-class Formulas:
+class Formulas(ABC):
     """The author's text is only ever a constant here, and a name has a mark that no name of Python's can have."""
 
     def __init__(self, checked: Checked, way: Way, line: Line) -> None:
@@ -194,7 +194,7 @@ class Formulas:
             case Counted(hand, comparison, bar) | Count(hand, comparison, bar):
                 if draws(bar) or self.sort(bar).is_any:
                     return self.call(running.count_in, self.hand(hand, label), comparison, self.number(bar))
-                passes = make.comparison(make.name(".die"), _TESTS[comparison](), self.number(bar))
+                passes = make.comparison(make.name(".die"), TESTS[comparison](), self.number(bar))
                 each = ast.comprehension(make.stored(".die"), self.hand(hand, label), [], 0)
                 return self.call(sum, ast.GeneratorExp(passes, [each], **make.at))
             case Function():
@@ -216,83 +216,15 @@ class Formulas:
         is_worked_out = self.sort(term) == FRACTION and not isinstance(term, Name)
         return self.whole(term) if is_worked_out else self.value(term)
 
-    def hand(self, term: Term, label: str = "") -> ast.expr:
-        """A tuple, from low to high."""
-        inner: Term = unlabelled(term)
-        if isinstance(inner, Group) and not self.is_one_roll(inner):
-            found: ast.expr = self.call(running.gathered, *(self.hand(one, label) for one in inner.items))
-        elif isinstance(inner, Pool | Group | Fresh):
-            found = self.call("pool", self._notation([(1, term)]), label)
-        elif isinstance(inner, Name):
-            found = self.make.name(WRITTEN + inner.key)
-        elif isinstance(inner, Call):
-            test, then, otherwise = inner.arguments
-            found = self.make.either(self.test(test), self.hand(then, label), self.hand(otherwise, label))
-        elif isinstance(inner, Choose):
-            found = self.call("choose", self.make.tuple(list(map(self.hand, inner.options))), label)
-        elif isinstance(inner, Same | Sharing):
-            found = self.hand(inner[1], label)
-        elif inner.name == "deal":
-            size, deck, *copies = inner.arguments
-            given = self.whole(size), self._notation([(1, deck)]), self.whole(copies[0]) if copies else 1
-            found = self.call("deal", *given, label)
-        elif inner.name == "pool" and len(inner.arguments) == 1 and self._is_hand(inner.arguments[0]):
-            return self.hand(inner.arguments[0], label)
-        elif inner.name == "pool":
-            parts = [
-                self.hand(one, label) if self._is_hand(one) else self.make.tuple([self.kept(one, NUMBER)])
-                for one in inner.arguments
-            ]
-            found = self.call(running.gathered, *parts)
-        else:
-            found = self.call(tuple, self.call(sorted, self._dice_of(inner, label)))
-        return self._weighed(found)
-
     def _weighed(self, found: ast.expr) -> ast.expr:
         return self.call(running.weighed, self.make.name(self.meter), found) if self.is_rolled else found
-
-    def _is_hand(self, term: Term) -> bool:
-        return self.sort(term) == HAND or isinstance(unlabelled(term), Pool | Group | Fresh)
-
-    def _dice_of(self, term: Term, label: str) -> ast.expr:
-        """The dice of a hand, in any order."""
-        if not (isinstance(term, Function) and term.name in ("highest", "lowest")):
-            return self.hand(term, label)
-        ranked = self.call(sorted, self.hand(term.arguments[0], label), reverse=term.name == "highest")
-        size = self._at_least(0, term.arguments[1]) if term.arguments[1:] else self.make.constant(1)
-        return self._first(ranked, size)
-
-    def _first(self, items: ast.expr, size: ast.expr) -> ast.expr:
-        return self.make.item(items, ast.Slice(None, size, None, **self.make.at))
-
-    def _at_least(self, least: int, term: Term) -> ast.expr:
-        is_sure = isinstance(term, Constant) and term.value >= least
-        return self.whole(term) if is_sure else self.call(running.at_least, least, self.whole(term))
-
-    def _asked(self, term: Function, label: str) -> ast.expr:
-        make, hand = self.make, self.hand(term.arguments[0], label)
-        match term.name:
-            case "size":
-                return self.call(len, hand)
-            case "matches":
-                sets = ast.Attribute(self.call(Counter, hand), "values", ast.Load(), **make.at)
-                return self.call(max, make.call(sets), default=0)
-            case "nth":
-                place: ast.expr
-                match term.arguments[1]:
-                    case Constant(int(rank)) if rank >= 1:
-                        place = ast.Slice(make.constant(rank - 1), make.constant(rank), None, **make.at)
-                    case rank:
-                        place = self.call(running.one_place, self._at_least(1, rank))
-                return self.call(sum, make.item(self.call(sorted, hand, reverse=True), place))
-        return self.call(max if term.name == "max" else min, hand, default=0)
 
     def _chain(self, term: Chain) -> ast.expr:
         make, (first, rest) = self.make, term
         mark, other, _ = rest[0]
         if id(term) in self.totals:
             total = make.name(self.totals[id(term)])
-            return make.comparison(total, _TESTS[mark](), make.constant(0)) if mark in _TESTS else total
+            return make.comparison(total, TESTS[mark](), make.constant(0)) if mark in TESTS else total
         if mark in ("=", "!=") and any(
             self.sort(one).is_text or self.sort(one).is_any for one in (first, other)
         ):
@@ -301,8 +233,8 @@ class Formulas:
                 *(self.number(one) if self.sort(one) == HAND else self.value(one) for one in (first, other)),
             )
             return same if mark == "=" else make.negation(same)
-        if mark in _TESTS:
-            return make.comparison(self.number(first), _TESTS[mark](), self.number(other))
+        if mark in TESTS:
+            return make.comparison(self.number(first), TESTS[mark](), self.number(other))
         if mark in ("+", "-"):
             return self._sum([(1, first), *((1 if sign == "+" else -1, part) for sign, part, _ in rest)])
         if len(rest) == 1 and mark in _PRODUCTS and Constant in (type(first), type(other)):
@@ -371,75 +303,29 @@ class Formulas:
         made.keywords.append(ast.keyword(None, settings, **make.at))
         return made
 
+    @abstractmethod
+    def hand(self, term: Term, label: str = "") -> ast.expr:
+        """A tuple, from low to high."""
+
+    @abstractmethod
+    def _dice_of(self, term: Term, label: str) -> ast.expr:
+        """The dice of a hand, in any order."""
+
+    @abstractmethod
+    def _asked(self, term: Function, label: str) -> ast.expr:
+        """What a function such as `size` says of a hand."""
+
+    @abstractmethod
     def _rolled(self, term: Term, label: str) -> ast.expr:
-        """But for the account, what the rule adds to the dice is left out of them, so that they are solved once."""
-        make, is_test = self.make, self.sort(term) == FLAG
-        mark = term.rest[0][0] if is_test and isinstance(term, Chain) else ""
-        signed = (
-            [*self._signed(term.first, 1), *self._signed(term.rest[0][1], -1)]
-            if mark
-            else list(self._signed(term, 1))
-        )
-        are_whole = all(self.sort(part) in (NUMBER, FLAG, HAND) for _, part in signed)
-        can_part = are_whole and bool(mark or not is_test)
-        if can_part and self.way is not Way.TELL:
-            return self._parted(term, signed, mark, label)
-        total = self._roll([(1, term)], label)
-        total = self.call(bool, total) if is_test else total
-        if not (can_part and len(signed) > 1 and self.speller.can_spell(term)):
-            return total
-        # Once the account has stopped, a total that keeps changing must not be read as notation each time.
-        self.way = Way.ROLL
-        untold = self._parted(term, signed, mark, label)
-        self.way = Way.TELL
-        return make.either(make.member("dice", "narrate"), total, untold)
+        """The value of a term that is one roll."""
 
-    def _parted(self, term: Term, signed: Signed, mark: str, label: str) -> ast.expr:
-        make = self.make
-        dice = [(sign, part) for sign, part in signed if draws(part)]
-        others = [(sign, part) for sign, part in signed if not draws(part)]
-        if not mark and all(isinstance(part, Constant) for _, part in others):
-            return self._roll([(1, term)], label)
-        if not mark:
-            return self._sum(others, self._roll(dice, label))
-        bar = self._sum([(-sign, part) for sign, part in reversed(others)])
-        if mark in ("=", "!="):
-            return make.comparison(self._roll(dice, label), _TESTS[mark](), bar)
-        if mark in (">", "<="):
-            bar = ast.BinOp(bar, ast.Add(), make.constant(1), **make.at)
-        reaches = self.call("check", self._notation(dice), bar)
-        return reaches if mark[0] == ">" else make.negation(reaches)
-
-    def _signed(self, term: Term, sign: int) -> Iterator[tuple[int, Term]]:
-        if (
-            isinstance(term, Chain)
-            and term.rest[0][0] in ("+", "-")
-            and self.sort(term) == NUMBER
-            and draws(term)
-        ):
-            yield from self._signed(term.first, sign)
-            for mark, part, _ in term.rest:
-                yield from self._signed(part, sign if mark == "+" else -sign)
-        else:
-            yield sign, term
-
+    @abstractmethod
     def _roll(self, signed: Signed, label: str) -> ast.expr:
-        if self.way is not Way.TELL:
-            return self.call("roll", self._notation(signed), label)
-        template, gaps = self.speller.template(signed)
-        label = label or (self.typed(gaps[0]) if isinstance(signed[0][1], Fresh) else "")
-        return self.call(
-            telling.told_roll, self.make.name("dice"), self.outside(template), label, *self._filling(gaps)
-        )
+        """The total of these parts, rolled together."""
 
+    @abstractmethod
     def _notation(self, signed: Signed) -> ast.expr:
-        template, gaps = self.speller.template(signed)
-        if len(signed) == 1 and signed[0][0] > 0 and isinstance(signed[0][1], Fresh):
-            return self.value(gaps[0])
-        return self.call(template, *self._filling(gaps)) if gaps else self.make.constant(template())
-
-    def _filling(self, gaps: Sequence[Term]) -> list[ast.expr]:
-        return [self.value(gap) if self.sort(gap) == DICE else self.number(gap) for gap in gaps]
+        """The same parts as the text that the dice are given."""
 
 
 def _is_small(term: Term) -> bool:
@@ -447,7 +333,7 @@ def _is_small(term: Term) -> bool:
     if isinstance(term, Function | Counted | Count | Fresh | Pool):
         return True
     if isinstance(term, Chain):
-        is_test = term.rest[0][0] in _TESTS
+        is_test = term.rest[0][0] in TESTS
         return is_test or (
             term.rest[0][0] in "+-" and all(map(_is_small, (term.first, *(one for _, one, _ in term.rest))))
         )

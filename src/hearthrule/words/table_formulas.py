@@ -3,12 +3,12 @@
 import ast
 
 from hearthrule.dice.syntax import Name
-from hearthrule.words.formulas import Formulas
+from hearthrule.words.hand_formulas import HandFormulas
 from hearthrule.words.sorts import FLAG, FOES, NUMBER, PARTY
 from hearthrule.words.syntax import Alteration, Choose, Deed, Function, Member, Term
 
 
-class TableFormulas(Formulas):
+class TableFormulas(HandFormulas):
     def on_stage(self, method: str, *arguments: ast.expr | str | int | None) -> ast.Call:
         make = self.make
         given = (one if isinstance(one, ast.expr) else make.constant(one) for one in arguments)

@@ -12,11 +12,11 @@ from hearthrule.dice.syntax import COMPARISONS, Chain, Constant, Name, Pool, unl
 from hearthrule.dice.terms import literal_numbers
 from hearthrule.engine.program.steps import WRITTEN
 from hearthrule.engine.rule.kinds import Flag
-from hearthrule.engine.rule.verbs import MAX_DRAWS
 from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
 from hearthrule.words.formulas import Way
-from hearthrule.words.sorts import FLAG, FOES, FRACTION, HAND, NUMBER, PARTY
+from hearthrule.words.looping import Loops, ended, extra_steps, is_shaped
+from hearthrule.words.sorts import FLAG, FRACTION, HAND, NUMBER
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
@@ -25,7 +25,6 @@ from hearthrule.words.syntax import (
     Called,
     Choose,
     Deed,
-    ForEach,
     Fresh,
     Function,
     If,
@@ -33,7 +32,6 @@ from hearthrule.words.syntax import (
     Line,
     Nothing,
     On,
-    Repeat,
     Result,
     Say,
     Script,
@@ -47,7 +45,6 @@ from hearthrule.words.syntax import (
     terms_of,
     within,
 )
-from hearthrule.words.table_formulas import TableFormulas
 
 LINES = ".lines"
 """Under this name a rule's scope has its lines, by which an error is placed."""
@@ -56,8 +53,6 @@ NO_RESULT = "done"
 _MOST_NESTED = 5
 """A longer run of branches is laid out flat, since the engine and Python both read trees by recursion."""
 _FEWEST_APART = 3
-_PARTS_A_STEP = 20
-_PARTS_A_DIVISION = 8
 
 Arm = tuple[Line, Callable[[], ast.expr] | None, Block]
 
@@ -83,17 +78,9 @@ def translated(script: Script, checked: Checked, way: Way) -> tuple[FunctionType
     return function, translator.bits
 
 
-def uses_dice(block: Block) -> bool:
-    return any(draws(term) for statement in statements_in(block) for term in terms_of(statement))
-
-
-class _Translator(TableFormulas):
+class _Translator(Loops):
     def __init__(self, script: Script, checked: Checked, way: Way) -> None:
-        super().__init__(checked, way, script.line)
-        self._script = script
-        self._numbers = self._loops = 0
-        self._is_spinning = False
-        """Whether this is inside a loop that rolls nothing, where only a count of turns can stop it."""
+        super().__init__(script, checked, way)
         self.bits: dict[int, int] = {}
 
     def definition(self) -> ast.FunctionDef:
@@ -109,19 +96,12 @@ class _Translator(TableFormulas):
         body += self._block(script.body) if script.body else []
         body.append(self._give(self.begin(script.lines[-1]).constant(NO_RESULT)))
         parameters = [WRITTEN + name for name in self.checked.settings]
-        made: ast.FunctionDef = _ended(
+        made: ast.FunctionDef = ended(
             make.define(
                 "rule", ["dice", *parameters, *(["stage"] if self.checked.use.sees_table else [])], body
             )
         )
         return made
-
-    def _temporary(self, purpose: str) -> str:
-        self._numbers += 1
-        return f".{purpose} {self._numbers}"
-
-    def _told(self, function: Any, *arguments: Any) -> ast.stmt:
-        return self.make.do(self.call(function, self.make.name("dice"), *arguments))
 
     def _block(
         self, block: Block, header: Line | None = None, loop: Line | None = None, extra: int = 0
@@ -129,7 +109,7 @@ class _Translator(TableFormulas):
         """A `header` is reached when its block is. A `loop` takes the blame if there are too many steps."""
         made: list[ast.stmt] = []
         if self.is_rolled:
-            cost = sum(1 + _extra_steps(terms_of(statement)) for statement in block) + extra
+            cost = sum(1 + extra_steps(terms_of(statement)) for statement in block) + extra
             make = self.begin(loop or header or block[0].line)
             made.append(make.do(make.call(make.member(self.meter, "spend"), make.constant(cost))))
         bit = 0
@@ -276,7 +256,7 @@ class _Translator(TableFormulas):
         is_dealt = isinstance(inner, Function) and inner.name == "deal"
         tells_itself = self.is_one_roll(inner) or is_dealt or isinstance(inner, Choose)
         kept = self.kept(value, sort, label if tells_itself else "")
-        if sort == NUMBER and any(map(_is_shaped, within(value))):
+        if sort == NUMBER and any(map(is_shaped, within(value))):
             # The engine joins a bare roll to the next one. After dice of many sizes, paths should merge first.
             kept = ast.BinOp(kept, ast.Add(), make.constant(0), **make.at)
         made: list[ast.stmt] = [make.assign(WRITTEN + name.key, kept)]
@@ -312,7 +292,7 @@ class _Translator(TableFormulas):
             made: list[ast.stmt] = [self.begin(self.line).assign(waiting, self.make.constant(True))]
             for line, test, body in arms:
                 if is_if and line is not arms[0][0] and (passing := self._passing(line)):
-                    made.append(_ended(self.make.when(self.make.name(waiting), *passing)))
+                    made.append(ended(self.make.when(self.make.name(waiting), *passing)))
                 make = self.begin(line)
                 asked = (
                     ast.BoolOp(ast.And(), [make.name(waiting), test()], **make.at)
@@ -320,7 +300,7 @@ class _Translator(TableFormulas):
                     else make.name(waiting)
                 )
                 done = self.begin(line).assign(waiting, self.make.constant(False))
-                made.append(_ended(make.when(asked, done, *self._block(body, None if is_if else line))))
+                made.append(ended(make.when(asked, done, *self._block(body, None if is_if else line))))
             return made
         (line, test, body), *others = arms
         if test is None:
@@ -329,100 +309,9 @@ class _Translator(TableFormulas):
         branch = make.when(test(), *self._block(body, None if is_if else line))
         if others:
             branch.orelse = [*(self._passing(others[0][0]) if is_if else []), *self._arms(others, is_if)]
-        return [_ended(branch)]
-
-    def _only_counts(self, loop: ForEach) -> bool:
-        """Whether the order of the dice is nothing to the loop, so that the engine need not list every hand."""
-        inside = list(statements_in(loop.body))
-        if uses_dice(loop.body) or not all(isinstance(one, If | Add) for one in inside):
-            return False
-        parts = [part for one in inside for term in terms_of(one) for part in within(term)]
-        read = {loop.name.key, *(part.key for part in parts if isinstance(part, Name))}
-        named = [one.name.key for one in statements_in(self._script.body) if isinstance(one, Keep | ForEach)]
-        is_own = [*named, *self.checked.settings].count(loop.name.key) == 1
-        return is_own and read.isdisjoint(one.name.key for one in inside if isinstance(one, Add))
-
-    def _loop(self, loop: Repeat | While | ForEach) -> list[ast.stmt]:
-        line, has_dice = loop.line, uses_dice(loop.body)
-        before: list[ast.stmt] = []
-        was_spinning = self._is_spinning
-        is_short = isinstance(loop, ForEach) and not any(
-            isinstance(one, Repeat | While | ForEach) for one in statements_in(loop.body)
-        )
-        is_idle = not (self.is_rolled or has_dice or (isinstance(loop, While) and draws(loop.test)))
-        self._is_spinning = was_spinning or (is_idle and not is_short)
-        if self._is_spinning and not was_spinning:
-            before.append(self.make.assign(".spins", self.make.constant(0)))
-        depth, turns = self._temporary("depth"), self._temporary("turns")
-        is_side = isinstance(loop, ForEach) and self.sort(loop.items) in (PARTY, FOES)
-        is_headed = self.way is Way.TELL and has_dice and not is_side
-        is_owned = self.way is Way.TELL and has_dice and is_side
-        if is_headed:
-            before += [
-                self.make.assign(depth, self.make.member("dice", "depth")),
-                self.make.assign(turns, self.make.constant(0)),
-            ]
-        make = self.begin(line)
-        made: ast.While | ast.For
-        if isinstance(loop, While):
-            made = ast.While(self.test(loop.test), [], [], **make.at)
-        elif isinstance(loop, Repeat):
-            made = make.each(make.stored(".each"), self.call(range, self.whole(loop.times)))
-        elif is_side:
-            made = make.each(make.stored(WRITTEN + loop.name.key), self.value(loop.items))
-        else:
-            hand = self.hand(loop.items)
-            if self.is_rolled or not self._only_counts(loop):
-                hand = self.call(sorted, hand, reverse=True)
-            made = make.each(make.stored(WRITTEN + loop.name.key), hand)
-        if self._is_spinning:
-            made.body.append(self.begin(line).add(".spins", self.make.constant(1)))
-            too_many = self.begin(line).comparison(
-                self.make.name(".spins"), ast.Gt(), self.make.constant(MAX_DRAWS)
-            )
-            made.body.append(self.make.when(too_many, self.make.do(self.call(running.endless))))
-        if is_headed:
-            name, item = (
-                (self.typed(loop.name), WRITTEN + loop.name.key) if isinstance(loop, ForEach) else ("", turns)
-            )
-            made.body += [
-                make.add(turns, make.constant(1)),
-                self._told(telling.told_turn, make.name(depth), name, make.name(item)),
-            ]
-        if is_owned:
-            made.body.append(make.do(self.on_stage("turn_of", make.name(WRITTEN + loop.name.key))))  # type: ignore[union-attr]
-        self._loops += 1
-        asked = _extra_steps([loop.test]) if isinstance(loop, While) else 0
-        made.body += self._block(loop.body, loop=line, extra=asked)
-        self._loops -= 1
-        self._is_spinning = was_spinning
-        after = [self._told(telling.told_end, self.make.name(depth))] if is_headed else []
-        if is_owned:
-            after.append(self.make.do(self.on_stage("turn_of", "")))
-        return [*before, _ended(made), *after]
-
-
-def _extra_steps(terms: Sequence[Term]) -> int:
-    """Long expressions, options, and dice that must be read afresh count for more, so that no roll is slow."""
-    parts = [part for term in terms for part in within(term)]
-    marks = [mark for part in parts if isinstance(part, Chain) for mark, _, _ in part.rest]
-    shaped = sum(map(_is_shaped, parts))
-    options = sum(len(part.options) for part in parts if isinstance(part, Choose))
-    return 2 * shaped + options + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
-
-
-def _is_shaped(term: Term) -> bool:
-    """Whether it is dice whose number or sides the rule works out."""
-    return isinstance(term, Pool) and not literal_numbers(term)
+        return [ended(branch)]
 
 
 def _is_plain(term: Term) -> bool:
     """Whether an account would gain nothing by showing it."""
     return isinstance(term, Name) or not any(isinstance(part, Name) or draws(part) for part in within(term))
-
-
-def _ended(node: Any) -> Any:
-    """A statement ends where the last inside it does."""
-    last = (getattr(node, "orelse", None) or node.body)[-1]
-    node.end_lineno, node.end_col_offset = last.end_lineno, last.end_col_offset
-    return node
