@@ -77,6 +77,8 @@ def told_end(dice: Roller, depth: int) -> None:
 
 
 def told_outcome(dice: Roller, meter: Meter, rule: Rule, settings: dict[str, Any]) -> Any:
+    if not dice.narrate:
+        return outcome_of(meter, rule, settings)
     given = ", ".join(f"{name.replace('_', ' ')} {spoken(value)}" for name, value in settings.items())
     told_turn(dice, depth := dice.depth, rule.name, f"({given})" if given else "")
     outcome = outcome_of(meter, rule, settings)
