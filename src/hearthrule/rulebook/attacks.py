@@ -98,16 +98,24 @@ def full_attack(
     """
     hits = ones_missed = 0
     for bonus in bonuses:
-        die = _attack_die(dice, bonus, ac)
-        if die == 20:
-            hits += _twenty_hits(dice, bonus, ac, natural_one, shift_20)
-        elif die > 1:
-            hits += die + bonus >= ac
-        elif _one_hits(dice, bonus, ac, natural_one, penalty):
+        hit, showed_one = _one_of_several(dice, bonus, ac, natural_one, penalty, shift_20)
+        if hit:
             hits += 1
-        else:
+        elif showed_one:
             ones_missed += 1
     return FullAttack(hits, ones_missed)
+
+
+def _one_of_several(
+    dice: Dice, bonus: int, ac: int, natural_one: str, penalty: str, shift_20: int
+) -> tuple[bool, bool]:
+    """Whether it hits, and whether it showed a 1. With the die kept out of the loop, the odds come quicker."""
+    die = _attack_die(dice, bonus, ac)
+    if die == 20:
+        return _twenty_hits(dice, bonus, ac, natural_one, shift_20), False
+    if die == 1:
+        return _one_hits(dice, bonus, ac, natural_one, penalty), True
+    return die + bonus >= ac, False
 
 
 def _attack_die(dice: Dice, bonus: int, ac: int) -> int:
