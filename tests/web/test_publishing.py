@@ -157,9 +157,9 @@ def test_the_card_opens_on_what_the_group_plays(client, demo):
     assert "add d6 to damage" in words and "Nothing happens" not in words
 
 
-def test_the_first_card_holds_as_many_as_fit(client, demo):
+def test_the_first_card_holds_as_many_as_fit(editor, demo):
     demo.save_rules("".join(f"rule Long {n}\nx = 0\n" + "add 1 to x\n" * 30 + "result x\n" for n in range(6)))
-    ticked, words = card(client)
+    ticked, words = card(editor)
     assert 1 < len(ticked) < 6 and all(name in words for name in ticked)
 
 

@@ -125,7 +125,7 @@ def test_a_number_may_still_be_a_test(test):
     [
         *("d6 = 1 or 2", "d6 = 1 and 0", "d6 = 7-9", "d6 + (1-6)", "1 or 0", "if(2, d4, d6)", "not d6"),
         *("a or d6 = 1", "d6 = a or a", "d6 = (a or 3)", "max(d6, 1,000)", "4d6[highest 3]", "d6 = 3 - 5"),
-        *("count(4dF = 0-1)", "same(d6 or 2) + same(d6 or 2)"),
+        *("count(4dF = 0-1)", "(2d4[highest 1])d4[fire]", "same(d6 or 2) + same(d6 or 2)"),
     ],
 )
 def test_a_rule_of_format_1_keeps_its_meaning(dice):

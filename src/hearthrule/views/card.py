@@ -50,10 +50,6 @@ class Piece(NamedTuple):
     cells: Sequence[Sequence[str]] = ()
 
 
-class CardFull(InputError):
-    """The rules do not fit on one page."""
-
-
 def played_rules(house: House) -> list[str]:
     """The shipped rules for a first card, less any that a rule of the group's own has replaced."""
     idle, names = idle_rules(house), []
@@ -84,8 +80,9 @@ def card_svg(
             break
     else:
         longest = rules[heights.index(max(heights))].name
-        raise CardFull(
-            f"These rules do not fit on one page. Leave some for a second card: the longest is {longest}."
+        raise InputError(
+            f"These rules do not fit on one page. Leave some for a second card: the longest is {longest}.",
+            parameter="rules",
         )
     body = [
         f'<g transform="translate({_MARGIN + side * (column + _GUTTER)},{_TOP + sum(one.y for one in part[:at]):.1f})">'

@@ -13,7 +13,7 @@ from hearthrule.engine.rule.rules import Rule
 from hearthrule.errors import InputError, listing
 from hearthrule.rulebook import find_rule
 from hearthrule.studies import find_study, studies
-from hearthrule.views.card import PAPERS, CardFull, played_rules
+from hearthrule.views.card import PAPERS, played_rules
 from hearthrule.views.exports import PICTURES, ending_of
 from hearthrule.views.reference import describe
 from hearthrule.web.forms import Form, FormField, form_for, usual_values
@@ -136,7 +136,7 @@ def card() -> Page:
                 return _download(question, "card")
             picture = resources().workers.ask(question._replace(ending="svg"), _asker()).decode()
         except InputError as error:
-            if isinstance(error, CardFull) and "rules" not in request.args and ticked[1:]:
+            if error.parameter == "rules" and "rules" not in request.args and ticked[1:]:
                 # Nobody chose these, so the card opens on as many as fit.
                 rules.checked = ticked[:-1]
             else:

@@ -300,9 +300,10 @@ class _Phrasing:
         )
 
     def _check_label(self, term: Labelled) -> None:
-        typed = self._typed(term)
-        if isinstance(term.inner, Pool) and (ours := respelled(typed)).count("[") < typed.count("["):
-            dice = self._line.text[slice(*term.inner.span)]
+        if not isinstance(term.inner, Pool):
+            return
+        typed, dice = self._typed(term), self._line.text[slice(*term.inner.span)]
+        if "[" not in dice and (ours := respelled(typed)).count("[") < typed.count("["):
             problem = "What is in square brackets is only a label, and changes no die."
             literally = typed.replace(dice, f"({dice})", 1)
             raise self._refusal(term, problem, literally, self._line.replaced(self._span(term), ours))
