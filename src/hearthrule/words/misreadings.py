@@ -213,7 +213,7 @@ class _Phrasing:
             if ends := self._range(other):
                 offers = self._shared(subject, mark, [other], "or", span, is_whole)
                 problem = f"Outside the rows of on, {self._typed(other)} is no range: it comes to {ends[0] - ends[1]}."
-                raise self._refusal(other, problem, f"({ends[0] - ends[1]})", *offers)
+                raise self._refusal(other, problem, f"({ends[0]} - ({ends[1]}))", *offers)
 
     def _shared(
         self, subject: Term, mark: str, values: Sequence[Term], word: str, span: Span, is_whole: bool
@@ -278,7 +278,7 @@ class _Phrasing:
                 line.replaced(self._span(term), dice if term is self._root else f"({dice})", "to roll it")
             )
         problem = f"Outside the rows of on, {typed} is no range: it comes to {low - high}."
-        return self._refusal(term, problem, f"({low - high})", *offers)
+        return self._refusal(term, problem, f"({low} - ({high}))", *offers)
 
     def _no_test(self, term: Term) -> Misreading:
         typed, offers = self._typed(term), []
