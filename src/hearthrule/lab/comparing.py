@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import combinations, product
 from numbers import Real
 from typing import Any, NamedTuple
@@ -58,13 +59,15 @@ class Side(NamedTuple):
         return {ours: name for ours, name in found.items() if ours and slug(ours) not in own}
 
 
-class ComparedRow(NamedTuple):
-    """One outcome, or one cell of a sweep, with a reading for each variant."""
-
+class _Readings(NamedTuple):
     at: tuple[Any, ...]
     readings: tuple[Reading, ...]
 
-    @property
+
+class ComparedRow(_Readings):
+    """One outcome, or one cell of a sweep, with a reading for each variant."""
+
+    @cached_property
     def gap(self) -> Fraction | float:
         values = [reading.value for reading in self.readings]
         return max(values) - min(values)
@@ -168,12 +171,12 @@ def compare(
     )
     for part in parts:
         check_listable(part)
-    outcomes = list(dict.fromkeys(outcome for part in parts for outcome in part.tally.weights))
-    if all(isinstance(outcome, str) for outcome in outcomes):
+    given = dict.fromkeys(outcome for part in parts for outcome in part.tally.weights)
+    if all(isinstance(outcome, str) for outcome in given):
         written = [word for side in sides for word in written_outcomes(side.target, side.house)]
-        outcomes = [word for word in dict.fromkeys([*written, *outcomes]) if word in outcomes]
+        outcomes = [word for word in dict.fromkeys([*written, *given]) if word in given]
     else:
-        outcomes.sort(key=order)
+        outcomes = sorted(given, key=order)
     lines = [ComparedRow((outcome,), tuple(_chance(part, outcome) for part in parts)) for outcome in outcomes]
     return Comparison(names, [field], lines, "Chance", True, params, parts, (), subject, sides)
 

@@ -92,7 +92,8 @@ def plot(
         and not series.is_series
         and len(series.values) > (4 if series.is_numeric and x.is_numeric else 8)
     )
-    is_line = x.is_numeric and len(x.values) > 2
+    is_numeric = x.is_numeric
+    is_line = is_numeric and len(x.values) > 2
     has_bars = not (is_line or is_heat)
     labels = {role: dimensions[place].labels(has_bars and role == "x") for role, place in roles.items()}
     values = []
@@ -102,7 +103,7 @@ def plot(
             "y": float(reading.value),
             "text": brief(reading, is_chance) if is_heat else str(ShownFigure(reading, is_chance)),
         }
-        if x.is_numeric:
+        if is_numeric:
             record["number"] = float(at[places[0]])
         if reading.interval and reading.kind == "estimated":
             record["low"], record["high"] = reading.interval
