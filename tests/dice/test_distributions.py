@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from fractions import Fraction
 from random import Random
 
@@ -138,3 +140,19 @@ def test_many_fractions_keep_their_order():
 def test_a_roll_that_explodes_on_and_on_is_refused():
     with pytest.raises(InputError, match="limit of 200,000 dice thrown"):
         roll("(d9)w(233d4224!)rr1!p>=3", seed=1)
+
+
+def test_the_dice_of_a_usual_table_need_no_flint():
+    dice = ["8d6!", "3d6!+2d8!", "8d10ro<=2+4d6", "20d6kh10", "6d20kh3", "(1d20)d6", "20d6+10d8"]
+    code = f"import sys, hearthrule; [*map(hearthrule.odds, {dice})]; sys.exit('flint' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "text", ["30d8ro1", "20d6+10d8", "(3d6)d{-2,0,4}", "9d{0,3,9}*2+12d6", "8d6!", "12d10kh5", "9d8ro1kl4"]
+)
+def test_flint_and_packed_integers_agree(text, monkeypatch):
+    packed = dict(odds(text))
+    monkeypatch.setattr("hearthrule.dice.sums.MOST_BITS", 0)
+    monkeypatch.setattr("hearthrule.dice.keeping._FEW_DEALS", 0)
+    assert dict(odds(text)) == packed

@@ -7,12 +7,16 @@ from typing import TypeAlias
 
 from hearthrule.budget import Budget
 from hearthrule.dice.distribution import Distribution, all_values, highest
+from hearthrule.dice.packed import Packing
 from hearthrule.dice.sums import Lattice, afford_polynomial, common_stride, stride_of
 from hearthrule.dice.syntax import Number
 
 Parts: TypeAlias = Sequence[tuple[Distribution, int]]
 """Each kind of die with how many there are of it."""
 Score: TypeAlias = Callable[[Number], Number]
+
+# This many are dealt out long before flint has been imported.
+_FEW_DEALS = 2_500
 
 
 def kept_sum(parts: Parts, start: int, stop: int, score: Score | None, budget: Budget) -> Distribution:
@@ -30,7 +34,8 @@ def kept_sum(parts: Parts, start: int, stop: int, score: Score | None, budget: B
     if start == size - 1:
         best = highest(parts, budget)
         return best.map(score) if score else best
-    if stop == size and len(parts) == 1 and score is None and size * len(parts[0][0]) > 40:
+    is_few = size * (stop - start) * len(parts[0][0]) <= _FEW_DEALS
+    if stop == size and len(parts) == 1 and score is None and not is_few:
         return _top_of_identical(parts[0][0], size, stop - start, budget)
     return _any_window(parts, size - stop, size - start, score or (lambda value: value), budget)
 
@@ -75,7 +80,7 @@ def _any_window(parts: Parts, skip: int, end: int, score: Score, budget: Budget)
     scores = [score(face) for face in faces]
     lattice = Lattice(min(scores), common_stride((value - scores[0] for value in scores), budget))
     total = math.prod(part.total**copies for part, copies in parts)
-    width = (total.bit_length() // 8 + 1) * 8
+    width = (packing := Packing(total)).width
     length = lattice.index(max(scores)) * (end - skip) + 1
     afford_polynomial(budget, length, width * min(end, 100), len(faces) / 300)
     size = sum(copies for _, copies in parts)
@@ -109,7 +114,5 @@ def _any_window(parts: Parts, skip: int, end: int, score: Score, budget: Budget)
                             enough *= undealt[other] ** copies
                     finished += sums * enough << shift * (end - first_kept)
             states, undealt[kind] = following, lower
-    step = width // 8
-    packed = finished.to_bytes(length * step, "little")
-    weights = [int.from_bytes(packed[at : at + step], "little") for at in range(0, len(packed), step)]
+    weights = packing.unpack(finished, length)
     return Lattice(lattice.origin * (end - skip), lattice.stride).distribution(weights, total)

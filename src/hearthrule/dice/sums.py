@@ -4,18 +4,20 @@ import math
 import operator
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hearthrule.budget import Budget
 from hearthrule.dice.arithmetic import simplest
 from hearthrule.dice.distribution import Distribution, combine, mixture
+from hearthrule.dice.packed import MOST_BITS, Packing
 from hearthrule.dice.syntax import Number
 
 if TYPE_CHECKING:
     from flint import fmpz, fmpz_poly
 
-# Below this many multiplications, plain Python finishes long before flint has been imported.
+# Below this many multiplications, a plain loop is quicker than a polynomial.
 _SMALL = 1_000
 
 
@@ -39,13 +41,16 @@ class Lattice(NamedTuple):
     def polynomial(self, part: Distribution) -> "fmpz_poly":
         from flint import fmpz_poly
 
+        return fmpz_poly(self.coefficients(part))
+
+    def coefficients(self, part: Distribution) -> list[int]:
         length = self.index(part.values[-1]) + 1
         if length == len(part):
-            return fmpz_poly(list(part.weights))
+            return list(part.weights)
         coefficients = [0] * length
         for value, weight in part.items():
             coefficients[self.index(value)] = weight
-        return fmpz_poly(coefficients)
+        return coefficients
 
 
 def common_stride(gaps: Iterable[Number], budget: Budget) -> Number:
@@ -94,11 +99,21 @@ def _convolve(left: Distribution, right: Distribution, budget: Budget) -> Distri
         if length < pairs:
             total = left.total * right.total
             afford_polynomial(budget, length, total.bit_length())
-            one, other = (Lattice(part.values[0], stride).polynomial(part) for part in (left, right))
-            return Lattice(left.values[0] + right.values[0], stride).distribution(
-                (one * other).coeffs(), total
-            )
+            product = _product([(left, 1), (right, 1)], stride, length, total)
+            return Lattice(left.values[0] + right.values[0], stride).distribution(product, total)
     return combine(left, right, operator.add, budget)
+
+
+def _product(
+    powers: Sequence[tuple[Distribution, int]], stride: Number, length: int, total: int
+) -> "Sequence[int | fmpz]":
+    """The weights of the sum of so many copies of each part, from its lowest value up."""
+    factors = [(Lattice(part.values[0], stride), part, copies) for part, copies in powers]
+    if length * (packing := Packing(total)).width <= MOST_BITS:
+        packed = (packing.pack(lattice.coefficients(part)) ** copies for lattice, part, copies in factors)
+        return packing.unpack(math.prod(packed), length)
+    polynomials = (lattice.polynomial(part) ** copies for lattice, part, copies in factors)
+    return reduce(operator.mul, polynomials).coeffs()
 
 
 def _is_plain_die_beside(die: Distribution, part: Distribution) -> bool:
@@ -133,7 +148,7 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
         span > 50 * len(part) and len(part) < 50 and math.comb(copies + len(part), copies) < span * copies
     )
     if complete and not is_sparse:
-        lattice, is_even = Lattice(part.values[0], stride), span + 1 == len(part) == part.total
+        is_even = span + 1 == len(part) == part.total
         length, bits = span * copies + 1, copies * math.log2(part.total)
         power: Sequence[int | fmpz] | None = None
         if is_even or span == 1:
@@ -147,7 +162,7 @@ def add_copies(part: Distribution, copies: int, budget: Budget, tail: Fraction) 
             )
         elif (length - 1) ** 2 > 6 * _SMALL:
             afford_polynomial(budget, length, bits, min(1, len(part) / 40))
-            power = (lattice.polynomial(part) ** copies).coeffs()
+            power = _product([(part, copies)], stride, length, part.total**copies)
         if power:
             return Lattice(part.values[0] * copies, stride).distribution(power, part.total**copies)
     # Doubling lets an explosion's far tail be dropped at each step, which keeps the weights short.
@@ -203,12 +218,17 @@ def add_rolled_copies(part: Distribution, copies: Distribution, budget: Budget) 
         return mixture(sums, copies.total, budget)
     bits = most * math.log2(part.total) + copies.total.bit_length()
     afford_polynomial(budget, length, bits, len(copies) / 30)
-    base = Lattice(part.values[0], stride).polynomial(part)
+    lattice, total = Lattice(part.values[0], stride), copies.total * part.total**most
+    packing = Packing(total)
+    is_packed = length * packing.width <= MOST_BITS
+    base: Any = packing.pack(lattice.coefficients(part)) if is_packed else lattice.polynomial(part)
     power, mixed, reached = base**0, base * 0, 0
     for count, weight in copies.items():
         budget.check()
         power *= base ** (int(count) - reached)
         reached = int(count)
         shift = (part.values[0] * count - lowest) // stride
-        mixed += (power * (weight * part.total ** (most - reached))).left_shift(shift)
-    return Lattice(lowest, stride).distribution(mixed.coeffs(), copies.total * part.total**most)
+        term = power * (weight * part.total ** (most - reached))
+        mixed += term << shift * packing.width if is_packed else term.left_shift(shift)
+    weights = packing.unpack(mixed, length) if is_packed else mixed.coeffs()
+    return Lattice(lowest, stride).distribution(weights, total)
