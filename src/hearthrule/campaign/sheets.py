@@ -25,6 +25,7 @@ from hearthrule.fight.sheet import (
     unused_figures,
     usual_figures,
 )
+from hearthrule.readers.armour_class import refuse_descending
 from hearthrule.readers.character_sheet import FIELDS, LABELS, SCORES, SheetDraft
 from hearthrule.rulebook.basic_characters import saves_of
 from hearthrule.rulebook.characters import CLASSES, save_targets
@@ -49,6 +50,10 @@ def written(play: Play, draft: SheetDraft, old: Character | None) -> Character |
     if draft.faults:
         return None
     usual = usual_figures(play.house, sheet)
+    # A roster settles its scale for the whole column.
+    if given.get("ac") not in (None, before["ac"]) and "ac" not in draft.places:
+        with draft.checking("ac"):
+            refuse_descending(given["ac"], usual["ac"])
     if old:
         sheet |= followed(play.house, before, sheet, given)
     sheet |= {field: value for field, value in usual.items() if sheet[field] is None}

@@ -25,6 +25,8 @@ _LABEL = re.compile(
     rf"(?:number|no\.?|#|qty|quantity|count)(?: appearing| enc\.?)?: ({_DICE}|[0-9]+)\b(?!-)", re.IGNORECASE
 )
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"), ("i", "us"))
+_IS_PLURAL = re.compile(r"(?:[^sioupa]s|men)$")
+"""An adventure's monster may be named in the plural. A cyclops and an octopus are not."""
 _LONGEST_NAME = 8
 _LONGEST_TEXT = 20_000
 
@@ -101,7 +103,7 @@ def _monster(words: list[str], names: dict[tuple[str, ...], Monster]) -> tuple[M
             if words[place].endswith(ending):
                 word = words[place].removesuffix(ending) + single
                 if found := names.get((*words[:place], word, *words[place + 1 :])):
-                    return found, bool(ending)
+                    return found, bool(ending or _IS_PLURAL.search(words[place]))
     return None
 
 

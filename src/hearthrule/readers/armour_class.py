@@ -38,6 +38,15 @@ class ArmourClass(NamedTuple):
         return self.number
 
 
+def refuse_descending(typed: int, usual: int) -> None:
+    """`usual` is the ascending figure that the sheet's armour, shield and Dexterity come to."""
+    if typed < 10 and typed <= usual - 3:
+        raise InputError(
+            f"AC {typed} looks descending, and armour class counts upwards here. "
+            f"Write {_BOTH_SCALES - typed} for that, or leave it out to have {usual} from the armour."
+        )
+
+
 def read_armour_class(text: str) -> ArmourClass:
     """The armour class that the text starts with."""
     text = plain_signs(text)

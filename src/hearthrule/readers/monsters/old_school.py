@@ -36,9 +36,20 @@ _LOOSE_DICE = re.compile(r"(?<=[0-9\])*])[,;]? (?=(?:[-0-9]{1,5} ?[×x] ?)?[0-9]
 _LOOSE_SAVE = re.compile(r"(?<=[0-9)]),? ((?:[FCTMEH]|MU|Dw)[0-9]{1,2}|NM)$")
 
 
+_NUMBER = r"\d+|\d*d\d+(?:[-+]\d+)?|\d+-\d+"
+_COUNTED = re.compile(
+    rf"(?P<name>.*\S)(?: ?\(| [x\u00d7] ?)(?P<after>{_NUMBER})\)?"
+    rf"|(?P<before>{_NUMBER}) (?P<plural>[^\W\d].*(?:s|men))"
+)
+"""An adventure says how many there are beside the name, as in `Giant rats (8)` or `3 orcs`."""
+
+
 def read_old_school(name: str, lines: Sequence[str], game: Game) -> list[Monster]:
     """A monster for each size: Hit Dice of `3 to 5` give three."""
     fields, notes = _fields(name, lines)
+    if counted := _COUNTED.fullmatch(name):
+        name = counted["name"] or counted["plural"]
+        notes.append(f"Number met: {counted['after'] or counted['before']}.")
     if missing := [what for what, labels in _NEEDED.items() if not labels & fields.keys()]:
         raise InputError(f"It has no {listing(missing, 'or')}.")
     sizes = read_sizes(fields["HD"])
