@@ -7,6 +7,7 @@ import pytest
 
 from hearthrule import NotationError, compare, odds, read_rule, sweep
 from hearthrule.errors import LineError
+from hearthrule.words.writing import simple_rule, taken_literally
 
 
 def mean(size, sides, score):
@@ -59,8 +60,16 @@ def test_what_has_no_spelling_is_refused(typed):
 
 
 def test_a_rule_cannot_look_in_a_list_either():
-    with pytest.raises(LineError, match="A list cannot be looked in"):
-        read_rule("rule Mine\ndie = d6\nresult die = {5, 6}")
+    with pytest.raises(LineError, match="cannot be looked in") as refusal:
+        read_rule("rule Mine\ndie = d6\nresult die = {2, 6}")
+    assert odds(read_rule(f"rule Mine\ndie = d6\n{refusal.value.offers[0][0]}"))[True] == Fraction(1, 3)
+    with pytest.raises(LineError, match="cannot be looked in"):
+        read_rule("rule Mine\nhand = pool(3d6)\nresult count(hand = {2, 6})")
+
+
+@pytest.mark.parametrize(("dice", "meant"), [("d6 = {1,2}", Fraction(1, 6)), ("count(6d6 >= (2, 3))", 2)])
+def test_a_rule_that_was_saved_with_a_list_keeps_its_meaning(dice, meant):
+    assert odds(read_rule(taken_literally(simple_rule("Old", dice, {}, [])))).mean == meant
 
 
 @pytest.mark.parametrize(

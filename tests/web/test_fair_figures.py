@@ -28,8 +28,10 @@ def save(campaign, rule, **settings):
 
 def test_each_rule_keeps_its_own_usual_values(client):
     pair = "/workbench?rule=oil&mode=compare&other=basic-oil"
-    assert words(client, pair, ".answer").endswith("oil: 6.00; basic-oil, rounds: 2, burn: 1d8: 9.00.")
-    assert words(client, f"{pair}&q.rounds=4", ".answer").endswith("18.00.")
+    assert "oil: 6.00; basic-oil, rounds: 2, burn: 1d8: 9.00. Standard deviations: 1.41 and 3.24." in words(
+        client, pair, ".answer"
+    )
+    assert ": 18.00." in words(client, f"{pair}&q.rounds=4", ".answer")
     assert "5 10.00 22.50" in words(client, f"{pair}&across=rounds")
 
 

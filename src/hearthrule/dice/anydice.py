@@ -5,9 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from hearthrule.dice.expression import Expression, expression
+from hearthrule.dice.syntax import Node, list_compared_with, parts_of
 from hearthrule.errors import NotationError
 
-_SIGNS = re.compile(r"[\[@:(]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
+_SIGNS = re.compile(r"[\[@:({]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
 _DICE = r"(?P<dice>(?P<size>\d*|\(\w+\))d(?P<sides>\d+))"
 _ENDS = {"highest": "kh", "max": "kh", "lowest": "kl", "min": "kl"}
 _LOOP = "To try several values, put a name in the dice, as in (n)d6, and sweep over it."
@@ -74,6 +75,14 @@ def respelled(text: str) -> str:
     return text
 
 
+def _refuse_lists(text: str, node: Node) -> None:
+    if listed := list_compared_with(node):
+        problem = "A list cannot be looked in. Test for a range, as in >= 5, or join tests with or."
+        raise NotationError(text, listed.span[0], problem)
+    for part in parts_of(node):
+        _refuse_lists(text, part)
+
+
 def typed_dice(text: str) -> Expression:
     """Dice that were typed just now. Those that a campaign has stored keep the meaning that they had."""
     if len(text) > 1_000 or not _SIGNS.search(text):
@@ -81,7 +90,9 @@ def typed_dice(text: str) -> Expression:
     if re.match(r"\s*loop\s+\w+\s+over\b", text, re.IGNORECASE):
         raise NotationError(text, 0, f"That is AnyDice's loop. {_LOOP}")
     if (ours := respelled(text)) == text:
-        return expression(text)
+        parsed = expression(text)
+        _refuse_lists(text, parsed.root)
+        return parsed
     at = next((at for at, pair in enumerate(zip(text, ours, strict=False)) if len(set(pair)) > 1), 0)
     offers: tuple[tuple[str, str], ...] = ()
     with suppress(NotationError):

@@ -104,20 +104,12 @@ class Parser:
         comparison, at = self._comparison(counting=False)
         if comparison is None:
             return left
-        right = self._bar()
+        right = self.sum()
         again, again_at = self._comparison(counting=False)
         if again:
             problem = "Two comparisons in a row are unclear. Join two tests with and."
             raise scanner.error(problem, again_at)
         return Chain(left, ((comparison, right, at),))
-
-    def _bar(self) -> Node:
-        """What follows a comparison."""
-        bar = self.sum()
-        if isinstance(bar, Group) and len(bar.items) > 1 and not (bar.mixed or bar.modifiers):
-            problem = "A list cannot be looked in. Test for a range, as in >= 5, or join tests with or."
-            raise self.scanner.error(problem, bar.span[0])
-        return bar
 
     def _comparison(self, counting: bool) -> tuple[str | None, int]:
         scanner = self.scanner
@@ -308,7 +300,7 @@ class Parser:
         dice = threshold = self.sum()
         comparison, _ = self._comparison(counting=True)
         if comparison:
-            threshold = self._bar()
+            threshold = self.sum()
             self.scanner.close(")")
         self.depth -= 1
         return dice, comparison, threshold

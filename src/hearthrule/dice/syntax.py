@@ -157,6 +157,13 @@ def shape_of(node: Node) -> tuple[object, ...]:
     return type(node), own, *map(shape_of, parts_of(node))
 
 
+def list_compared_with(node: Node) -> Group | None:
+    """The list in a test such as `d6 = {5, 6}`. It is added up, though its writer meant any one of them."""
+    is_comparison = isinstance(node, Count) or (isinstance(node, Chain) and node.rest[0][0] in COMPARISONS)
+    bar = parts_of(node)[-1] if is_comparison else None
+    return bar if isinstance(bar, Group) and len(bar.items) > 1 and not (bar.mixed or bar.modifiers) else None
+
+
 def is_test(node: Node) -> bool:
     """Whether the result is yes or no rather than a number."""
     node = unlabelled(node)

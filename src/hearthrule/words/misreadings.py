@@ -12,10 +12,12 @@ from hearthrule.dice.syntax import (
     Chain,
     Constant,
     Count,
+    Group,
     Labelled,
     Name,
     Pool,
     Span,
+    list_compared_with,
     unlabelled,
 )
 from hearthrule.errors import LineError
@@ -101,6 +103,8 @@ class _Phrasing:
         self._script, self._line, self._root, self._sorts = script, line, root, sorts
 
     def check(self, term: Term, parent: Term, is_tested: bool) -> None:
+        if listed := list_compared_with(Count(*term[:3]) if isinstance(term, Counted) else term):
+            raise self._looked_in(term, listed)
         if _is_joined(term):
             self._check_joined(term)
         elif _is_comparison(term):
@@ -214,6 +218,13 @@ class _Phrasing:
                 offers = self._shared(subject, mark, [other], "or", span, is_whole)
                 problem = f"Outside the rows of on, {self._typed(other)} is no range: it comes to {ends[0] - ends[1]}."
                 raise self._refusal(other, problem, f"({ends[0]} - ({ends[1]}))", *offers)
+
+    def _looked_in(self, test: Term, listed: Group) -> Misreading:
+        offers = []
+        if isinstance(test, Chain) and (mark := test.rest[0][0]) in ("=", "!="):
+            offers = self._shared(test.first, mark, listed.items, "or", self._span(test), test is self._root)
+        problem = "A list is added up, and cannot be looked in."
+        return self._refusal(listed, problem, f"0 + {self._typed(listed)}", *offers)
 
     def _shared(
         self, subject: Term, mark: str, values: Sequence[Term], word: str, span: Span, is_whole: bool
