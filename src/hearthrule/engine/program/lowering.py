@@ -208,7 +208,7 @@ class Lowering:
         if not self._loops:
             self._phases.append(Phase(sums))
         self._phases[-1].may_not_end |= not is_for or "count" in ast.dump(loop.iter)
-        self._phases[-1].has_loop = True
+        self._phases[-1].loops += 1
         outer = self._changing
         self._changing = outer | turn.sets | turn.adds | {rest}
         if is_for and (item := usages.of(loop.target).sets) & usages.of_all(loop.body).reads:

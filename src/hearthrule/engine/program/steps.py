@@ -52,7 +52,7 @@ class Phase:
     sums: tuple[str, ...] = ()
     """Variables that are only added to here, so that states need not hold them."""
     may_not_end: bool = False
-    has_loop: bool = False
+    loops: int = 0
     steps: "list[ProgramStep]" = field(default_factory=list)
     """If it has no loop, each step leads only to those before it in this list."""
     head: "ProgramStep | None" = None

@@ -1,6 +1,7 @@
 """Carries the chance of each state through a program, a phase at a time."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from itertools import chain
@@ -18,6 +19,8 @@ from hearthrule.engine.solve.moves import RAISES
 from hearthrule.engine.solve.sums import Gains, power, summed
 from hearthrule.engine.solve.values import Held, Values, released
 from hearthrule.errors import RuleError, quote
+
+_MOST_TURNS = 1_000
 
 Waiting = dict[ProgramStep, dict[State, int]]
 Mass = tuple[Waiting, int]
@@ -46,10 +49,11 @@ class Phases:
         """Each outcome is the number of an exit, and then its values."""
         mass: Mass = {program.entry: {state: 1}}, 1
         for phase in program.phases:
-            if not phase.has_loop:
+            if not phase.loops:
                 mass = self._straight(phase, mass)
             elif any(step.phase is phase and states for step, states in mass[0].items()):
-                mass = (phase.head and self._like_turns(phase, mass)) or self._settled(phase, mass)
+                quickly = self._like_turns if phase.head else self._turn_by_turn
+                mass = quickly(phase, mass) or self._settled(phase, mass)
         ended: dict[int, dict[State, int]] = {}
         for step, states in mass[0].items():
             if (alike := ended.setdefault(program.endings.get(step, RAISES), states)) is not states:
@@ -94,6 +98,34 @@ class Phases:
                     after = pick(state + outcome)
                     later[after] = later.get(after, 0) + unit * share
         return waiting, total
+
+    def _turn_by_turn(self, phase: Phase, mass: Mass) -> Mass | None:
+        """Nor does a lone `for` loop need one. States join in once they have as many turns left as the rest."""
+        head = phase.steps[-1]
+        if phase.sums or phase.loops > 1 or head.counts not in head.slots:
+            return None
+        counts = head.slots.index(head.counts)
+        joining: dict[int, list[tuple[State, int]]] = defaultdict(list)
+        for state, weight in mass[0][head].items():
+            if type(items := released(state[counts])) not in (range, tuple, str) or items[_MOST_TURNS:]:
+                return None
+            joining[len(items)].append((state, weight))
+        del mass[0][head]
+        layers, going, total = [(mass[0], 1)], dict[State, int](), 1
+        for left in range(max(joining), -1, -1):
+            for state, weight in joining[left]:
+                going[state] = going.get(state, 0) + weight * total
+            ended, total = self._straight(phase, ({head: going}, total))
+            going = ended.pop(head, {})
+            layers.append((ended, total))
+        ends: Waiting = {}
+        for ended, then in layers:
+            scale = total // then
+            for step, states in ended.items():
+                for state, weight in states.items():
+                    there = ends.setdefault(step, {})
+                    there[state] = there.get(state, 0) + weight * scale
+        return ends, mass[1] * total
 
     def _settled(self, phase: Phase, mass: Mass) -> Mass:
         try:
