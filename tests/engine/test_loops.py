@@ -257,3 +257,16 @@ def test_lengths_match_a_count_of_each_round(seed):
                 after[left - damage * (face >= target(left))] += chance / (6 * sides)
         held = after
     assert found.remainder <= Fraction(1, 10**12)
+
+
+def test_paths_that_enter_a_for_loop_with_unlike_counts():
+    def streak(dice):
+        run = 0
+        for _ in range(dice.roll("d4") - 1):
+            run = run + 1 if dice.check("d3", 3) else 0
+            if run == 2:
+                break
+        return run
+
+    # With 0 to 3 turns, two in a row comes 0, 0, 3 and 5 times in 27, and one at the end 0, 9, 6 and 6.
+    assert dict(odds(streak)) == {0: Fraction(79, 108), 1: Fraction(21, 108), 2: Fraction(8, 108)}
