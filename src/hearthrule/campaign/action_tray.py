@@ -1,6 +1,5 @@
 """The dice of one action, each known by whose it is and what it is for. No typed face is ever lost."""
 
-import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -18,13 +17,13 @@ Faces = Iterable[Face] | str
 
 # Thrown only if an earlier die calls for them, so a player may well enter one that is not needed.
 _FOLLOWING = ("damage", "second roll", "injury", "poison", "fire", "dousing")
-_PLAIN_SUM = re.compile(
-    r"(?:[-+*x\u00d7/\d\s().,<>=]|d(?=\d)|max|min(?=\()|floor|ceil|\[[^\]]*\])*", re.IGNORECASE
-)
 
 
 class ActionTray(EnteredTray):
-    """Takes a die from those kept, then from its owner's own, then from the faces in order, or else rolls it."""
+    """Takes a die from its owner's own, in place of one kept, then from those kept, then from the faces in order.
+
+    Any other is rolled.
+    """
 
     def __init__(
         self,
@@ -73,13 +72,22 @@ class ActionTray(EnteredTray):
         self._attacks[who] += count
 
     def throw(self, die: Die, count: int, label: str) -> list[int]:
-        who, role = (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
+        who, role = self._thrower
         owner = owner_of(who, role)
         key = key_of(owner)
         (name, own), kept, spare = self._typed(who, role), self._kept[key, die.name], self._kept[key, ""]
-        if kept and kept[0].summed not in (0, count):
+        if kept and kept[0].summed and own and _is_blank(own[0]):
+            own.popleft()
+            own = None
+        if kept and kept[0].summed and (own or kept[0].summed != count or not die.is_summed):
             spare.appendleft(whole([kept.popleft() for _ in range(kept[0].summed)]))
-        if not kept and (total := self._total(die, count, spare or own or self._in_order)) is not None:
+        if own and spare and not _is_blank(own[0]):
+            spare.popleft()
+        typed = own or (None if kept else spare or self._in_order)
+        if typed and (total := self._total(die, count, typed, name or owner)) is not None:
+            typed.popleft()
+            for _ in range(min(count, len(kept))):
+                kept.popleft()
             share, more = divmod(total, count)
             thrown = [
                 ThrownDie(owner, die.name, share + (place < more), True, role, count)
@@ -88,22 +96,39 @@ class ActionTray(EnteredTray):
         else:
             thrown = []
             for number in range(1, count + 1):
-                if kept:
-                    thrown.append(kept.popleft())
+                request = Request(die, owner, number, count)
+                with concerning(f"die:{name}"):
+                    face = request.read(own.popleft()) if own else None
+                old = kept.popleft() if kept else None
+                if old and face in (None, old.face):
+                    thrown.append(old)
+                elif face is not None:
+                    thrown.append(ThrownDie(owner, die.name, face, True, role))
                 elif spare and spare[0].face in die.faces:
                     thrown.append(replace(spare.popleft(), owner=owner, die=die.name, role=role))
                 else:
-                    thrown.append(self._fresh(Request(die, owner, number, count), role, label, name, own))
+                    thrown.append(self._fresh(request, role, label))
         self.thrown += thrown
         self.faces += [throw.face for throw in thrown]
         return [throw.face for throw in thrown]
+
+    def expect_cards(self, deck: Die, count: int) -> None:
+        name, own = self._typed(*self._thrower)
+        if len(typed := own or self._in_order) == 1:
+            self._total(deck, count, typed, name)
+
+    @property
+    def _thrower(self) -> tuple[str, str]:
+        return (self.who, self.role) if self.who else (self.role or self.label or "dice", "")
 
     def was_entered(self, position: int) -> bool:
         return self.thrown[position].entered
 
     def unused(self) -> list[ThrownDie]:
         """What was kept or typed, and not needed. It is an error only if it makes no sense."""
-        spare = [throw for thrown in self._kept.values() for throw in thrown]
+        spare = [
+            throw for (key, _), thrown in self._kept.items() for throw in thrown if not self._own.get(key)
+        ]
         spare += [ThrownDie("", "", face, True) for face in _numbers(self._in_order, "faces")]
         owners = self._known | {key_of(throw.owner): (throw.owner, throw.role) for throw in self.thrown}
         surplus = [
@@ -135,15 +160,9 @@ class ActionTray(EnteredTray):
             surplus += reversed([typed.pop() for _ in range(len(typed) - to_come)])
         return surplus
 
-    def _fresh(
-        self, request: Request, role: str, label: str, name: str, own: deque[Face] | None
-    ) -> ThrownDie:
-        die, owner, face = request.die, request.label, None
-        if own:
-            with concerning(f"die:{name}"):
-                face = request.read(own.popleft())
-        if face is None and self._in_order:
-            face = request.read(self._in_order.popleft())
+    def _fresh(self, request: Request, role: str, label: str) -> ThrownDie:
+        die, owner = request.die, request.label
+        face = request.read(self._in_order.popleft()) if self._in_order else None
         if face is not None:
             return ThrownDie(owner, die.name, face, True, role)
         self._rest.label = owner
@@ -153,9 +172,12 @@ class ActionTray(EnteredTray):
             self.rolled.append((throw, die))
         return throw
 
-    def _total(self, die: Die, count: int, typed: "deque[Face] | deque[ThrownDie]") -> int | None:
-        """One number for several dice is their total, if it is the last typed or can be no face."""
-        if count < 2 or not typed or not isinstance(die.faces, range) or not _PLAIN_SUM.fullmatch(self.text):
+    def _total(self, die: Die, count: int, typed: "deque[Face] | deque[ThrownDie]", name: str) -> int | None:
+        """One number for several dice is their total, if it is the last typed or can be no face.
+
+        Where the faces matter it is refused, since they would have to be made up.
+        """
+        if count < 2:
             return None
         first = typed[0]
         was_total = isinstance(first, ThrownDie) and first.summed > 0
@@ -164,12 +186,19 @@ class ActionTray(EnteredTray):
             if not was_total and first.typed_for not in ("", self.who):
                 return None
             first = first.face
-        number = as_number(first)
-        if number is None or not count * die.faces[0] <= number <= count * die.faces[-1]:
+        number, is_even = as_number(first), isinstance(die.faces, range)
+        ends = (die.faces[0], die.faces[-1]) if is_even else die.faces
+        if number is None or not count * min(ends) <= number <= count * max(ends):
             return None
         if number in die.faces and len(typed) > 1 and not was_total:
             return None
-        typed.popleft()
+        if not (die.is_summed and is_even):
+            dice = f"{count} cards" if die.name == "deck" else f"{count}{die.name}"
+            raise FaceError(
+                f"A total of {number} will not do for {dice}, since each face matters here. "
+                f"Give all {count} faces, with _ for any that is left to chance.",
+                parameter=f"die:{name}",
+            )
         return number
 
 
@@ -178,11 +207,15 @@ def whole(shares: Sequence[ThrownDie]) -> ThrownDie:
     return ThrownDie(shares[0].owner, "", sum(throw.face for throw in shares), True, shares[0].role, 1)
 
 
+def _is_blank(face: Face) -> bool:
+    return face is None or str(face).strip() in BLANKS
+
+
 def _numbers(typed: Iterable[Face], parameter: str) -> list[int]:
     numbers = []
     for face in typed:
         if (number := as_number(face)) is not None:
             numbers.append(number)
-        elif face is not None and str(face).strip() not in BLANKS:
+        elif not _is_blank(face):
             raise FaceError(f"{quote(face)} is not a face of any die.", parameter=parameter)
     return numbers

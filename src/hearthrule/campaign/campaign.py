@@ -206,6 +206,7 @@ class Campaign:
         settings: Mapping[str, Any] = _NONE,
         /,
         *,
+        dice: Mapping[str, Faces | int] | None = None,
         note: str = "",
         decisions: Iterable[str] | None = None,
         decide: Ask | None = None,
@@ -213,14 +214,17 @@ class Campaign:
         guard: Guard = _UNGUARDED,
         **params: Any,
     ) -> Entry:
-        """Play the last action again with some parameters, or its `decisions`, changed. Its dice stay as they fell."""
-        if not ((params := {**settings, **params}) or decisions):
+        """Play the last action again with some parameters, `dice` or `decisions` changed.
+
+        Its other dice stay as they fell, and so does any that is given as `_`.
+        """
+        if not ((params := {**settings, **params}) or decisions or dice):
             raise InputError("Say what to correct, such as bonus 2.")
 
         def revise(last: Entry) -> Entry:
             return corrected(last, self.action(last.action), params)
 
-        return self._revised(revise, note, guard, decisions, decide, seed)
+        return self._revised(revise, note, guard, decisions, decide, seed, dice)
 
     def overrule(
         self,
@@ -276,6 +280,7 @@ class Campaign:
         decisions: Iterable[str] | None,
         decide: Ask | None,
         seed: int | None,
+        dice: Mapping[str, Faces | int] | None = None,
     ) -> Entry:
         """If another writer acts meanwhile, the last action is no longer the one that was meant."""
 
@@ -287,7 +292,7 @@ class Campaign:
                 )
             chosen = [one.chosen for one in last.decisions] if decisions is None else decisions
             entry = Replay(self.store, self.guests, revise(last), Decider(chosen, decide), last).again(
-                last, seed
+                last, seed, dice
             )
             entry.replaces, entry.note = last.number, " ".join(filter(None, (last.note, note)))
             return entry

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from hearthrule.campaign.action_tray import ActionTray
+from hearthrule.campaign.action_tray import ActionTray, Faces
 from hearthrule.campaign.actions import find_action
 from hearthrule.campaign.decisions import Decider
 from hearthrule.campaign.journal import Entry
@@ -55,9 +55,11 @@ class Replay(NamedTuple):
         )
         return finished(entry, play)
 
-    def again(self, earlier: Entry, seed: int | None = None) -> Entry:
-        """On the dice that an earlier play had."""
-        return played_again([*earlier.dice, *earlier.spare], self.on, seed)
+    def again(
+        self, earlier: Entry, seed: int | None = None, mended: Mapping[str, Faces | int] | None = None
+    ) -> Entry:
+        """On the dice that an earlier play had, but for those `mended`."""
+        return played_again([*earlier.dice, *earlier.spare], self.on, seed, mended or {})
 
     def _ledger(self) -> Ledger:
         """As it was before the entry that is replaced, and before any that this one had replaced."""

@@ -5,19 +5,25 @@ from random import getrandbits
 
 from msgspec.structs import replace
 
-from hearthrule.campaign.action_tray import ActionTray, whole
+from hearthrule.campaign.action_tray import ActionTray, Faces, whole
 from hearthrule.campaign.journal import Entry, ThrownDie, owner_of
 
 _MOST_TRIES = 50
 
 
 def played_again(
-    kept: Sequence[ThrownDie], play: Callable[[ActionTray], Entry], seed: int | None = None
+    kept: Sequence[ThrownDie],
+    play: Callable[[ActionTray], Entry],
+    seed: int | None,
+    mended: Mapping[str, Faces | int],
 ) -> Entry:
     """Only a play shows who needs dice, so it is tried until no more can be handed on."""
     seed = getrandbits(64) if seed is None else seed
+    mended = {
+        owner: faces if isinstance(faces, int | str) else list(faces) for owner, faces in mended.items()
+    }
     for _ in range(_MOST_TRIES):
-        tray = ActionTray(kept=kept, seed=seed)
+        tray = ActionTray(dice=mended, kept=kept, seed=seed)
         entry = play(tray)
         if not (
             handed := _to_new_owners(kept, tray, entry.spare) or _to_another_die(kept, tray, entry.spare)

@@ -69,20 +69,28 @@ def command(ctx: click.Context) -> None:
 
 @command.command(context_settings=_LOOSE)
 @click.argument("words", nargs=-1, metavar="--PARAMETER VALUE...", type=click.UNPROCESSED)
+@click.option(
+    "--die", multiple=True, metavar="WHOSE=FACES", help="Mend someone's dice: Wren=14, or Hild=_,9."
+)
 @click.option("--note", default="", help="Why, for the journal.")
 @_decide_option
 @_rule_option
 @on_campaign
 def correct(
-    campaign: Campaign, words: tuple[str, ...], note: str, decide: tuple[str, ...], rule: str | None
+    campaign: Campaign,
+    words: tuple[str, ...],
+    die: tuple[str, ...],
+    note: str,
+    decide: tuple[str, ...],
+    rule: str | None,
 ) -> Entry:
-    """Change a parameter of the last action, and keep its dice."""
+    """Change a parameter or a die of the last action, and keep its other dice."""
     stray, params = loose_options(words, taken=("guard",))
     if stray:
         raise InputError(f"{stray[0]} belongs to no option. Write, for example: play correct --bonus 2")
     if rule:
         campaign.invite(rule)
-    return campaign.correct(params, note=note, decisions=decide or None, decide=_ask)
+    return campaign.correct(params, dice=_by_owner(die), note=note, decisions=decide or None, decide=_ask)
 
 
 @command.command(context_settings=_LOOSE)
@@ -164,9 +172,7 @@ def _action_command(action: Rule, guests: Sequence[Target] = ()) -> click.Comman
         for guest in guests:
             campaign.invite(guest)
         _take_leading(action, [item.name for item in leading if item.name not in params], words, params)
-        dice = {owner: typed for owner, _, typed in (one.rpartition("=") for one in die)}
-        if "" in dice or len(dice) < len(die):
-            raise InputError("Give --die once for each owner, such as --die Wren=14,9.")
+        dice = _by_owner(die)
         if preview or not as_json:
             shown = campaign.preview(action.name, **params)
             roll_odds = shown.roll_odds
@@ -195,6 +201,13 @@ def _action_command(action: Rule, guests: Sequence[Target] = ()) -> click.Comman
     taken = {option.flag for option in run.own}
     run.params = [one for one in run.params if one in run.own or taken.isdisjoint(one.opts)]
     return run
+
+
+def _by_owner(given: Sequence[str]) -> dict[str, str]:
+    dice = {owner: typed for owner, _, typed in (one.rpartition("=") for one in given)}
+    if "" in dice or len(dice) < len(given):
+        raise InputError("Give --die once for each owner, such as --die Wren=14,9.")
+    return dice
 
 
 def _take_leading(action: Rule, names: list[str], words: Sequence[str], params: dict[str, Any]) -> None:

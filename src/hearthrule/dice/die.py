@@ -42,6 +42,8 @@ class Die(NamedTuple):
     """The most extra dice that one die can bring; `None` is no limit."""
     floor: int | None = None
     cap: int | None = None
+    is_summed: bool = False
+    """Whether nothing is ever asked of a handful of these but its sum."""
 
     @property
     def is_plain(self) -> bool:

@@ -57,6 +57,9 @@ class Compiler:
                     return len([value for value in rolled if passes(value, needed)])
 
                 return count
+            case Pool(modifiers=()):
+                faces = self._pool(node, label, is_summed=True)
+                return lambda tray: sum(faces(tray))
             case _:
                 kept = self.values(node, label)
                 return lambda tray: sum(kept(tray))
@@ -106,20 +109,23 @@ class Compiler:
         gather: Callable[..., Number] = _GATHERERS[node.function]
         return lambda tray: gather(part(tray) for part in parts)
 
-    def _handful(self, pool: Pool) -> Callable[[Tray], Handful]:
-        text = self._text
+    def _handful(self, pool: Pool, is_summed: bool = False) -> Callable[[Tray], Handful]:
+        def resolved(numbers: Sequence[Number]) -> Handful:
+            size, die, keep = resolve(self._text, pool, numbers)
+            return Handful(size, die._replace(is_summed=True) if is_summed else die, keep)
+
         if numbers := literal_numbers(pool):
-            fixed = resolve(text, pool, numbers)
+            fixed = resolved(numbers)
             return lambda tray: fixed
         parts = [self.total(part) for part in arguments_of(pool)]
-        return lambda tray: resolve(text, pool, [part(tray) for part in parts])
+        return lambda tray: resolved([part(tray) for part in parts])
 
     def _keep(self, group: Group) -> Callable[[Tray], Keep]:
         parts = [self.total(part) for part in arguments_of(group)]
         return lambda tray: resolve_keep(self._text, group, [part(tray) for part in parts])
 
-    def _pool(self, pool: Pool, label: str) -> RollsValues:
-        handful, notation, span = self._handful(pool), self._text[slice(*pool.span)], pool.span
+    def _pool(self, pool: Pool, label: str, is_summed: bool = False) -> RollsValues:
+        handful, notation, span = self._handful(pool, is_summed), self._text[slice(*pool.span)], pool.span
 
         def kept(tray: Tray) -> Sequence[Number]:
             size, die, keep = handful(tray)

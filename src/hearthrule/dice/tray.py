@@ -92,7 +92,7 @@ def listed_faces(given: Iterable[Face] | str) -> list[Face]:
 class Tray:
     """Rolls every die itself, and remembers the faces."""
 
-    __slots__ = ("faces", "label", "random", "role", "shared", "terms", "text")
+    __slots__ = ("faces", "label", "random", "role", "shared", "terms")
 
     waiting = False
     """Whether a person is being asked for a face."""
@@ -101,8 +101,8 @@ class Tray:
         # `random()` alone is promised to give the same numbers for a seed in every Python version.
         self.random = (_shared if seed is None else Random(seed)).random
         self.faces: list[int] = []
-        self.text = self.label = self.role = ""
-        """The expression now being rolled, its label, and what it is to its owner, such as `damage`."""
+        self.label = self.role = ""
+        """The label of the expression now being rolled, and what it is to its owner, such as `damage`."""
         self.shared: dict[int, Number] = {}
         """What each `same(...)` of that expression came to."""
         self.terms: list[Term] | None = None
@@ -117,6 +117,9 @@ class Tray:
             thrown = [faces[int(random() * sides)] for _ in range(count)]
         self.faces += thrown
         return thrown
+
+    def expect_cards(self, deck: Die, count: int) -> None:
+        """The next throws are one hand, though each is of a smaller deck."""
 
     def check_length(self) -> None:
         if len(self.faces) > MAX_FACES:

@@ -143,7 +143,7 @@ def _poisoning(field: Field, one: Creature, kind: str, bonus: int) -> Poisoning:
         return Poisoning(resists_poison(field, one, bonus), None, None, None)
     named = {} if "poison" in basic else {"kind": kind}
     bonus += setting(house, poison, "bonus") if named else 0
-    if "saves" in basic and not is_own:
+    if ("saves" in basic or "save" in house.own.instead) and not is_own:
         bonus += POISONS.under(house)[kind].save_bonus
         return Poisoning(resists_poison(field, one, bonus), None, None, None)
     return field.by(

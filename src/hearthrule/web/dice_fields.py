@@ -2,13 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
+from hearthrule.campaign.journal import Entry, ThrownDie, owner_of
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.fight.combat_stats import arms
 from hearthrule.rulebook.attacks import attack
 from hearthrule.web.forms import Form, FormField, Typed
 
 MOST_FIELDS = 24
+ATTACKS = ("attack", "foes-attack")
 
 _GAP = "\u2003" * 5
 """Wide enough that a closed list shows only the name."""
@@ -41,6 +44,28 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
             if who
         ]
     return Form(fields if len(fields) <= MOST_FIELDS else ())
+
+
+def fallen_dice(entry: Entry) -> Form:
+    """A field for each owner's dice as they fell, and for the damage that a mended attack may need."""
+    owned: dict[str, list[ThrownDie]] = {}
+    for throw in entry.dice:
+        owned.setdefault(throw.owner, []).append(throw)
+        if entry.action in ATTACKS and not throw.role:
+            owned.setdefault(owner_of(throw.owner, "damage"), [])
+    typed = {throw.owner for throw in entry.dice if throw.entered}
+    return Form(
+        FormField(f"die:{owner}", owner, "die", _as_typed(thrown))
+        for place, (owner, thrown) in enumerate(owned.items())
+        if owner in typed or (place < 2 * MOST_FIELDS and len(thrown) <= MOST_FIELDS)
+    )
+
+
+def _as_typed(thrown: Iterable[ThrownDie]) -> str:
+    left = iter(thrown)
+    return ",".join(
+        str(sum(one.face for one in (first, *islice(left, max(0, first.summed - 1))))) for first in left
+    )
 
 
 def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, FormField]:

@@ -12,6 +12,7 @@ from hearthrule.campaign.play import RULED_TOTAL, Play
 from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
+from hearthrule.web.dice_fields import fallen_dice, typed_dice
 from hearthrule.web.forms import Form, FormField, form_for, typed_text, usual_values
 from hearthrule.web.pages import Page, page, seed_of_request, submit
 from hearthrule.web.picks import picks
@@ -49,7 +50,7 @@ def correct() -> Page:
         FormField(f"decision {place}", one.question, "select", one.chosen, one.options)
         for place, one in enumerate(last.decisions)
     ]
-    form += asked
+    form += [*asked, *fallen_dice(last)]
     was = {one.name: one.meaning for one in form}
     form.append(FormField("note", "Note", blank=""))
     params = form.fill(request.form).params()
@@ -61,7 +62,12 @@ def correct() -> Page:
     note = form.named("note").value
     is_redecided = any(one.value != was[one.name] for one in asked)
     decisions = request.form.getlist("decide") or ([one.value for one in asked] if is_redecided else None)
-    corrected = partial(campaign.correct, changed, note=note, decisions=decisions, seed=seed_of_request())
+    dice = {
+        owner: faces for owner, faces in typed_dice(request.form).items() if faces != was.get(f"die:{owner}")
+    }
+    corrected = partial(
+        campaign.correct, changed, dice=dice, note=note, decisions=decisions, seed=seed_of_request()
+    )
     if done := submit(form, lambda guard: corrected(guard=guard), "/"):
         return done
     with campaign.look():
@@ -70,7 +76,7 @@ def correct() -> Page:
             form,
             entry=last,
             heading="Correct",
-            lead="Change what was wrong. The dice stay as they fell.",
+            lead="Change what was wrong. The other dice stay as they fell.",
         )
 
 

@@ -26,6 +26,7 @@ from hearthrule.rulebook.slots import basic_slots
 from hearthrule.views.campaign_text import roll_odds_words
 from hearthrule.views.reference import describe
 from hearthrule.web.dice_fields import (
+    ATTACKS,
     MOST_FIELDS,
     aim_fields,
     dice_fields,
@@ -41,7 +42,6 @@ from hearthrule.web.resources import resources
 
 routes = Blueprint("table", __name__)
 
-_ATTACKS = ("attack", "foes-attack")
 _FORESEEN = ("monsters", "state", "tracker", "bonus")
 _MEETINGS = ("meet", "ambush")
 _BACK_ON_THE_BENCH = re.compile("/(workbench|card|make(/edit|/dice)?|studies(/[a-z-]+)?)")
@@ -122,7 +122,7 @@ def act(name: str) -> Page:
             if one.parameter and one.widget == "select" and one.blank is None
         }
         preview = _preview(action.name, chosen | params)
-        wanted = dice_fields(preview, (foe.name for foe in play.foes), action.name in _ATTACKS).fill(typed)
+        wanted = dice_fields(preview, (foe.name for foe in play.foes), action.name in ATTACKS).fill(typed)
         own = {one.name: one for one in form if one.widget == "die"}
         for one in wanted:
             one.error = own.pop(one.name, one).error

@@ -32,7 +32,7 @@ def _account(expression: Expression, original: Tray, faces: list[int]) -> Sequen
 
 def roll_and_tell(expression: Expression, tray: Tray) -> Roll:
     """For a tray that has other dice on it too."""
-    tray.text, tray.label, tray.terms = expression.text, "", []
+    tray.label, tray.terms = "", []
     total = expression.roll(tray)
     step = rolled_step(expression, tray, "", None, total)
     return Roll(total, tray.faces, (step._replace(verdict=spoken(total)) if expression.is_test else step,))

@@ -104,6 +104,7 @@ class Roller(Dice):
         cards, hand = list(cards_left(count, deck, copies, without).elements()), []
         self.spend(1 + count // 2 + len(cards) // 20 + count * len(cards) // 4_000)
         self.tray.label = label
+        self.tray.expect_cards(Die("deck", tuple(cards)), count)
         for _ in range(count):
             [card] = self.tray.throw(Die("deck", tuple(cards)), 1, "")
             cards.remove(card)
@@ -230,7 +231,7 @@ class Roller(Dice):
         if type(label) is not str:
             check_label(label)
         self.tray.check_length()
-        self.tray.label, self.tray.text = label, expression
+        self.tray.label = label
         self.tray.terms = [] if self.narrate else None
         return prepared(expression, names)
 
