@@ -166,7 +166,7 @@ def test_an_owner_and_a_side_may_be_named_in_short(fight):
 
 def test_one_of_two_dice_can_be_left_to_roll_and_is_marked(fight):
     assert fight.play("morale", faces="5,_").account[0].endswith("[5 typed]")
-    assert fight.play("roll", what="2d20kh1", faces=[9]).faces[0] == 9
+    assert fight.play("roll", what="2d20kh1", faces="9,_").faces[0] == 9
 
 
 def test_spare_dice_are_not_refused(fight):

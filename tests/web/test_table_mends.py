@@ -1,9 +1,14 @@
 """What a game master can mend from the page, and what its forms offer first."""
 
 import re
+from functools import partial
 
 import pytest
+from msgspec.structs import replace
 
+from hearthrule.campaign.bestiary import starters
+from hearthrule.campaign.upkeep import add_monsters
+from hearthrule.readers.monsters.stats import Findings
 from hearthrule.web.app import create_app
 
 
@@ -26,3 +31,26 @@ def test_correct_shows_the_dice_and_mends_the_one_that_is_changed(demo, client):
     dice = demo.journal(1)[0].dice
     assert [one.face for one in dice if one.who == "Wren"] == [19, 3]
     assert [one for one in dice if one.who != "Wren"] == [one for one in first.dice if one.who != "Wren"]
+
+
+def test_a_sleeper_is_marked_and_is_not_the_usual_target(demo, client):
+    demo.play("meet", monsters="2 cellar goblins", faces=[4, 4], seed=1)
+    demo.play("poison", who="goblin 1", kind="poppy dart", faces=[1])
+    page = client.get("/do/attack").text
+    assert ">Cellar goblin 1 (asleep)<" in page
+    assert re.search(r'<option value="" data-needs[^>]*>goblin 2', page)
+    assert re.search(r'value="Cellar goblin 1" data-needs[^>]*>goblin 1[^<]*\(asleep\)', page)
+
+
+def test_the_groups_own_monsters_come_before_the_starters(demo, client):
+    own = replace(starters()["moor-wolf"], name="Yew hound")
+    demo.change("foes", partial(add_monsters, findings=Findings([own], ()), replacing=False))
+    quick = re.findall(r"<button[^>]*>([^<]*(?:Yew hound|Cellar goblin)) <", client.get("/do/meet").text)
+    assert quick == ["Yew hound", "1d6 Cellar goblin"]
+
+
+def test_the_workbench_leaves_a_yes_or_no_figure_to_the_sheet(demo, client):
+    demo.save_rules("rule Ready\ngiven who = a character\nif who.can_act: result 7\nresult 0")
+    page = client.get("/workbench?rule=ready").text
+    assert re.search(r'<select[^>]*name="p.who_can_act"[^>]*>\s*<option value="">', page)
+    assert 'name="p.who_can_act" value="no"' not in page

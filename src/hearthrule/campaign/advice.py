@@ -6,6 +6,7 @@ from hearthrule.campaign.actions.growth import ready_to_rise
 from hearthrule.campaign.play import Play
 from hearthrule.errors import listing, plural
 from hearthrule.fight.ending import earned_xp
+from hearthrule.fight.flight import must_drop_goods
 from hearthrule.fight.records import UNKNOWN_NUMBER
 from hearthrule.fight.rounds import next_step
 
@@ -73,10 +74,13 @@ def _usual_steps(play: Play) -> list[Suggestion]:
         "foes": Suggestion("foes-attack", "The foes attack"),
         "initiative": Suggestion("initiative", f"Initiative for round {encounter.round + 1}"),
     }
+    running = [Suggestion("flee", "Flee")]
+    if must_drop_goods(play):
+        running.append(Suggestion("drop", "Drop goods and run"))
     if step == "morale":
-        return [steps[step], steps[next_step(play, with_morale=False)], Suggestion("flee", "Flee")]
+        return [steps[step], steps[next_step(play, with_morale=False)], *running]
     return [
         steps[step],
-        Suggestion("flee", "Flee"),
+        *running,
         *([Suggestion("reaction", "Reaction")] if encounter.round == 0 else []),
     ]

@@ -133,6 +133,19 @@ def outpaces(field: Field, dropped: bool = False) -> bool:
     ).escaped
 
 
+def must_drop_goods(field: Field) -> bool:
+    """Whether Basic's flight would surely fail, while dropped goods might stop the pursuit."""
+    house, pursuers = field.house, [one.pace for one in field.foes if one.can_act]
+    party = [one for one in field.party if not one.dead]
+    return (
+        "running-away" in basic_rolls(house)
+        and field.world.terrain != "wilderness"
+        and setting(house, basic_flee, "stop_in_6") > 0
+        and any(one.can_act for one in party)
+        and pace_of(field, party)[0] <= max(pursuers, default=-1)
+    )
+
+
 def _evades(field: Field, party: Sequence[Character], foes: Sequence[Foe]) -> bool:
     """Surprise settles it with no roll, as long as the free round lasts."""
     encounter, speed = field.encounter, evasion_pace(field)

@@ -1,6 +1,6 @@
 """A fight, round by round: whose turn it is, the blows of each side, and morale."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple, TypeVar
 
 from hearthrule.fight.combat_stats import arms, foe_to_hit
@@ -94,14 +94,27 @@ def start_round(field: Field, bonus: int = 0) -> tuple[list[str], Initiative]:
     return news, found
 
 
+def usual_targets(foes: Sequence[Foe]) -> Iterator[Foe]:
+    """Those who can act, and then any still standing. Each is looked at only when its turn comes."""
+    for foe in foes:
+        if foe.can_act:
+            yield foe
+    yield from (foe for foe in foes if foe.is_standing)
+
+
+def in_line(foes: Sequence[Foe]) -> list[Foe]:
+    """The standing foes, in the order in which they are the usual target."""
+    return list({foe.name: foe for foe in usual_targets(foes)}.values())
+
+
 def party_attacks(
     field: Field, attackers: Sequence[Character], aims: Mapping[str, Foe], bonus: int = 0
 ) -> Blows:
-    """Each attacks the foe that they aim at. With none, or once it falls, they turn to the first standing."""
+    """Each attacks the foe that they aim at. With none, or once it falls, they turn to the usual target."""
     house, hits = field.house, 0
     is_watched = "a foe is hit" in house.own.events
     fallen: list[str] = []
-    standing = (foe for foe in field.foes if foe.is_standing)
+    standing = usual_targets(field.foes)
     first = next(standing, None)
     for one in attackers:
         to_hit, swings, damage = arms(house, one)

@@ -45,7 +45,7 @@ def forecast(
         for plan, found in endings(situation, trials, seed, limits or Limits(), usual).items()
     ]
     grade = next(words for under, words in _GRADES if plans[0].any_dead < under)
-    verdict = _verdict(grade, plans)
+    verdict = _verdict(grade, plans, "running-away" in basic_rolls(situation.house))
     if powers := _unplayed_powers(situation):
         verdict, grade = (
             f"{verdict} That is without {listing(powers[:3])}{' and more' if len(powers) > 3 else ''}.",
@@ -54,7 +54,7 @@ def forecast(
     return Forecast(verdict, grade, plans, _left_out(situation, powers, plans[0].kind == "exact"))
 
 
-def _verdict(grade: str, plans: list[Outlook]) -> str:
+def _verdict(grade: str, plans: list[Outlook], can_drop: bool) -> str:
     risks = {one.plan: one.any_dead for one in plans}
     risk, trials = risks["fight"], plans[0].trials
     if not risk:
@@ -65,7 +65,8 @@ def _verdict(grade: str, plans: list[Outlook]) -> str:
         return sentence
     better = [plan for plan in _RUNNING if risks[plan] <= risk * _WORTH_RUNNING]
     if not better:
-        return f"{sentence} Running would not help much."
+        advice = "To get away, try dropping goods." if can_drop else "Running would not help much."
+        return f"{sentence} {advice}"
     latest, best = better[0], min(better, key=risks.__getitem__)
     sentence += f" Running {_RUNNING[latest]} makes that {_often(risks[latest], '')}"
     if risks[best] < risks[latest] * _WORTH_RUNNING:

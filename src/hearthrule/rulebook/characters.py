@@ -140,13 +140,14 @@ def award_xp(
     intelligence: Score = 10,
     wisdom: Score = 10,
     dexterity: Score = 10,
+    shares: Annotated[int, About("How many share it equally", 1)] = 1,
 ) -> Award:
     """A high prime requisite earns more experience, and a low one less.
 
     Source: "Top Ten Troll Question Part Two"
 
-    Reading: The adjustment is Basic's, rounded down. Elves and halflings have two prime
-    requisites, and no penalty.
+    Reading: The adjustment is Basic's. A share is rounded down once, after it. Elves and
+    halflings have two prime requisites, and no penalty.
 
     Chart: --measure xp --xp 100 --over prime=3,6,9,13,16
 
@@ -173,7 +174,7 @@ def award_xp(
             default=0,
         )
     dice.note(f"A prime requisite of {listing(primes)} gives {percent:+}%.")
-    return Award(xp * (100 + percent) // 100)
+    return Award(xp * (100 + percent) // (100 * shares))
 
 
 @rule

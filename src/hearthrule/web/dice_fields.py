@@ -7,6 +7,8 @@ from itertools import islice
 from hearthrule.campaign.journal import Entry, ThrownDie, owner_of
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.fight.combat_stats import arms
+from hearthrule.fight.records import Creature
+from hearthrule.fight.rounds import in_line
 from hearthrule.rulebook.attacks import attack
 from hearthrule.web.forms import Form, FormField, Typed
 
@@ -69,8 +71,8 @@ def _as_typed(thrown: Iterable[ThrownDie]) -> str:
 
 
 def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, FormField]:
-    """For each character's die, a choice of target. The empty one is the party's: `at`, or the first standing."""
-    foes = sorted((foe for foe in play.foes if foe.is_standing), key=lambda foe: foe.name != at)
+    """For each character's die, a choice of target. The empty one is the party's: `at`, or the usual one."""
+    foes = sorted(in_line(play.foes), key=lambda foe: foe.name != at)
     short, fields = short_names(foe.name for foe in play.foes), {}
     attackers = {one.who for one in preview.hopes}
     for one in play.party if len(foes) > 1 else ():
@@ -83,13 +85,18 @@ def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, FormFiel
         }
         for foe in foes:
             hope = hopes[foe.ac]
-            words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {hope.percent}"
+            words = f"{short[foe.name]}{_GAP}{foe.hp} hp, {hope.percent}{helpless_mark(foe)}"
             titles[foe.name if foe is not foes[0] else ""] = words, f"{hope.needs}+" if hope.needs else "d20"
         label = f"{one.name}'s target"
         fields[f"die:{one.name}"] = FormField(
             f"aim:{one.name}", label, "aim", options=list(titles), titles=titles
         )
     return fields
+
+
+def helpless_mark(one: Creature) -> str:
+    """What follows a name in a list of targets, such as ` (asleep)`."""
+    return next((f" ({each.name})" for each in one.conditions if each.helpless), "")
 
 
 def typed_dice(typed: Typed) -> dict[str, str]:

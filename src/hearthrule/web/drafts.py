@@ -110,9 +110,6 @@ class Settings:
         for one in self.form:
             if one.widget == "text" and not isinstance(one.setting.default, str | None):
                 one.value = as_written(one.setting.kind, one.setting.default)
-            elif one.widget == "flag" and one.setting.default is None:
-                # A box that is not ticked would say no, whatever the sheet says.
-                one.widget, one.options = "select", ["yes", "no"]
             elif one.widget == "select":
                 one.options = list(map(spoken, map(one.setting.read, one.options)))
         self._written = {

@@ -30,6 +30,7 @@ from hearthrule.web.dice_fields import (
     MOST_FIELDS,
     aim_fields,
     dice_fields,
+    helpless_mark,
     short_names,
     typed_aims,
     typed_dice,
@@ -90,6 +91,9 @@ def act(name: str) -> Page:
         form = form_for(parameters, now, play.house, picks(play, parameters, typed.get("who", ""))).fill(
             typed
         )
+        marked = {one.name: one.name + mark for one in play.foes if (mark := helpless_mark(one))}
+        for one in form:
+            one.words = marked if one.parameter and among(one.parameter) in ("foes", "targets") else one.words
         present = {key_of(one.name) for one in (*play.party, *play.foes)}
     params = form.params()
     if request.method == "GET":
@@ -138,7 +142,7 @@ def act(name: str) -> Page:
             odds=[*remarks, *map(roll_odds_words, preview.roll_odds[:MOST_FIELDS])],
             dice=[*wanted, *own.values()],
             aims=_aims(play, action.name, preview, typed),
-            quick=_recent_monsters() if "monsters" in map(among, parameters) else (),
+            quick=_recent_monsters(play) if "monsters" in map(among, parameters) else (),
             is_meeting=action.name in _MEETINGS,
             foreseen={key: params[key] for key in _FORESEEN if key in params} if preview.thrown else {},
         )
@@ -228,7 +232,9 @@ def _odds_words(preview: Preview) -> str:
     return f"Each {verb}: {spread}"
 
 
-def _recent_monsters() -> list[str]:
+def _recent_monsters(play: Play) -> list[str]:
+    """Those lately met, then the group's own, then some starters."""
+    own = [one.name for one in play.ledger.all("monster")]
     met = [
         entry.params["monsters"]
         for entry in resources().campaign.journal(200)
@@ -242,4 +248,4 @@ def _recent_monsters() -> list[str]:
         "Cairn sleeper",
         "Bridge ogre",
     ]
-    return list(dict.fromkeys([*met, *usual]))[:8]
+    return list(dict.fromkeys([*met, *own, *usual]))[:8]

@@ -67,16 +67,26 @@ def drain(play: Play, who: Member, amount: Annotated[int, About("Levels", 1, 100
 def drop(
     play: Play,
     what: Annotated[Literal["food", "gold", "oil"], "Food tempts beasts, and gold those who think"],
-    amount: Annotated[int, About("Rations or gold pieces, taken from each in proportion", 0, 10**9)] = 0,
+    amount: Annotated[
+        int | None,
+        About("Taken from each in proportion. If left out, a ration or 10 gold for each pursuer", 1, 10**9),
+    ] = None,
 ) -> str:
     """Run, and drop something that may stop the pursuers."""
-    party, figure = runners(play)[0], "rations" if what == "food" else what
-    if amount and what == "oil":
-        raise InputError("No sheet counts oil, so leave the amount at 0.", parameter="amount")
-    if amount and (held := sum(getattr(one, figure) for one in party)) < amount:
-        raise InputError(f"The party has only {held:,} {figure}.", parameter="amount")
-    take_from(party, figure, amount)
-    dropped = f"{amount:,} {figure}" if amount else what
+    party, foes = runners(play)
+    if what == "oil":
+        if amount:
+            raise InputError("No sheet counts oil, so leave the amount out.", parameter="amount")
+        dropped = "a flask of burning oil"
+    else:
+        figure, each = ("rations", 1) if what == "food" else ("gold", 10)
+        if not (held := sum(getattr(one, figure) for one in party)):
+            raise InputError(f"The party has no {figure} to drop.")
+        if (amount := amount or min(held, each * len(foes))) > held:
+            raise InputError(f"The party has only {held:,} {figure}.", parameter="amount")
+        play.announce(f"The party drops {amount:,} of its {held:,} {figure}.")
+        take_from(party, figure, amount)
+        dropped = plural(amount, "ration") if what == "food" else f"{amount:,} gold"
     return f"The party drops {dropped}. {settle(play, outpaces(play, dropped=True))}"
 
 

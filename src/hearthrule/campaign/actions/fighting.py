@@ -35,12 +35,12 @@ def initiative(play: Play, bonus: Annotated[Bonus, "Added to the party's roll"] 
 def attack(
     play: Play,
     who: Annotated[tuple[Member, ...], "If left out, all who have not yet acted"] = (),
-    at: Annotated[Enemy | None, "If left out, the first foe standing. When it falls, the next"] = None,
+    at: Annotated[Enemy | None, "If left out, the first foe who can act. When it falls, the next"] = None,
     bonus: Bonus = 0,
     aims: Annotated[tuple[str, ...], "For those with a target of their own, each as Wren=goblin 2"] = (),
 ) -> str:
     """The party attacks, in the group's fighter style and under its rule for natural 1s."""
-    standing = [foe for foe in play.foes if foe.is_standing]
+    standing = rounds.in_line(play.foes)
     attackers = _attackers(play, "party", who, play.party)
     usual = _standing(named(at, play.foes, "No foe")) if at else None
     if not standing:

@@ -15,6 +15,7 @@ from hearthrule.fight.flight import (
     end_flight,
     evasion_pace,
     flight_roll,
+    must_drop_goods,
     outruns,
     pace_of,
     runners,
@@ -35,7 +36,7 @@ def flee(play: Play, bonus: Bonus = 0) -> str:
     flight = flight_roll(play, bonus)
     end_flight(play, flight.escaped, free_round=flight.result == "surprised")
     play.encounter.costs = min(flight.costs, len(running.FLEE_COSTS(play.dice).rows))
-    return str(flight)
+    return f"{flight} Dropped goods may yet stop the pursuit." if must_drop_goods(play) else str(flight)
 
 
 @action(None)

@@ -67,10 +67,13 @@ def award(
     for one, share, coins in zip(party, shares, _divided(pieces, shares), strict=True):
         refuse_dead(one)
         scores = {name: getattr(one, name) for name in ("strength", "intelligence", "wisdom", "dexterity")}
+        # A rule of the group's own is handed the share itself.
+        early = sum(shares) if "award-xp" in play.house.own.instead else 1
         gained = play.by(
             award_xp,
             one.name,
-            xp=total * share // sum(shares),
+            xp=total * share // early,
+            shares=sum(shares) // early,
             prime=None,
             character_class=one.character_class,
             **scores,
