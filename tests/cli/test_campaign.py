@@ -99,3 +99,10 @@ def test_refusals(run, line, words):
 def test_a_suggested_command_does_what_it_says(run):
     run("campaign demo")
     assert "Travel 1 hour (play travel --turns 6)" in run("play").stdout
+
+
+def test_correct_mends_a_die(run):
+    run("campaign demo")
+    run("play meet bridge ogre --faces 4,4")
+    run("play attack Wren --die Wren=4")
+    assert "d20 (14)" in run("play correct --die Wren=14").stdout

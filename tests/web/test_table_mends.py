@@ -50,7 +50,7 @@ def test_the_groups_own_monsters_come_before_the_starters(demo, client):
 
 
 def test_the_workbench_leaves_a_yes_or_no_figure_to_the_sheet(demo, client):
-    demo.save_rules("rule Ready\ngiven who = a character\nif who.can_act: result 7\nresult 0")
+    demo.save_rules("rule Ready\ngiven who = a character\nif who.watchful: result 7\nresult 0")
     page = client.get("/workbench?rule=ready").text
-    assert re.search(r'<select[^>]*name="p.who_can_act"[^>]*>\s*<option value="">', page)
-    assert 'name="p.who_can_act" value="no"' not in page
+    assert re.search(r'<select[^>]*name="p.who_watchful"[^>]*>\s*<option value="">', page)
+    assert 'name="p.who_watchful" value="no"' not in page

@@ -90,6 +90,11 @@ def correct(
         raise InputError(f"{stray[0]} belongs to no option. Write, for example: play correct --bonus 2")
     if rule:
         campaign.invite(rule)
+    # A rule's own setting keeps its name.
+    last = campaign.store.to_undo()
+    own = campaign.action(last.action).parameters if die and last and last.params is not None else ()
+    if any(one.name == "die" for one in own):
+        params, die = {**params, "die": die[-1]}, ()
     return campaign.correct(params, dice=_by_owner(die), note=note, decisions=decide or None, decide=_ask)
 
 
