@@ -2,6 +2,8 @@
 
 import re
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 _SPELLINGS = {
@@ -27,13 +29,20 @@ LABELS = {spelling: label for label, spellings in _SPELLINGS.items() for spellin
 KEYS = frozenset({"AC", "AAC", "HD", "HP", "Movement", "Morale", "THAC0"})
 """The labels that tell a stat block from prose, when a number follows."""
 LONGEST_LINE = 2_000
-_KNOWN = "|".join(map(re.escape, sorted(LABELS, key=len, reverse=True)))
+# Longest first. Grouping by first letter lets a word be turned down without trying every label.
+_KNOWN = "|".join(
+    f"{re.escape(first)}(?:{'|'.join(re.escape(label[1:]) for label in labels)})"
+    for first, labels in groupby(sorted(LABELS, key=lambda label: (label[0], -len(label))), itemgetter(0))
+)
 _MARK = re.compile(
     rf"(?P<open>[\[(])|(?P<close>[\])])|(?<![\w#/'])(?:(?P<known>(?i:{_KNOWN}))(?![^\W\d]|['/])\.?"
     r"|(?P<other>(?<=[,;.] )(?:[A-Z]{2,3}(?= )|[A-Z][a-z]+(?: [A-Za-z]+)?(?=: (?![0-9]+ ?[×x])))))"
     r"(?P<colon> ?[:=|])? ?"
 )
 _OWN_LABEL = re.compile(r"([^\W\d][^\d:|(]{0,30}?)\.? ?[:|] ?(?=\S)")
+_STRETCHED = re.compile(r"- (.*?) ?-")
+_DIGIT = re.compile("[0-9]")
+_VALUE_ENDS = re.compile(r"$|[,;()]|or |vs\b")
 _NUMBER = re.compile(r"[-+ ]{0,3}[0-9]")
 _MAY_HAVE_FIELDS = re.compile(rf"(?:{_KNOWN})\b|.*?\b(?:a?ac|armou?r class|hd|hit dice|mv|ml)(?![a-z])")
 
@@ -74,7 +83,7 @@ def fields_of(line: str) -> Fields:
     pairs = [(_label(mark), _value(text[mark.end() : to])) for mark, to in zip(taken, ends, strict=True)]
     if after := text[end + 1 :].strip(" .,;"):
         pairs.append(("Note", after))
-    keys = {label for label, value in pairs if label in KEYS and re.search("[0-9]", value[:12])}
+    keys = {label for label, value in pairs if label in KEYS and _DIGIT.search(value, 0, 12)}
     return Fields(lead, tuple(pairs), frozenset(keys - {"HP"} if pairs[0][0] != "HP" else keys))
 
 
@@ -84,7 +93,8 @@ def _label(mark: re.Match[str]) -> str:
 
 def _value(text: str) -> str:
     """A dash at each end is how a book stretches one value over several columns."""
-    return re.sub(r"^- (.*?) ?-$", r"\1", " ".join(text.replace("|", " ").split()).strip(" ,;."))
+    value = " ".join(text.replace("|", " ").split()).strip(" ,;.")
+    return stretched[1] if (stretched := _STRETCHED.fullmatch(value)) else value
 
 
 def _starts(mark: re.Match[str], text: str) -> bool:
@@ -96,7 +106,7 @@ def _starts(mark: re.Match[str], text: str) -> bool:
         return mark["known"] != "At"
     if mark.start():
         return text[: mark.start()].rstrip()[-1] in ":([" and mark["known"][0].isupper()
-    is_sentence = text.endswith(".") and not re.search("[0-9]", text)
+    is_sentence = text.endswith(".") and not _DIGIT.search(text)
     return bool(mark["colon"]) or not (own_label(text) or is_sentence or mark["known"].islower())
 
 
@@ -112,4 +122,4 @@ def _is_label(mark: re.Match[str], taken: list[re.Match[str]], text: str) -> boo
         return True
     if word.lower() in ("d", "to hit") or (word.islower() and word not in ("att", "atk", "dmg")):
         return word not in ("at", "d", "to hit") and mark[0][-1] == " " and bool(_NUMBER.match(after))
-    return not re.match(r"$|[,;()]|or |vs\b", after)
+    return not _VALUE_ENDS.match(after)
