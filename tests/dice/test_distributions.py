@@ -9,6 +9,8 @@ import pytest
 from naive import Generated, by_every_face, joint
 
 from hearthrule import InputError, Limits, odds, roll
+from hearthrule.budget import Budget, OverBudget
+from hearthrule.dice.distribution import Distribution
 
 
 def chances(die):
@@ -156,3 +158,17 @@ def test_flint_and_packed_integers_agree(text, monkeypatch):
     monkeypatch.setattr("hearthrule.dice.sums.MOST_BITS", 0)
     monkeypatch.setattr("hearthrule.dice.keeping._FEW_DEALS", 0)
     assert dict(odds(text)) == packed
+
+
+def test_a_long_mapping_stops_once_the_budget_is_spent():
+    budget, seen = Budget(Limits()), []
+
+    def spending(value):
+        seen.append(value)
+        budget.limits = Limits(seconds=1e-9)
+        budget.restart()
+        return value
+
+    with pytest.raises(OverBudget):
+        Distribution(range(10_000), [1] * 10_000, 10_000).map(spending, budget)
+    assert len(seen) < 1_000

@@ -35,6 +35,8 @@ class Distribution:
     @classmethod
     def of(cls, weights: Mapping[Number, int], total: int, budget: Budget | None = None) -> "Distribution":
         values = _rising([value for value, weight in weights.items() if weight], budget)
+        if budget and len(values) > _FEW and Fraction in map(type, values):
+            budget.afford(len(values) * _FRACTION_SECONDS / 2)  # Each is hashed again.
         return cls(values, [weights[value] for value in values], total)
 
     @classmethod
@@ -84,11 +86,14 @@ class Distribution:
         """The slice of `values` that lies from `low` to `high`."""
         return bisect_left(self.values, low), bisect_right(self.values, high)
 
-    def map(self, function: Callable[[Number], Number]) -> "Distribution":
+    def map(self, function: Callable[[Number], Number], budget: Budget | None = None) -> "Distribution":
+        """Fractions take several times longer than any one guess allows, so a `budget` is watched as it goes."""
         merged: dict[Number, int] = defaultdict(int)
-        for value, weight in self.items():
+        for place, (value, weight) in enumerate(self.items(), 1):
+            if budget and not place % _FEW:
+                budget.check()
             merged[function(value)] += weight
-        return Distribution.of(merged, self.total)
+        return Distribution.of(merged, self.total, budget)
 
     def linear(self, scale: Number, shift: Number) -> "Distribution":
         if scale == 0:

@@ -86,7 +86,7 @@ class Evaluator:
         self.tail = tail
 
     def totals(self) -> Distribution:
-        return _rounded_down(self.distribution(self._expression.root))
+        return _rounded_down(self.distribution(self._expression.root), self.budget)
 
     def distribution(self, node: Node) -> Distribution:
         """Every result is read at least once more, and that step cannot be interrupted."""
@@ -176,7 +176,7 @@ class Evaluator:
             return highest(parts, self.budget).linear(sign, 0)
         first = self.distribution(arguments[0])
         if function in UNARY:
-            return first.linear(-1, 0) if function == "neg" else first.map(UNARY[function])
+            return first.linear(-1, 0) if function == "neg" else first.map(UNARY[function], self.budget)
         if function == "if":
             # As in a roll, a branch that is never taken is never looked at.
             test = first.map(bool)
@@ -244,7 +244,7 @@ class Evaluator:
         _, (handful,), keep = next(ways)
         if keep or total != 1:
             return None
-        sizes = _rounded_down(self.distribution(pool.size))
+        sizes = _rounded_down(self.distribution(pool.size), self.budget)
         for size in (sizes.values[0], sizes.values[-1]):
             check_size(self._text, pool.span[0], int(size))
         die = one_die(handful.die, score, self.budget, self.tail / max(1, sizes.values[-1]))
@@ -263,7 +263,7 @@ class Evaluator:
         copies: dict[object, int] = defaultdict(int)
         for handful in handfuls:
             copies[handful.die] += handful.size
-        parts = [(total.map(score) if score and keeps_all else total, 1) for total in totals]
+        parts = [(total.map(score, self.budget) if score and keeps_all else total, 1) for total in totals]
         for _, die, _ in handfuls:
             if count := copies.pop(die, 0):
                 tail = self.tail / size if die.explode else self.tail
@@ -274,7 +274,7 @@ class Evaluator:
         return reduce(lambda left, right: add(left, right, self.budget), sums or [Distribution.certain(0)])
 
 
-def _rounded_down(distribution: Distribution) -> Distribution:
+def _rounded_down(distribution: Distribution, budget: Budget) -> Distribution:
     if isinstance(distribution.values, range) or set(map(type, distribution.values)) <= {int}:
         return distribution
-    return distribution.map(lambda value: math.floor(+value))
+    return distribution.map(lambda value: math.floor(+value), budget)
