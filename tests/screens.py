@@ -75,7 +75,8 @@ class Screen:
         self.check()
 
     def press(self, name, role="button"):
-        with self.page.expect_navigation():
+        # The editor changes its address as it goes, which counts as a navigation and is no new page.
+        with self.page.expect_navigation() if self.is_site else self.page.expect_event("load"):
             self.page.get_by_role(role, name=re.compile(f"^{re.escape(name)}")).first.click()
         self.check()
 

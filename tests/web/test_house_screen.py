@@ -100,7 +100,6 @@ def test_on_a_phone_and_a_desk(screen):
     screen.press("Write your own", "link")
     screen.press("Save")
     screen.sees("Saved the rule")
-    screen.page.wait_for_load_state("networkidle")
     screen.go("house")
     screen.sees("Our rule at 0 hit points", "#zero-hp summary")
     screen.press("Our rule at 0 hit points", "switch")
