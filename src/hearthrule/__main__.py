@@ -1,5 +1,6 @@
 """Starts the command line."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,8 @@ from hearthrule.errors import InputError
 
 
 def main() -> None:
+    # Nearly all that a command makes is kept to its end, so looking for cycles often is a waste.
+    gc.set_threshold(50_000)
     if not _rolled_at_once(sys.argv[1:]):
         from hearthrule.cli import commands
 

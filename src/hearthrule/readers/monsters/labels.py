@@ -35,7 +35,7 @@ _KNOWN = "|".join(
     for first, labels in groupby(sorted(LABELS, key=lambda label: (label[0], -len(label))), itemgetter(0))
 )
 _MARK = re.compile(
-    rf"(?P<open>[\[(])|(?P<close>[\])])|(?<![\w#/'])(?:(?P<known>(?i:{_KNOWN}))(?![^\W\d]|['/])\.?"
+    rf"(?P<open>[\[(])|(?P<close>[\])])|(?<![\w#/'])(?![ 0-9])(?:(?P<known>(?i:{_KNOWN}))(?![^\W\d]|['/])\.?"
     r"|(?P<other>(?<=[,;.] )(?:[A-Z]{2,3}(?= )|[A-Z][a-z]+(?: [A-Za-z]+)?(?=: (?![0-9]+ ?[×x])))))"
     r"(?P<colon> ?[:=|])? ?"
 )
@@ -91,6 +91,7 @@ def _label(mark: re.Match[str]) -> str:
     return LABELS.get((mark["known"] or "").lower(), mark["known"] or mark["other"])
 
 
+@lru_cache(maxsize=1024)
 def _value(text: str) -> str:
     """A dash at each end is how a book stretches one value over several columns."""
     value = " ".join(text.replace("|", " ").split()).strip(" ,;.")
@@ -112,9 +113,9 @@ def _starts(mark: re.Match[str], text: str) -> bool:
 
 def _is_label(mark: re.Match[str], taken: list[re.Match[str]], text: str) -> bool:
     """Words such as `attack`, `save` and `hp` are also used within a value."""
-    word, after = mark["known"] or mark["other"], text[mark.end() :]
-    opens_clause = text[: mark.start()].rstrip()[-1] in ",;|."
-    if mark.start() == taken[-1].end() or (not opens_clause and _label(mark) in map(_label, taken)):
+    word, (start, end) = mark["known"] or mark["other"], mark.span()
+    opens_clause, after = text[:start].rstrip()[-1] in ",;|.", text[end:]
+    if start == taken[-1].end() or (not opens_clause and _label(mark) in map(_label, taken)):
         return False
     if mark["colon"] or (
         word == "D" and opens_clause and _label(taken[-1]) == "Attacks" and after[:1].islower()
