@@ -3,6 +3,7 @@
 `python -m tools.limits rule:` runs only the cases whose names begin so.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import psutil
 
+import hearthrule
 from tools.rule_limits import rule_cases
 
 _REFUSAL_SECONDS = 1.0
@@ -121,6 +123,8 @@ def _run(command: list[str], folder: Path) -> tuple[int, float, float, str]:
 
 
 def main() -> int:
+    # Installing compiles a package. An editable install leaves that undone.
+    compileall.compile_dir(Path(hearthrule.__file__).parent, quiet=1)
     failures = 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
