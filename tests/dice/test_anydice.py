@@ -22,6 +22,7 @@ def mean(size, sides, score):
         ("4d6 [highest 3]", mean(4, 6, lambda hand: sum(hand[:3]))),
         ("lowest(4d6, 2) + 1", mean(4, 6, lambda hand: sum(hand[2:]) + 1)),
         ("OUTPUT d6", Fraction(7, 2)),
+        ("output -2+2d6", 5),
         ("max(3d6)", mean(3, 6, max)),
         ("1@3d6", mean(3, 6, max)),
         ("3@3d6", mean(3, 6, min)),
@@ -57,6 +58,21 @@ def test_a_name_before_the_die_is_offered_in_brackets():
 def test_what_has_no_spelling_is_refused(typed):
     with pytest.raises(NotationError):
         odds(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("output d6/2+d6/2", "toward zero"),
+        ("output 2d(2d6)", "number of sides"),
+        ("output 2d6 output d12", "compare the dice"),
+        ("{1,2}@4d6", "page on dice notation"),
+    ],
+)
+def test_nothing_is_offered_that_means_something_else(typed, cause):
+    with pytest.raises(NotationError, match=cause) as refusal:
+        odds(typed)
+    assert not refusal.value.offers
 
 
 def test_a_rule_cannot_look_in_a_list_either():
@@ -97,7 +113,8 @@ def test_tails_that_were_cut_off_are_not_called_the_same():
     assert not compare("d6!", "d6!+0*d4!").widest
 
 
-def test_a_comparison_by_at_least():
+def test_a_comparison_by_at_least_and_at_most(run):
+    assert "3 8.33% 25.00%" in " ".join(run("compare 2d6 d12 --at-most").output.split())
     found = {line.at: [one.value for one in line.readings] for line in compare("2d6", "d12").at_least.lines}
     assert found[1,] == [1, 1]
     assert found[10,] == [Fraction(6, 36), Fraction(3, 12)]

@@ -9,12 +9,13 @@ from hearthrule.views.reports import odds_reports
 def test_several_dice_are_compared_by_each_total_and_by_at_least(demo, monkeypatch):
     with at_once(demo, monkeypatch) as client:
         shown = soup(client.get("/workbench?dice=2d6&mode=compare&other=d12;+3d4+;(n)d4&p.n=2"))
-    each, at_least = (
+    each, at_least, at_most = (
         [[cell.text for cell in row.select("td")] for row in one.select("tr")]
         for one in shown.select("table")
     )
     assert each[12][:5] == ["12", "2.78%", "8.33%", "1.56%", "0%"]
     assert at_least[8][:5] == ["8", "41.67%", "41.67%", "50.00%", "6.25%"]
+    assert at_most[3][:5] == ["3", "8.33%", "25.00%", "1.56%", "18.75%"]
 
 
 def test_the_figures_list_each_total_that_the_chart_groups(demo, monkeypatch):

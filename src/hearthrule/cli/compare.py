@@ -36,7 +36,8 @@ _TAKEN = ("limits", "targets")
     help="Make a variant for each value: natural-one=confirm,miss.",
 )
 @click.option("--of", metavar="FIELD", help="The field whose outcomes are compared.")
-@click.option("--at-least", is_flag=True, help="Compare the chance of each number or more.")
+@click.option("--at-least", "way", flag_value="at_least", help="Compare the chance of each number or more.")
+@click.option("--at-most", "way", flag_value="at_most", help="Or of each number or less.")
 @over_option
 @click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
 @campaign_option
@@ -45,7 +46,7 @@ def command(
     words: tuple[str, ...],
     vary: tuple[str, ...],
     of: str | None,
-    at_least: bool,
+    way: str | None,
     over: tuple[str, ...],
     measure: str,
     house: str | None,
@@ -76,7 +77,7 @@ def command(
             limits=limits,
             **_negated(params, [variant.target for variant in variants]),
         )
-        return [comparison_report(found.at_least if at_least else found)]
+        return [comparison_report(getattr(found, way) if way else found)]
 
     show(work, sources=[str(variant.target) for variant in variants], **output)
 

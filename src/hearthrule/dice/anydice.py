@@ -2,16 +2,28 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 
 from hearthrule.dice.expression import Expression, expression
 from hearthrule.dice.syntax import Node, list_compared_with, parts_of
 from hearthrule.errors import NotationError
 
-_SIGNS = re.compile(r"[\[@:({]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
+_SIGNS = re.compile(r"[\[@:({^|&\\]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
 _DICE = r"(?P<dice>(?P<size>\d*|\(\w+\))d(?P<sides>\d+))"
 _ENDS = {"highest": "kh", "max": "kh", "lowest": "kl", "min": "kl"}
-_LOOP = "To try several values, put a name in the dice, as in (n)d6, and sweep over it."
+_LOOP = re.compile(r"\s*loop\s+\w+\s+over\b", re.IGNORECASE)
+_BEYOND_SPELLING = (
+    (_LOOP.pattern, "For AnyDice's loop, put a name in the dice, as in (n)d6, and sweep over it."),
+    (r"\boutput\b", "For several of AnyDice's outputs, leave that word out and compare the dice."),
+    (
+        "/",
+        "AnyDice rounds each division toward zero. Here that is written trunc(d6/2), with no output before it.",
+    ),
+    (
+        r"[\d)]d\([^()]*d",
+        "AnyDice rolls what is in the brackets so many times. Here it would be the number of sides.",
+    ),
+)
+"""What AnyDice means by these, no change of spelling gives."""
 
 
 def _kept(found: re.Match[str]) -> str:
@@ -46,7 +58,7 @@ def _counted(found: re.Match[str]) -> str:
 _SIZED = r"(?P<dice>(?P<size>\d{1,4})d\d+)"
 _FACE = r" *\d{1,3}(?:\.\.\d{1,3})? *"
 _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
-    (r'^\s*output\s+(?=[\w\[{(])(?!(?:and|or)\b)(.*?)(?:\s+named\s+".*")?\s*$', r"\1"),
+    (r'^\s*output\s+(?=[-\w\[{(])(?!(?:and|or)\b)(.*?)(?:\s+named\s+".*")?\s*$', r"\1"),
     (r"\b([a-z])d(?=\d+(?:\b|k[hl]|d[hl]))", r"(\1)d"),
     (r"\[(highest|lowest) ([a-z]\w*) of (?=\S*d\d)", r"[\1 (\2) of "),
     (rf"\[(?P<end>highest|lowest) (?P<count>\d+|\(\w+\)) of {_DICE}\]", _kept),
@@ -87,17 +99,20 @@ def typed_dice(text: str) -> Expression:
     """Dice that were typed just now. Those that a campaign has stored keep the meaning that they had."""
     if len(text) > 1_000 or not _SIGNS.search(text):
         return expression(text)
-    if re.match(r"\s*loop\s+\w+\s+over\b", text, re.IGNORECASE):
-        raise NotationError(text, 0, f"That is AnyDice's loop. {_LOOP}")
-    if (ours := respelled(text)) == text:
-        parsed = expression(text)
-        _refuse_lists(text, parsed.root)
+    ours = respelled(text)
+    for pattern, problem in _BEYOND_SPELLING if ours != text or _LOOP.match(text) else ():
+        if re.search(pattern, ours, re.IGNORECASE):
+            raise NotationError(text, 0, problem)
+    try:
+        parsed = expression(ours)
+    except NotationError as error:
+        if error.offers or not re.search(r"[@^|&\\:]|\.\.|\[[a-z]+ .*d\d", ours, re.IGNORECASE):
+            raise
+        problem = f"{error.problem} If that is AnyDice's way, the manual's page on dice notation has ours."
+        raise NotationError(ours, error.at, problem) from None
+    _refuse_lists(ours, parsed.root)
+    if ours == text:
         return parsed
     at = next((at for at, pair in enumerate(zip(text, ours, strict=False)) if len(set(pair)) > 1), 0)
-    offers: tuple[tuple[str, str], ...] = ()
-    with suppress(NotationError):
-        offers = ((expression(ours).name, ""),)
-    problem = "That is spelled another way here."
-    raise NotationError(
-        text, at, problem if offers else f"{problem} The manual's notation page has AnyDice's forms.", offers
-    )
+    meaning = "with no limit of depth" if "!" in ours and "!" not in text else ""
+    raise NotationError(text, at, "That is spelled another way here.", ((parsed.name, meaning),))

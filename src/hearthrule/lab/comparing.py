@@ -112,16 +112,23 @@ class Comparison(NamedTuple):
     @property
     def at_least(self) -> "Comparison":
         """The same numbers compared by the chance of each or more."""
+        return self._accumulated(-1, "more")
+
+    @property
+    def at_most(self) -> "Comparison":
+        return self._accumulated(1, "less")
+
+    def _accumulated(self, way: int, word: str) -> "Comparison":
         if not (self.odds and all(odds.is_numeric for odds in self.odds)):
-            raise InputError("Only outcomes that are numbers have a chance of at least so much.")
+            raise InputError(f"Only outcomes that are numbers have a chance of so much or {word}.")
         lines: list[ComparedRow] = []
-        for line in reversed(self.lines):
+        for line in self.lines[::way]:
             above = [one.value for one in lines[-1].readings] if lines else [0] * len(self.odds)
             readings = (
                 Reading(one.value + more, one.kind) for one, more in zip(line.readings, above, strict=True)
             )
             lines.append(ComparedRow(line.at, tuple(readings)))
-        return self._replace(lines=lines[::-1], label="Chance of this or more", odds=())
+        return self._replace(lines=lines[::way], label=f"Chance of this or {word}", odds=())
 
 
 def compare(

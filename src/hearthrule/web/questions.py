@@ -124,7 +124,7 @@ def answer(
         compared = _compared(question, targets, house, limits)
         shown = [reports.comparison_report(compared)]
         if compared.odds and all(map(is_scale, compared.odds)) and not question.ending:
-            shown.append(reports.comparison_report(compared.at_least))
+            shown += map(reports.comparison_report, (compared.at_least, compared.at_most))
     elif mode == "sweep":
         over = workable(targets[0], question.over, params, house)
         shown = [reports.sweep_report(sweep(targets[0], question.measures[0], over=over, **shared, **params))]
