@@ -236,3 +236,12 @@ def test_the_page_says_that_a_forecast_is_coming_and_gives_a_first_look(demo, mo
         first = soup(client.get(waiting["data-ask"]))
         assert "A first look" in first.text and "safer" in first.text
         assert first.select_one("[data-ask]")["data-ask"] == f"/forecast/change/{number}"
+
+
+def test_torches_burn_through_a_slow_escape(demo):
+    demo.save_rules("rule Burn\ncounter burnt = 0 for the party\nwhen a turn passes\nadd 1 to party.burnt")
+    demo.play("meet", monsters="1 bridge ogre", seed=1)
+    demo.play("flee", faces=[4, 4])
+    demo.play("pay", costs=["slow", "lost"])
+    with demo.look() as play:
+        assert (play.world.counters, play.world.encounter) == ({"burnt": 18}, None)

@@ -40,3 +40,17 @@ def test_a_typed_descending_armour_class_is_asked_about(run):
     run("party add Odo --armour chain --shield 1 --ac 12")
     run("party add Pim --dexterity 3 --ac 7")
     assert "looks descending" in run("party edit Odo --ac 3", status=2).output
+
+
+def test_a_special_attack_is_named_in_play_and_in_the_forecast(demo, run, tmp_path):
+    (file := tmp_path / "a.txt").write_text(
+        '3 Ghouls (AC 6; MV 9"; HD 2; #AT 3; D 1-3/1-3/1-6; SA paralysis; ML 9)\n\n'
+        "Gnoll: AC 5, HD 2, hp 9, #AT 1, D 2-8, MV (30'), SA nil, Save F 2, ML 8"
+    )
+    ghoul, gnoll = read_monsters(file.read_bytes(), "a.txt", game="bx").monsters
+    assert [(one.name, one.times) for one in ghoul.attacks][-1] == ("paralysis", 0)
+    assert (gnoll.speed, len(gnoll.attacks)) == (30, 1)
+    run(f"bestiary import {file} --game bx --campaign {demo.path}")
+    assert "paralysis" in run(f"forecast 1 ghouls --trials 50 --campaign {demo.path}").output
+    demo.play("meet", monsters="1 ghouls", seed=1)
+    assert "paralysis" in str(demo.play("foes-attack", seed=1))

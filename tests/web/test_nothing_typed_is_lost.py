@@ -45,3 +45,12 @@ def test_typed_dice_and_the_focus_outlast_a_look_at_a_rule(screen):
             screen.page.get_by_label("Rule", exact=True).select_option(rule)
         expect(screen.page.get_by_label("Rule", exact=True)).to_be_focused()
     expect(screen.page.get_by_label("Dice", exact=True)).to_have_value("3d8")
+
+
+def test_the_dice_of_a_turn_wait_while_something_else_is_done(screen):
+    die = screen.page.locator(".dock input[inputmode]").first
+    die.fill("7")
+    screen.go("do/note")
+    screen.page.locator("main input:not([type=hidden]), main textarea").first.fill("A draught.")
+    screen.press("Note")
+    expect(die).to_have_value("7")

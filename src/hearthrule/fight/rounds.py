@@ -155,9 +155,11 @@ def foes_attack(
             field.say(f"{foe.name} has no attack in the bestiary, so it strikes once for 1d6.")
         for strike in foe.attacks or UNARMED:
             if not strike.times:
-                effects = " and ".join(filter(None, [strike.damage, strike.special])) or "see notes"
+                effects = " and ".join(filter(None, [strike.damage, strike.special]))
                 news.append(
                     f"{foe.name}'s {strike.name} needs no roll to hit. Settle it yourself: {effects}."
+                    if effects
+                    else f"{foe.name}'s {strike.name} is for you to settle: see its notes."
                 )
             to_hit = edge + (foe_to_hit(house, foe) if strike.bonus is None else strike.bonus)
             for _ in range(strike.times):

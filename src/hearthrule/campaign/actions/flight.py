@@ -8,6 +8,8 @@ from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.combat_stats import hit_dice_of
+from hearthrule.fight.ending import close_encounter
+from hearthrule.fight.events import happen
 from hearthrule.fight.field import setting
 from hearthrule.fight.flight import (
     ESCAPES,
@@ -28,6 +30,8 @@ from hearthrule.rulebook import chases, running
 from hearthrule.rulebook.chases import Skill
 from hearthrule.rulebook.divisions import in_proportion
 from hearthrule.rulebook.shipped_tables import NameFrom
+
+_SLOW_TURNS = 18
 
 
 @action("Run", 1)
@@ -62,8 +66,21 @@ def pay(
     world.separated |= "separated" in names
     for one in play.living if "dropped" in names else ():
         one.ac, one.shield, one.rations = one.ac - one.shield, 0, 0
-    news = pass_time(play, 3 * ROUNDS_IN["hour"]) if "slow" in names else []
+    news = _go_slowly(play) if "slow" in names else []
     return " ".join([f"The price of escape: {listing(table[name].text for name in costs)}.", *news])
+
+
+def _go_slowly(play: Play) -> list[str]:
+    """Each turn sets off the group's rules, with the foes left behind. A meeting cuts the time short."""
+    if "a turn passes" not in play.house.own.events:
+        return pass_time(play, _SLOW_TURNS * ROUNDS_IN["turn"])
+    news = close_encounter(play)
+    for turn in range(1, _SLOW_TURNS + 1):
+        play.pass_time(ROUNDS_IN["turn"])
+        happen(play, "a turn passes")
+        if play.world.is_held_up:
+            return [f"A meeting cuts that short after {plural(turn, 'turn')}.", *news]
+    return news
 
 
 @action("Run", 2)

@@ -42,7 +42,7 @@ _MARK = re.compile(
 _OWN_LABEL = re.compile(r"([^\W\d][^\d:|(]{0,30}?)\.? ?[:|] ?(?=\S)")
 _STRETCHED = re.compile(r"- (.*?) ?-")
 _DIGIT = re.compile("[0-9]")
-_VALUE_ENDS = re.compile(r"$|[,;()]|or |vs\b")
+_VALUE_ENDS = re.compile(r"$|[,;)]|\((?![0-9]+ ?'\))|or |vs\b")
 _NUMBER = re.compile(r"[-+ ]{0,3}[0-9]")
 _MAY_HAVE_FIELDS = re.compile(rf"(?:{_KNOWN})\b|.*?\b(?:a?ac|armou?r class|hd|hit dice|mv|ml)(?![a-z])")
 

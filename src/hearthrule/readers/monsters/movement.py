@@ -31,6 +31,9 @@ def read_movement(text: str, game: Game, is_descending: bool = False) -> tuple[i
     """Feet a round, and a note if there is more to it. `is_descending` rules out Basic Fantasy."""
     if text.lower() in ("none", "nil", "immobile", "-"):
         return 0, ""
+    # Some adventures print only the bracket of `90' (30')`.
+    if alone := re.fullmatch(rf"\( ?([0-9]{{1,4}}) ?{_FEET} ?\)", text):
+        return int(alone[1]), ""
     rates = _rates(text)
     walking = [rate for rate in rates if not rate.mode and int(rate.typed["number"])]
     mode, typed = walking[0] if walking else _best(rates, text)

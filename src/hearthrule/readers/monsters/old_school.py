@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from hearthrule.errors import InputError, listing, nearest, quote
+from hearthrule.errors import InputError, listing, nearest, quote, shorten
 from hearthrule.readers.armour_class import read_armour_class
 from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
 from hearthrule.readers.monsters.hit_dice import Size, read_sizes
@@ -20,7 +20,7 @@ from hearthrule.readers.monsters.patterns import (
     ungrouped,
 )
 from hearthrule.readers.monsters.routines import read_routine
-from hearthrule.readers.monsters.stats import UNUSED, Monster
+from hearthrule.readers.monsters.stats import UNUSED, Monster, Strike
 
 _BY_SIZE = ("AC", "AAC", "THAC0", "Attack bonus", "Morale", "XP")
 _PLAYED = (*_BY_SIZE, "HD", "HP", "Attacks", "Damage", "Movement", "CL/XP")
@@ -34,8 +34,7 @@ _BOXES = re.compile(" ?[\u2610\u25a1\u274f\u2751\u25fb]+")
 # Terse lines give attacks and saves no label: `HD 4 AC 6 1d3/1d3/1d6 F2 MV 12`.
 _LOOSE_DICE = re.compile(r"(?<=[0-9\])*])[,;]? (?=(?:[-0-9]{1,5} ?[×x] ?)?[0-9]{0,2}d[0-9][^)]*$)")
 _LOOSE_SAVE = re.compile(r"(?<=[0-9)]),? ((?:[FCTMEH]|MU|Dw)[0-9]{1,2}|NM)$")
-
-
+_SPECIAL_ATTACK = re.compile(r"(?:SA|Special attacks?):? (?!(?:nil|none|no|-)\.?$)(.+?)\.?", re.IGNORECASE)
 _NUMBER = r"\d+|\d*d\d+(?:[-+]\d+)?|\d+-\d+"
 _COUNTED = re.compile(
     rf"(?P<name>.*\S)(?: ?\(| [x\u00d7] ?)(?P<after>{_NUMBER})\)?"
@@ -142,6 +141,8 @@ def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[s
         for one in attacks
         if "+" in one.name
     ]
+    powers = (found[1] for note in prose if (found := _SPECIAL_ATTACK.fullmatch(note)))
+    attacks += tuple(Strike(shorten(power, 60), times=0) for power in powers)
     morale = _number("Morale", fields.get("Morale", ""), notes)
     if morale is not None and not 2 <= morale <= 12:
         raise InputError(f"Its morale must be from 2 to 12, not {morale}.")

@@ -27,3 +27,22 @@ document.addEventListener("input", ({ target }) => {
     // It is more than this browser allows, or comes too often. The form itself still holds it.
   }
 });
+
+// The dice of a turn wait through whatever else is done in it, such as a spell, until they are played.
+const turn = document.querySelector("form[data-turn]");
+if (turn) {
+  const waiting = JSON.parse(sessionStorage.getItem("turn") ?? "{}");
+  const boxes = controls().filter((one) => one.form === turn);
+  if (waiting.turn !== turn.dataset.turn) sessionStorage.removeItem("turn");
+  turn.addEventListener("input", () => {
+    const typed = Object.fromEntries(boxes.filter(isChanged).map((one) => [one.name, one.value]));
+    sessionStorage.setItem("turn", JSON.stringify({ turn: turn.dataset.turn, typed }));
+  });
+  turn.addEventListener("submit", () => sessionStorage.removeItem("turn"));
+  for (const one of waiting.turn === turn.dataset.turn ? boxes : []) {
+    const value = waiting.typed[one.name];
+    if (!value || (one.options && ![...one.options].some((option) => option.value === value))) continue;
+    one.value = value;
+    one.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+}
