@@ -300,3 +300,8 @@ def test_no_correction_changes_a_typed_face(seed, tmp_path):
         assert not idle & {(cast.owner, cast.die) for cast in corrected.dice if not cast.entered}
         checked += 1
     assert checked
+
+
+def test_a_total_that_is_too_high_is_not_blamed_on_a_face(demo):
+    with pytest.raises(InputError, match=r"3d6 cannot come to 19\. Its totals are 3 to 18"):
+        demo.play("roll", what="3d6", faces=[19])

@@ -188,7 +188,15 @@ class ActionTray(EnteredTray):
             first = first.face
         number, is_even = as_number(first), isinstance(die.faces, range)
         ends = (die.faces[0], die.faces[-1]) if is_even else die.faces
-        if number is None or not count * min(ends) <= number <= count * max(ends):
+        if number is None:
+            return None
+        low, high = count * min(ends), count * max(ends)
+        if not low <= number <= high:
+            if die.is_summed and number > high and len(typed) == 1 and not isinstance(typed[0], ThrownDie):
+                raise FaceError(
+                    f"{count}{die.name} cannot come to {number}. Its totals are {low} to {high}.",
+                    parameter=f"die:{name}",
+                )
             return None
         if number in die.faces and len(typed) > 1 and not was_total:
             return None

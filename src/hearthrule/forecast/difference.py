@@ -22,6 +22,8 @@ from hearthrule.rulebook.slots import SLOTS, basic_slots
 _STAND_INS_IN_A_FIGHT = (
     "attack", "surprise", "initiative", "morale", "fighter", "weapon", "poison", "grievous-injury", "energy-drain", "oil",
 )  # fmt: skip
+_SURE = 3
+"""Standard errors. Any of three fights can give the verdict, and luck then gives one less than once in a hundred."""
 _RUNNING = ("flee", "basic-flee", "distract", "evade", "chase", "staged-chase")
 """Their house rules and tables count only once the party runs."""
 
@@ -37,13 +39,13 @@ class Difference(NamedTuple):
         return self.after.plan != "fight"
 
     def move(self, measure: str) -> int:
-        """1 if that chance rose by more than two estimates would differ by luck, at 95%, and -1 if it fell so."""
+        """1 if that chance rose by more than two estimates would differ by luck, and -1 if it fell so."""
         if not self.before:
             return 0
         chances = [(getattr(one, measure), one.trials) for one in (self.before, self.after)]
         spread = sum(chance * (1 - chance) / trials for chance, trials in chances if trials)
         gap = chances[1][0] - chances[0][0]
-        return 0 if abs(gap) <= 1.96 * math.sqrt(spread) else 1 if gap > 0 else -1
+        return 0 if abs(gap) <= _SURE * math.sqrt(spread) else 1 if gap > 0 else -1
 
 
 def rules_in_a_fight(house: House) -> list[Any]:
