@@ -91,6 +91,15 @@ def test_settings_and_reach_follow(phone):
     expect(phone.page.locator("#sample .answer")).not_to_have_text(first)
 
 
+def test_a_fix_taken_by_keyboard_leaves_the_focus_in_the_text(phone):
+    phone.text.fill("rule It\nreturn 3")
+    phone.sees("Line 2.", "#fault")
+    expect(phone.page.locator("#editor")).to_have_attribute("data-state", "old")
+    phone.page.locator(".fixes button").press("Enter")
+    expect(phone.text).to_have_value("rule It\nresult 3")
+    expect(phone.text).to_be_focused()
+
+
 def test_the_line_being_typed_stays_above_the_tray(phone):
     phone.page.set_viewport_size({"width": 390, "height": 420})
     phone.text.fill("rule Long\nx = 0\n" + "add 1 to x\n" * 30)

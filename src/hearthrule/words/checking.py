@@ -19,6 +19,7 @@ from hearthrule.words.meanings import Others
 from hearthrule.words.misreadings import refuse_misreadings
 from hearthrule.words.sorts import DICE, HAND, NOTHING, NUMBER, RECORD, Sort
 from hearthrule.words.spelling import Speller
+from hearthrule.words.standins import Vacancy
 from hearthrule.words.syntax import (
     Add,
     Alteration,
@@ -124,6 +125,9 @@ class _Checker(TableMeanings):
                 "A roll can come to the end of the rule with no result, though others have one. "
                 "Add a last line, not indented, that gives the result then."
             )
+
+    def handed_over(self, key: str) -> str | None:
+        return Vacancy(self._script.instead).usual_value(key) if self._script.instead else None
 
     def _block(self, block: Block) -> None:
         for statement in block:

@@ -1,13 +1,15 @@
 """Changes to a whole text of rules: a fault mended, usual values set, and the rules that it calls put in."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from hearthrule.errors import LineError
 from hearthrule.words.parser import parse
 from hearthrule.words.rules import Book, WordRule
-from hearthrule.words.sources import lines_of, sources_in
+from hearthrule.words.slips import ROW
+from hearthrule.words.sources import indent_of, lines_of, sources_in
 from hearthrule.words.syntax import MAX_SIZE
 
 _INDENT = "  "
@@ -31,7 +33,24 @@ def fixes(text: str, error: LineError) -> list[Fix]:
         found.append(Fix(spelling, meaning, "\n".join([*lines[:at], *mended, *lines[at + 1 :]])))
     if found or len(text) > MAX_SIZE or _first_unread(text) != error.line:
         return found
-    return _realigned(lines, at)
+    return _rows_indented(lines, at) or _realigned(lines, at)
+
+
+def _rows_indented(lines: list[str], at: int) -> list[Fix]:
+    """All the rows that line up with their `on`, and their own blocks with them."""
+    if not re.match(r"\s*on\b[^#]*:\s*(?:#|$)", lines[at], re.IGNORECASE):
+        return []
+    margin, end = indent_of(lines[at]), at + 1
+    for place, line in enumerate(lines[end:], end):
+        if line.lstrip()[:1] in ("", "#"):
+            continue
+        if not (indent_of(line) == margin and ROW.match(line)) and not (
+            end > at + 1 and indent_of(line) > margin
+        ):
+            break
+        end = place + 1
+    rows = [_margin(line) + _INDENT + line.lstrip() if line.strip() else line for line in lines[at + 1 : end]]
+    return [Fix("", "Indent the rows", "\n".join([*lines[: at + 1], *rows, *lines[end:]]))] if rows else []
 
 
 def _realigned(lines: list[str], at: int) -> list[Fix]:

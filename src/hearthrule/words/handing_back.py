@@ -1,5 +1,6 @@
 """Refuses a stand-in's result that play could not use, at the line that gives it."""
 
+import re
 from collections.abc import Iterator, Mapping
 
 from hearthrule.dice.syntax import Call, Constant
@@ -17,6 +18,24 @@ _YES_AND_NO = {
     "winner": ("prey", "predator"),
 }
 """For a field that takes one of some words: those that a test most likely stood for."""
+_YES_MEANS = {
+    "holds": "they hold",
+    "hit": "it hits",
+    "spotted": "the ambush is spotted",
+    "saved": "they save",
+    "success": "it succeeds",
+    "escaped": "they escape",
+}
+_MORALE = {
+    r"(?:(?:they|it|the \w+) )?(?:holds?|stands?|stays?|fights? on)(?: firm| fast)?": "yes",
+    r"(?:(?:they|it|the \w+) )?(?:flees?|runs?|routs?|breaks?|retreats?|surrenders?)(?: away)?": "no",
+}
+
+
+def as_morale(words: str) -> str:
+    """`yes` or `no`, if the words say whether they hold."""
+    plain = words.lower().rstrip(".!")
+    return next((meant for pattern, meant in _MORALE.items() if re.fullmatch(pattern, plain)), "")
 
 
 def refuse_unusable(script: Script, sorts: Mapping[int, Sort], read: Mapping[str, Parameter]) -> None:
@@ -30,12 +49,20 @@ def refuse_unusable(script: Script, sorts: Mapping[int, Sort], read: Mapping[str
             for part in _alternatives(term):
                 for name, sort in (sorts[id(part)].fields or {key: sorts[id(part)]}).items():
                     if problem := _problem(read[name], sort, part):
+                        if not (result.fields or sorts[id(part)].fields):
+                            problem = _of_plain_result(problem, name)
                         span = script.spans[id(part)][1]
                         typed = result.line.text[slice(*span)]
                         offers = [] if sorts[id(part)].fields else _offers(read[name], sort, typed)
                         raise result.line.error(
                             problem, span[0], *(result.line.replaced(span, *offer) for offer in offers)
                         )
+
+
+def _of_plain_result(problem: str, name: str) -> str:
+    """Its writer never typed the field's name."""
+    problem = problem.replace(f"{name} must be", "Here the result must be", 1)
+    return f"{problem} Write result yes if {_YES_MEANS[name]}." if name in _YES_MEANS else problem
 
 
 def _alternatives(term: Term) -> Iterator[Term]:
@@ -68,6 +95,8 @@ def _problem(field: Parameter, sort: Sort, term: Term) -> str:
 
 
 def _offers(field: Parameter, sort: Sort, typed: str) -> list[tuple[str, str]]:
+    if field.name == "holds" and len(sort.options) == 1 and (holds := as_morale(sort.options[0])):
+        return [(holds, "")]
     if sort == FLAG and field.name in _YES_AND_NO:
         return [(f"if({typed}, {', '.join(map(quoted, _YES_AND_NO[field.name]))})", "")]
     if isinstance(field.kind, Flag) and sort.is_numeric and not sort.is_any:

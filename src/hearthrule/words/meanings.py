@@ -45,6 +45,7 @@ from hearthrule.words.syntax import (
     place_of,
 )
 from hearthrule.words.terms import EXAMPLES
+from hearthrule.words.unknown_names import unknown_name
 
 _ROUNDING = ("floor", "ceil", "round", "trunc")
 _AMOUNTS = {"deal": (2, 3), "nth": (2,), "highest": (1, 2), "lowest": (1, 2)}
@@ -206,23 +207,12 @@ class Meanings:
         if (dice := re.fullmatch(r"(.+?)(d[0-9].*)", typed, re.IGNORECASE)) and dice[1].lower() in self.names:
             offer = self.line.replaced(name.span, f"({dice[1]}){dice[2]}")
             raise self.error(name, "A name that counts dice goes in brackets.", offer)
-        offers = []
-        if close := _MEANT.get(key) or nearest(key, [*self.names, *self.set_at], 0.7):
-            offers.append(self.line.replaced(name.span, close))
-        elif key in self._others.callable_rules:
-            offers.append(self.line.replaced(name.span, f"{typed}()", "for that rule's outcome"))
-        if re.search(
-            r"(\bresult|\bsay|\bchoose|\bfor|[=,:])\s*$", self.line.text[: name.span[0]], re.IGNORECASE
-        ):
-            offers.append(self.line.replaced(name.span, quoted(typed), "for text"))
-        if not re.match(r"\s|otherwise|else", self.line.text, re.IGNORECASE):
-            offers.append((f"given {key} = 0\n{self.line.text}", "for a new setting"))
-        hint = (
-            f"Did you mean {close}?" if close else f"A line such as given {key} = 0 would make it a setting."
-        )
-        if not close and offers and offers[0][1] == "for text":
-            hint = f"If it is text, it goes in quotes. {hint}"
-        raise self.error(name, f"Nothing is called {typed}. {hint}", *offers)
+        close = _MEANT.get(key) or nearest(key, [*self.names, *self.set_at], 0.7)
+        raise unknown_name(self.line, name, close, self._others.callable_rules, self.handed_over(key))
+
+    def handed_over(self, key: str) -> str | None:
+        """A usual value as it is written, if play would fill in a setting of this name. It may be empty."""
+        return None
 
     def _test(self, first: Term, mark: str, other: Term) -> Sort:
         one, two = self.plain(first), self.plain(other)

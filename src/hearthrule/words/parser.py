@@ -1,7 +1,6 @@
 """Reads one rule's lines into a script."""
 
 import re
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -15,9 +14,10 @@ from hearthrule.errors import InputError, LineError, NotationError
 from hearthrule.readers.ranges import read_span
 from hearthrule.words import deeds
 from hearthrule.words.declarations import READERS, Declaration
-from hearthrule.words.misreadings import Misreading, refuse_misreadings
+from hearthrule.words.mending import mended
+from hearthrule.words.misreadings import refuse_misreadings
+from hearthrule.words.plain_speech import Speech
 from hearthrule.words.settings import read_literals, refuse_as_name
-from hearthrule.words.slips import likely_fixes
 from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
     MAX_LEVELS,
@@ -62,10 +62,13 @@ _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
 _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
 _RANGES = re.compile(r"[^:#]*(?=:)")
-_MOST_SLIPS = 4
-_MOST_TRIES = 60
-_MOST_READ_AGAIN = 30_000
-"""Characters. Each fix is tried on the whole rule."""
+_NO_OPENER = (
+    "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result."
+)
+_NO_DEED = (
+    "I cannot tell what this does. Write it as hurt who by d6, heal who by d6, kill who, "
+    'give who "shaken", NAME = ..., or nothing. Words for the table go after say, and an outcome after result, in quotes.'
+)
 
 
 def declared_in(text: str) -> Declaration | None:
@@ -84,39 +87,21 @@ def parse(source: Source) -> Script:
         return _read(source)
     except LineError as error:
         is_open = error.is_of_spelling and all(meaning == "for example" for _, meaning in error.offers)
-        raise (is_open and _mended(source, error.line - source.lines[0].number)) or error from None
+        speech, place = (
+            Speech((declared_in(line.text) for line in source.lines), source.text),
+            error.line - source.lines[0].number,
+        )
+        if speech.acts and error.problem == _NO_OPENER:
+            raise mended(source, place, speech, _read) or source.lines[place].error(
+                _NO_DEED, error.at
+            ) from None
+        raise (is_open and mended(source, place, speech, _read)) or error from None
 
 
 def _read(source: Source) -> Script:
     script = _Reader(source).script()
     refuse_misreadings(script, {})
     return script
-
-
-def _mended(source: Source, place: int) -> LineError | None:
-    """The fewest fixes after which this line can be read, as one error."""
-    line = source.lines[place]
-    margin, tried = line.text[: -len(line.text.lstrip())], set[str]()
-    waiting = deque([fix] for fix in likely_fixes(line, source.text))
-    while waiting and len(tried) < min(_MOST_TRIES, _MOST_READ_AGAIN // len(source.text)):
-        fixes = waiting.popleft()
-        offers = fixes[-1].offers
-        if offers[0][0] in tried:
-            continue
-        tried.add(offers[0][0])
-        mended = line._replace(text=margin + offers[0][0])
-        try:
-            _read(source._replace(lines=(*source.lines[:place], mended, *source.lines[place + 1 :])))
-        except LineError as later:
-            if later.line == line.number and later.is_of_spelling:
-                more = likely_fixes(mended, source.text) if len(fixes) < _MOST_SLIPS else []
-                waiting += ([*fixes, fix] for fix in more)
-                continue
-            if later.line == line.number and isinstance(later, Misreading):
-                offers = later.offers
-        problem = " ".join(dict.fromkeys(fix.problem for fix in fixes))
-        return line.error(problem, min(fix.at for fix in fixes), *offers)
-    return None
 
 
 class _Reader:
@@ -285,10 +270,7 @@ class _Reader:
                 raise line.error(
                     f"A line that begins with {verb} goes at the top of the rule, not indented.", start
                 )
-        raise scanner.error(
-            "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result.",
-            start,
-        )
+        raise scanner.error(_NO_OPENER, start)
 
     def _ended(self, statement: T) -> T:
         self._end_line()

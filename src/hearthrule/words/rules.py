@@ -26,6 +26,7 @@ from hearthrule.words import sorts
 from hearthrule.words.aims import WordAim
 from hearthrule.words.checking import Checked, check
 from hearthrule.words.formulas import Way
+from hearthrule.words.idle_results import refuse_idle_results
 from hearthrule.words.parser import parse
 from hearthrule.words.placing import placed
 from hearthrule.words.seating import Seat
@@ -352,7 +353,9 @@ def read_rules(text: str, origin: str = "", others: Mapping[str, Rule] | None = 
         raise over.error(f"That is past the limit of {MAX_SIZE:,} characters in one text.")
     book = Book(sources_in(text, origin), others)
     for rule in book.rules.values():
-        rule.verified()
+        reached = rule.verified().reached
+        changes = any(one.checked.use.changes for one in reached)
+        refuse_idle_results(rule.script, [one.script for one in reached], changes)
     return book
 
 

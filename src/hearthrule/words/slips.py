@@ -1,11 +1,16 @@
 """The likely fix for a line that cannot be read, for the slips that people make."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import takewhile
+from operator import eq
 
 from hearthrule.dice.anydice import respelled
 from hearthrule.dice.scanner import WORD
 from hearthrule.errors import LineError, nearest
+from hearthrule.words.plain_speech import DOWNWARDS, UPWARDS, Speech
+from hearthrule.words.sources import Source, is_blank
+from hearthrule.words.steps import parted
 from hearthrule.words.syntax import Line
 
 OPENERS = (
@@ -43,6 +48,11 @@ _UNITS = (
 )
 _VALUE = r'(?:-?\d+(?:-\d+)?|"[^"]*")'
 _ANYDICE = "That is AnyDice's, and is spelled another way here."
+_AS_OUTCOME = "If this is the outcome, it goes in quotes after result."
+_A_CHANCE = r"(?:(?:there is |there.s )?an? )?"
+_PROSE = re.compile(r"[^\W\d]+(?:[ '-]+[^\W\d]+)+\.?")
+ROW = re.compile(r"""\s*(?:[-+<>]?=? ?\d|["\u201c']|(?:otherwise|else|yes|no) *:)""", re.IGNORECASE)
+"""How a row of `on` begins."""
 _WHOLE_TESTS = "Each value needs a whole test of its own."
 
 
@@ -77,13 +87,13 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
     ),
     (r"(d\d+),? explod(?:ing|es?)", r"\1!", "Dice that explode end with !."),
     (r" with (adv|dis)\w*", r" \1", "That is written d20 adv, or d20 dis."),
-    (r"^(?:end\s*\w*|done|\})$", "", "A block ends where its indent does, so this line can go."),
+    (r"\A(?:end\s*\w*|done|\})$", "", "A block ends where its indent does, so this line can go."),
     (rf"{_STEP}(?:subtract|remove|deduct)\b", "take", "A number is lowered with take."),
     (r"^(take .+) (?:off|away from)\b", r"\1 from", "A number is lowered with take X from NAME."),
     (r"^(?:set|let|make) (\w+)\s*(?:=|to\b|be\b)", r"\1 =", "A name gets its value with =."),
     (r"^(\w+) is\b", r"\1 =", "A name gets its value with =."),
-    (r"^(\w+)\s*\+=\s*([^#]+)", r"add \2 to \1", "A number is raised with add."),
-    (r"^(\w+)\s*-=\s*([^#]+)", r"take \2 from \1", "A number is lowered with take."),
+    (r"^([\w.]+)\s*\+=\s*([^#]+)", r"add \2 to \1", "A number is raised with add."),
+    (r"^([\w.]+)\s*-=\s*([^#]+)", r"take \2 from \1", "A number is lowered with take."),
     (r"^(?:increase|raise) (\w+) by ([^#]+)", r"add \2 to \1", "A number is raised with add."),
     (r"^(?:decrease|reduce|lower) (\w+) by ([^#]+)", r"take \2 from \1", "A number is lowered with take."),
     (
@@ -97,17 +107,21 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         r"repeat \1 times:",
         "That loop is written repeat N times.",
     ),
-    (r"^roll (.+)", r"total = \1", "Keep what is rolled under a name."),
     (
-        r"^(given )?(?!result )([^\W\d]\w*) (\w+)\s*=",
+        rf"^(given )?(?!(?:{'|'.join(OPENERS)}|else) (?(1)(?!)))([^\W\d]\w*) (\w+)\s*=",
         r"\1\2_\3 =",
         "A name is one word. Join its parts with _.",
     ),
     (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
-    (r"\b(\d+)[ -]in[ -](\d+)(?: chance)?\b(?![-.]|, ?\d)", r"d\2 <= \1", "A chance is a test of a die."),
+    (r"^on (?=an? \d+(?:[ -]in[ -]\d| ?%))", "if ", "A chance is tested with if."),
+    (
+        rf"\b{_A_CHANCE}(\d+)[ -]in[ -](\d+)(?: chance)?\b(?![-.]|, ?\d)",
+        r"d\2 <= \1",
+        "A chance is a test of a die.",
+    ),
     (r"(d(?:100|%) *[<>=]+ *\d+) ?%", r"\1", "A d100 is compared with a plain number."),
     (
-        r"\b((?:if|while|and|or|not|result) |if\()(\d+) ?(?:%|per ?cent)(?: chance)?(?! *[\d(])",
+        rf"\b((?:if|while|and|or|not|result) |if\(){_A_CHANCE}(\d+) ?(?:%|per ?cent)(?: chance)?(?! *[\d(])",
         r"\1d100 <= \2",
         "A chance is a test of a die.",
     ),
@@ -153,8 +167,16 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
     (r"\b(?:is not|isn.t|does not equal)\b", "!=", "That test is written !=."),
     (r"\b(?:is )?at least\b|=>", ">=", "That test is written >=."),
     (r"\b(?:is )?at most\b|=<", "<=", "That test is written <=."),
-    (r"(?:\bis|=) (\w+) or (?:more|higher)\b", r">= \1", "That test is written >=."),
-    (r"(?:\bis|=) (\w+) or (?:less|lower)\b", r"<= \1", "That test is written <=."),
+    (
+        rf"(?:\bis|\bequals|>=|(?<![<>!])=) ?([\w.]+) (?:or|and) (?:{UPWARDS})\b(?! than| \d)",
+        r">= \1",
+        "That test is written >=.",
+    ),
+    (
+        rf"(?:\bis|\bequals|<=|(?<![<>!])=) ?([\w.]+) (?:or|and) (?:{DOWNWARDS})\b(?! than| \d)",
+        r"<= \1",
+        "That test is written <=.",
+    ),
     (r"\b(?:is )?(?:(?:more|greater|higher) than|above|over)\b", ">", "That test is written >."),
     (r"\b(?:is )?(?:(?:less|fewer|lower) than|below|under)\b", "<", "That test is written <."),
     (r"\b(?:is equal to|is|equals)\b", "=", "That test is written =."),
@@ -170,33 +192,59 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         r"\1: ",
         "A colon goes before what is to be done.",
     ),
+    (r"^(otherwise|else),? (?!if\b)(?=[^\W\d])", r"\1: ", "A colon goes before what is to be done."),
     (r"(\w|\)|\")\s*[.;]$", r"\1", "A line ends with no full stop."),
     (r": *(say|result) ([^\W\d][\w '-]*)$", r': \1 "\2"', "Text goes in quotes."),
-    (r": *([^\W\d][\w '-]*)$", r': result "\1"', "If this is the outcome, it goes in quotes after result."),
+    (r": *([^\W\d][\w '-]*)$", r': result "\1"', _AS_OUTCOME),
 ]
 
 
-def likely_fixes(line: Line, text: str) -> list[LineError]:
-    """An error for each slip that the line might hold, with the line mended, the likeliest first. `text` is its rule."""
+def likely_fixes(line: Line, source: Source, speech: Speech) -> list[LineError]:
+    """An error for each slip that the line might hold, with the line mended, the likeliest first."""
     words, indent = line.text.strip(), len(line.text) - len(line.text.lstrip())
     found = []
-    joined = [
-        (rf"\b{name.replace('_', '[ _]')}\b(?<!{name})", name, f"A name is one word: {name}.")
-        for name in dict.fromkeys(WORD.findall(text))
-        if "_" in name and name.replace("_", " ").lower() in words.lower().replace("_", " ")
-    ]
-    for pattern, spelling, problem in (*joined, *_SLIPS):
-        if slip := re.search(pattern, words, re.IGNORECASE):
-            spelt = slip.expand(spelling) if isinstance(spelling, str) else spelling(slip)
-            if (mended := words[: slip.start()] + spelt + words[slip.end() :]) == words:
-                continue
-            same = next(
-                (at for at, pair in enumerate(zip(words, mended, strict=False)) if len(set(pair)) > 1), None
-            )
-            at = min(len(words), len(mended)) if same is None else same
-            found.append(line.error(problem, indent + at, (mended.strip(), "")))
+    for mended, problem in _respellings(line, source, speech):
+        if mended != words:
+            same = sum(1 for _ in takewhile(bool, map(eq, words, mended)))
+            found.append(line.error(problem, indent + same, (mended.strip(), "")))
+    return found
+
+
+def _respellings(line: Line, source: Source, speech: Speech) -> Iterator[tuple[str, str]]:
+    words = line.text.strip()
+    opening, statement, comment = parted(words)
+    if deed := speech.statement_for(statement):
+        yield opening + deed + comment, f"For that to happen in play, write {deed}."
     first = WORD.match(words)
     if first and first[0].lower() not in OPENERS and (close := nearest(first[0], (*OPENERS, "rule"), 0.7)):
-        problem = f"I do not know the word {first[0]}. Did you mean {close}?"
-        found.insert(0, line.error(problem, indent, (close + words[first.end() :], "")))
-    return found
+        yield close + words[first.end() :], f"I do not know the word {first[0]}. Did you mean {close}?"
+    others = [one for one in source.lines if one.number != line.number]
+    below = next((one.text for one in others if one.number > line.number and not is_blank(one)), "")
+    if ROW.match(below) and (
+        dice := re.fullmatch(r"roll (?:on )?([^:#]+?)[:.]?( *#.*)?", words, re.IGNORECASE)
+    ):
+        yield dice.expand(r"on \1:\2"), "A roll that is looked up in rows begins with on."
+    elif dice := re.fullmatch(r"roll (.+)", words, re.IGNORECASE):
+        yield f"total = {dice[1]}", "Keep what is rolled under a name."
+    joined = [
+        (rf"\b{name.replace('_', '[ _]')}\b(?<!{name})", name, f"A name is one word: {name}.")
+        for name in dict.fromkeys(WORD.findall(source.text))
+        if "_" in name and name.replace("_", " ").lower() in words.lower().replace("_", " ")
+    ]
+    known = {"yes", "no", *(word.lower() for one in others for word in WORD.findall(one.text))}
+    is_prose = (
+        (opening or speech.acts)
+        and _PROSE.fullmatch(statement)
+        and WORD.findall(statement)[-1].lower() not in known
+    )
+    for pattern, spelling, problem in (*joined, *_SLIPS):
+        if problem == _AS_OUTCOME and speech.acts:
+            continue
+        # What can be wrong at the start of a line can be so after a colon too.
+        for start in (0, len(opening)) if opening and pattern.startswith("^") else (0,):
+            if slip := re.search(pattern, rest := words[start:], re.IGNORECASE):
+                spelt = slip.expand(spelling) if isinstance(spelling, str) else spelling(slip)
+                mended = words[:start] + rest[: slip.start()] + spelt + rest[slip.end() :]
+                # `he is dead` gives no name a value.
+                if not (is_prose and re.match(r"[\w ]+ =", parted(mended)[1])):
+                    yield mended, problem

@@ -22,7 +22,7 @@ from hearthrule.dice.syntax import (
     Span,
 )
 from hearthrule.dice.terms import literal_numbers
-from hearthrule.words.sorts import NUMBER, Sort
+from hearthrule.words.sorts import FLAG, NUMBER, Sort
 from hearthrule.words.syntax import Called, Choose, Fresh, Function, Term, YesNo, parts_of, within
 
 _NOTATION = (Labelled, Chain, Call, Pool, Group, Count, Same, Sharing)
@@ -30,9 +30,12 @@ _LEVELS = {"or": 0, "and": 1, "not": 2, **dict.fromkeys(COMPARISONS, 3), "+": 4,
 _PRODUCT, _TIGHTEST = 5, 7
 
 
+Style = Literal["number", "argument", "dice", "test"]
+"""An argument shapes some dice, as their number or their sides do. A test is one that needs no dice."""
+
+
 class Gap(NamedTuple):
-    style: Literal["number", "argument", "dice"]
-    """An argument shapes some dice, as their number or their sides do."""
+    style: Style
     name: str
     """What the account calls it."""
 
@@ -105,6 +108,7 @@ class Speller:
         self._pieces: list[str | Gap] = []
         self._gaps: list[Term] = []
         self._is_closed = False
+        self._asked: set[int] = set()
         self._spellable: dict[int, bool] = {}
         self._apart: list[Term] = []
         """Parts that are rolled on their own, since a later part is, and dice fall from left to right."""
@@ -162,7 +166,7 @@ class Speller:
         else:
             self._pieces.append(text)
 
-    def _gap(self, term: Term, style: Literal["number", "argument", "dice"]) -> None:
+    def _gap(self, term: Term, style: Style) -> None:
         is_named = hasattr(term, "span") and not isinstance(term, YesNo | Choose | Pool | Group)
         name = self._text[slice(*term.span)] if is_named else ""
         self._pieces.append(Gap(style, name))
@@ -181,11 +185,14 @@ class Speller:
         """In brackets if it binds more loosely than `least`. A sum is spelt out, so that the account has its names."""
         is_sum = isinstance(term, Chain) and all(mark in "+-" for mark, _, _ in term.rest) and not draws(term)
         if not is_sum and self._is_gap(term):
-            return self._gap(term, "number")
+            return self._gap(term, "test" if id(term) in self._asked else "number")
         if isinstance(term, Pool | Group) and not (getattr(term, "mixed", False) or self.can_spell(term)):
             self._apart += filter(draws, parts_of(term))
         mark = term.rest[0][0] if isinstance(term, Chain) else term.function if isinstance(term, Call) else ""
         level = _LEVELS.get(mark, _PRODUCT if isinstance(term, Chain) else _TIGHTEST)
+        if mark in ("and", "or", "not", "if"):
+            asked = term.arguments[:1] if mark == "if" else term.arguments
+            self._asked |= {id(one) for one in asked if self._sorts.get(id(one)) == FLAG}
         self._put("(" if level < least else "")
         match term:
             case Constant(value):

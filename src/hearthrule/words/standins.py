@@ -1,5 +1,6 @@
 """`instead of`: what play hands a rule that takes a shipped one's place, and what it needs back."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule, shipped_rules
 from hearthrule.words.figures import FIGURES
 from hearthrule.words.handing_back import refuse_unusable
+from hearthrule.words.settings import as_written
 from hearthrule.words.sorts import CHARACTER, CREATURE, NOTHING, Sort
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import Called, Instead, Line, Result, Script, statements_in, terms_of, within
@@ -56,18 +58,25 @@ STAND_INS = {
     "hit-points": Part(("hp",), CHARACTER),
 }
 
+_ALSO_CALLED = {
+    "grievous-injury": "death|dying|die|dead|dismemberment|wounds?|injur(?:y|ies)|(?:0|zero)-(?:hp|hit-points)",
+    "flee": "run|running|escape|escaping|fleeing|retreat|retreating",
+    "energy-drain": "drain|draining",
+}
+
 
 def part_for(instead: Instead) -> Part:
     if instead.rule in STAND_INS:
         return STAND_INS[instead.rule]
-    close = nearest(instead.rule, STAND_INS)
+    meant = (name for name, words in _ALSO_CALLED.items() if re.search(rf"\b(?:{words})\b", instead.rule))
+    close = nearest(instead.rule, STAND_INS, 0.85) or next(meant, None) or nearest(instead.rule, STAND_INS)
     problem = (
         f"Play never rolls {instead.rule}."
         if instead.rule in shipped_rules()
         else f"There is no shipped rule called {instead.rule}."
     )
     offers = [(f"instead of {close}", "")] if close else []
-    raise instead.line.error(problem + did_you_mean(instead.rule, STAND_INS), None, *offers)
+    raise instead.line.error(problem + did_you_mean(close or instead.rule, STAND_INS), None, *offers)
 
 
 def handed_to(name: str, part: Part) -> dict[str, str]:
@@ -134,6 +143,18 @@ class Vacancy:
         refuse_unusable(script, sorts, {name: known[slug(name)] for name in fields})
         if part.is_figured:
             self._refuse_dice(script, is_at_table)
+
+    def usual_value(self, name: str) -> str | None:
+        """As a `given` would have it: the shipped rule's default, or its example's, or else empty."""
+        if not (theirs := self.theirs.get(name)) or _is_list(theirs):
+            return None
+        value = theirs.default
+        if value in (REQUIRED, None):
+            option = rf"Example:.*--{name.replace('_', '-')} (\"[^\"]*\"|\S+)"
+            if not (example := re.search(option, self.shipped.function.__doc__ or "")):
+                return ""
+            value = theirs.read(example[1].strip('"'))
+        return as_written(theirs.kind.alternatives[0], value)
 
     @property
     def _offered(self) -> list[str]:

@@ -1,5 +1,6 @@
 """The sorts of what a rule reads and changes at the table, and a record of all that it uses there."""
 
+import re
 from dataclasses import dataclass, field
 
 from hearthrule.dice.syntax import Name
@@ -9,6 +10,7 @@ from hearthrule.words import sorts
 from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE, Figure
 from hearthrule.words.meanings import Meanings, Others
 from hearthrule.words.sorts import CHARACTER, FLAG, FOE, FOES, NUMBER, PARTY, TEXT, Sort
+from hearthrule.words.steps import parted, with_line_above, with_statement
 from hearthrule.words.syntax import Alteration, Choose, Counter, Deed, Function, Line, Member, Term, Text
 
 _GROUPS = {"party": PARTY, "foes": FOES}
@@ -30,6 +32,23 @@ class Use:
     monsters: list[str] = field(default_factory=list)
     rolls_tables: bool = False
     meets: bool = False
+
+
+def _deed_for(statement: str, who: str) -> str:
+    """The deed that does just what this change to hit points would, if there is one."""
+    hp, one_part = rf"{re.escape(who)}\.hp", r"([\w.]+|\([^()]*\))"
+    for pattern, deed in (
+        (rf"take\s*(.+?)\s*from\s+{hp}", "hurt {0} by {1}"),
+        (rf"add\s*(.+?)\s*to\s+{hp}", "heal {0} by {1}"),
+        (rf"{hp}\s*=\s*{hp}\s*-\s*{one_part}", "hurt {0} by {1}"),
+        (rf"{hp}\s*=\s*{hp}\s*\+\s*{one_part}", "heal {0} by {1}"),
+        (rf"{hp}\s*=\s*0", "hurt {0} by {0}.hp"),
+        (rf"{hp}\s*=\s*{re.escape(who)}\.max_hp", "heal {0} by {0}.max_hp"),
+        (rf"{re.escape(who)}\.dead\s*=\s*(?:yes|true|1)", "kill {0}"),
+    ):
+        if found := re.fullmatch(pattern, statement, re.IGNORECASE):
+            return deed.format(who, *found.groups())
+    return ""
 
 
 class TableMeanings(Meanings):
@@ -59,9 +78,8 @@ class TableMeanings(Meanings):
                 self.use.sees_foes |= key == "foes"
                 return _GROUPS[key]
             case Name("who") if "who" not in self.names and "who" not in self.set_at:
-                offer = f"given who = a character\n{self.line.text}", ""
                 problem = "Nothing is called who. Add given who = a character at the top."
-                raise self.error(term, problem, *[] if self.line.text[0].isspace() else [offer])
+                raise self.error(term, problem, *with_line_above(self.line, "given who = a character"))
             case Member(owner) if (sort := self.value(owner)).is_creature or sort == PARTY:
                 return self._figure(term, sort).sort
             case Function("size", [group]) | Choose([group]) if (sort := self.value(group)) in (PARTY, FOES):
@@ -104,8 +122,8 @@ class TableMeanings(Meanings):
         )
         offers = [self.line.replaced(term.name.span, close)] if close else []
         declared = f"counter {key} = 0 for {whom}"
-        if owner != FOE and not self.line.text[0].isspace():
-            offers.append((f"{declared}\n{self.line.text}", "for a new counter"))
+        if owner != FOE:
+            offers += with_line_above(self.line, declared, "for a new counter")
         hint = (
             f" Did you mean {close}?"
             if close
@@ -127,14 +145,9 @@ class TableMeanings(Meanings):
         figure, who, key = self._figure(target, owner), self.typed(target.owner), target.name.key
         self.sorts[id(target)] = figure.sort
         if key in ("hp", "dead"):
-            verb = "kill" if key == "dead" else "hurt" if change.sign < 0 else "heal"
-            amount = (
-                self.line.text.strip()
-                .partition(" ")[2]
-                .rpartition(" from " if change.sign < 0 else " to ")[0]
-            )
-            offer = f"kill {who}" if key == "dead" else f"{verb} {who} by {amount or 1}"
-            raise self.error(target, "Hit points change only through hurt, heal and kill.", (offer, ""))
+            deed = _deed_for(parted(self.line.text)[1], who)
+            problem = "Hit points change only through hurt, heal and kill, as in hurt who by 2."
+            raise self.error(target, problem, *([with_statement(self.line, deed)] if deed else []))
         if not figure.kind:
             raise self.error(target.name, f"{key} follows from other figures, so a rule cannot set it.")
         if change.sign and figure.sort != NUMBER:

@@ -21,9 +21,15 @@ def told_roll(dice: Roller, template: Template, label: str, *values: Any) -> int
     if not dice.narrate:
         return total
     terms = dice.steps[-1].terms
-    for (_, end), (style, name) in reversed(places if len(template.pieces) > 1 else []):
-        if name and style != "argument":
-            text, shift = f"{text[:end]} {name}{text[end:]}", len(name) + 1
+    is_test = expression(dice.steps[-1].expression).is_test
+    if is_test and not terms and not label:
+        dice.steps.pop()
+        return bool(total)
+    for (start, end), (style, name) in reversed(places if len(template.pieces) > 1 else []):
+        if style == "test" or (name and style != "argument"):
+            value = text[start:end]
+            shown = spoken(value != "0") if style == "test" else f"{value} {name}"
+            text, shift = text[:start] + shown + text[end:], len(shown) - len(value)
             terms = tuple(
                 term._replace(
                     span=(term.span[0] + (shift if term.span[0] > end else 0), term.span[1] + shift)
@@ -32,7 +38,7 @@ def told_roll(dice: Roller, template: Template, label: str, *values: Any) -> int
                 else term
                 for term in terms
             )
-    if expression(dice.steps[-1].expression).is_test:
+    if is_test:
         total = bool(total)
         dice.amend(total=total, verdict=spoken(total))
     dice.amend(expression=text, terms=terms)

@@ -195,11 +195,15 @@ form.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && event.target.matches("input")) event.preventDefault();
 });
 
-form.addEventListener("click", ({ target }) => {
+form.addEventListener("click", ({ target, detail: taps }) => {
   const button = target.closest("button[type=button]");
   if (!button) return;
   const { text, indent: by, share: kind } = button.dataset;
-  if (text !== undefined && area.value === readText) become(text);
+  if (text !== undefined && area.value === readText) {
+    // The button is about to go. A key press leaves the focus in the text, and a tap raises no keyboard.
+    if (!taps) area.focus({ preventScroll: true });
+    become(text);
+  }
   if (by) indent(Number(by));
   if (kind) share(kind);
   if (button.parentElement.id === "words") takeWord(button.textContent);

@@ -1,0 +1,77 @@
+"""Knows the deed that everyday words stand for in a rule that acts, such as `they die`."""
+
+import re
+from collections.abc import Iterable
+
+from hearthrule.words.declarations import Declaration
+from hearthrule.words.handing_back import as_morale
+from hearthrule.words.settings import Someone
+from hearthrule.words.standins import STAND_INS, handed_to
+from hearthrule.words.syntax import HANDED, Given, Instead, When
+
+UPWARDS = "more|higher|better|greater|above|over|up"
+DOWNWARDS = "less|lower|worse|below|under|fewer"
+
+_WHOM = r"(?:the )?(?P<whom>\w+)"
+_AMOUNT = r"(?P<amount>(?:\d*d\d+|\d+)(?: ?[-+*] ?(?:\d*d\d+|\d+))*)"
+_POINTS = r"(?: (?:(?:points? of )?damage|hp|hit points?))"
+_TAKES = r"(?:(?:they|who|he|she) )?(?:(?:takes?|deals?|do|does) )?"
+_DEEDS = {
+    rf"{_WHOM} (?:dies?|(?:is|are) (?:dead|killed|slain))": "kill {whom}",
+    rf"(?:kill|slay) {_WHOM}": "kill {whom}",
+    r"die|dies|dead|death|killed": "kill {whom}",
+    rf"(?:{_WHOM} )?(?:survives?|lives?|(?:is|are) (?:fine|unhurt|unharmed))": "nothing",
+    rf"(?:hurt|damage|wound) {_WHOM} (?:for |by )?{_AMOUNT}{_POINTS}?": "hurt {whom} by {amount}",
+    rf"{_WHOM} (?:takes?|suffers?|loses?) {_AMOUNT}{_POINTS}": "hurt {whom} by {amount}",
+    rf"(?:deal|do) {_AMOUNT}{_POINTS} to {_WHOM}": "hurt {whom} by {amount}",
+    rf"heal {_WHOM} (?:for |by )?{_AMOUNT}{_POINTS}?": "heal {whom} by {amount}",
+    rf"{_WHOM} (?:heals?|regains?|recovers?) {_AMOUNT}{_POINTS}": "heal {whom} by {amount}",
+}
+_BLOWS = {
+    rf"{_TAKES}double (?:the )?damage|(?:the )?damage is doubled": "damage = damage * 2",
+    rf"{_TAKES}(?:half|halve) (?:the )?damage|(?:the )?damage is halved": "damage = damage // 2",
+    rf"{_TAKES}no damage|ignore the damage": "damage = 0",
+}
+_PRONOUNS = ("they", "them", "he", "him", "she", "her", "victim", "target")
+_SIDES = {"character": "party", "pc": "party", "foe": "foes", "monster": "foes", "enemy": "foes"}
+_EACH = re.compile(r"\bfor each\s+(\w+)\s+in\s+(party|foes)\b", re.IGNORECASE)
+
+
+class Speech:
+    """What the words of one rule can be about."""
+
+    def __init__(self, declared: Iterable[Declaration | None], text: str) -> None:
+        self._handed = {one[1].lower(): one[2].lower() for one in _EACH.finditer(text)}
+        """Each name, with the side of any that is a creature."""
+        self._is_morale = False
+        self.acts = bool(self._handed)
+        for one in declared:
+            self.acts |= isinstance(one, When | Instead)
+            if isinstance(one, When):
+                self._handed |= HANDED.get(one.event, {})
+            elif isinstance(one, Instead) and one.rule in STAND_INS:
+                self._handed |= handed_to(one.rule, STAND_INS[one.rule])
+                self._is_morale = one.rule == "morale"
+            elif isinstance(one, Given) and isinstance(one.parameter.kind, Someone):
+                self._handed[one.parameter.name], self.acts = one.parameter.kind.among, True
+
+    def statement_for(self, words: str) -> str:
+        """It is empty unless both the deed and whom it is done to are plain."""
+        if self._is_morale and (holds := as_morale(words)):
+            return f"result {holds}"
+        for pattern, deed in (_BLOWS | _DEEDS if "damage" in self._handed else _DEEDS).items():
+            found = re.fullmatch(pattern, words.lower().rstrip(".!"))
+            if found and (whom := self._named(found.groupdict().get("whom") or "they")):
+                return deed.format_map(found.groupdict() | {"whom": whom})
+        return ""
+
+    def _named(self, word: str) -> str:
+        people = {name: side for name, side in self._handed.items() if side}
+        if word in people:
+            return word
+        if word in _PRONOUNS:
+            # Of the two in a blow, it is the one who is hit.
+            meant = [name for name in people if name != "attacker"]
+        else:
+            meant = [name for name, side in people.items() if side == _SIDES.get(word)]
+        return meant[0] if len(meant) == 1 else ""
