@@ -87,6 +87,7 @@ def test_a_statement_is_mended_alike_wherever_it_stands(opening, typed, meant):
         (HIT + "if damage = 5;   kill who", HIT + "if damage = 5:;   kill who"),
         (HIT + "if d2 = 1: nothing; otherwise damage = 3", HIT + "if d2 = 1: nothing; otherwise: damage = 3"),
         ("instead of death; kill who", FALLEN + "kill who"),
+        (HIT + "if damage = 1 or above 4: kill who", HIT + "if damage = 1 or damage > 4: kill who"),
         ("instead of drain; kill who", "instead of energy-drain; kill who"),
         ('instead of running; result "clean"', 'instead of flee; result "clean"'),
         ('instead of escape; result "clean"', 'instead of flee; result "clean"'),
@@ -178,6 +179,11 @@ def test_each_usual_value_on_offer_is_one_that_play_could_hand_over(name):
         if value := vacancy.usual_value(key):
             given = read_rule(text_of(f"given {key} = {value}; result 1")).taken[0]
             assert theirs.read(given.default) is not None
+
+
+def test_a_row_may_say_or_better():
+    rule = read_rule(text_of("on d6:;  4 or worse: result no;  5 or better: result yes"))
+    assert odds(rule)[True] == Fraction(1, 3)
 
 
 def test_a_settled_test_reads_yes_and_a_test_with_no_die_is_not_told():

@@ -16,7 +16,7 @@ from hearthrule.words import deeds
 from hearthrule.words.declarations import READERS, Declaration
 from hearthrule.words.mending import mended
 from hearthrule.words.misreadings import refuse_misreadings
-from hearthrule.words.plain_speech import Speech
+from hearthrule.words.plain_speech import DOWNWARDS, UPWARDS, Speech
 from hearthrule.words.settings import read_literals, refuse_as_name
 from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
@@ -61,6 +61,7 @@ _AIM = re.compile(r"\s+for\s+((?:the\s+)?(?:(most|least)\b\s*)?)")
 _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
 _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
+_COMPARES = re.compile(rf"\b(?:or|and) (?:{UPWARDS}|{DOWNWARDS})\s*$")
 _RANGES = re.compile(r"[^:#]*(?=:)")
 _NO_OPENER = (
     "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result."
@@ -174,6 +175,7 @@ class _Reader:
         error = leftover(scanner, [], None)
         # A stray word in a rule is seldom a label or a misspelt `adv`.
         is_word = scanner.sees(WORD) and not scanner.sees(DIE_LETTER)
+        is_word = is_word or bool(_COMPARES.search(scanner.folded, 0, scanner.at))
         raise scanner.error(error.problem, error.at, *() if is_word else error.offers)
 
     def _keep(self, declared: Declaration) -> None:
@@ -375,6 +377,8 @@ def _figure(found: re.Match[str]) -> Member:
 def _spans(text: str) -> list[Range] | None:
     """One range, or several with commas between."""
     words = {"yes": "1", "no": "0"}.get(text.strip().lower(), text)
+    words = re.sub(rf"\b(?:or|and) (?:{UPWARDS})\b", "or more", words)
+    words = re.sub(rf"\b(?:or|and) (?:{DOWNWARDS})\b", "or less", words)
     parts = [words] if read_span(words) else re.split(r",(?: or\b)?|\bor\b(?=\s*[-+0-9])", words)
     spans = list(filter(None, map(read_span, parts)))
     return spans if len(spans) == len(parts) else None

@@ -148,7 +148,7 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         "A range is two tests, joined with and.",
     ),
     (r"(?:\bis|(?<![<>!])=) ?(\d+)\+(?= *(?:$|:|and\b|or\b|then\b))", r">= \1", "That test is written >=."),
-    (r"\b([^\W\d][\w.]*) ?([<>]=? ?\w+ (?:and|or)) (?=[<>])", r"\1 \2 \1 ", _WHOLE_TESTS),
+    (r"\b([^\W\d][\w.]*) ?((?:[<>]=?|=) ?\w+ (?:and|or)) (?=[<>])", r"\1 \2 \1 ", _WHOLE_TESTS),
     (r"(\w+ ?[<>]=? ?)(?!d\d)([^\W\d][\w.]*) ?(?=[<>])", r"\1\2 and \2 ", _WHOLE_TESTS),
     (r"^(say|result) ((?!d\d)[^\W\d][^\"#:=<>]*)$", r'\1 "\2"', "Text goes in quotes."),
     (r"^(.*?)(?:,? then\b:?)", r"\1:", "A colon stands where you would say then."),
