@@ -4,6 +4,7 @@ import pytest
 
 from hearthrule import InputError, odds
 from hearthrule.engine.outcome.odds import Odds, Tally
+from hearthrule.engine.outcome.rounding import decimal, percent
 
 
 def test_what_a_designer_asks():
@@ -37,3 +38,8 @@ def test_wilsons_interval():
     for end in estimate.interval(True):
         assert abs(end - 0.1) - 0.005 == pytest.approx(1.96 * (end * (1 - end) / 100) ** 0.5, abs=1e-5)
     assert estimate.interval("never seen")[0] == 0
+
+
+def test_an_exact_half_is_always_shown_rounded_up():
+    assert [percent(Fraction(n, 100_000)) for n in (725, 15_625, 42_525)] == ["0.73%", "15.63%", "42.53%"]
+    assert [decimal(Fraction(n, 1_000)) for n in (725, -725, 724)] == ["0.73", "-0.73", "0.72"]

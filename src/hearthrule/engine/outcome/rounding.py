@@ -13,7 +13,7 @@ def percent(chance: Fraction | float, kind: OddsKind = "exact") -> str:
         return f"{int(chance):.0%}"
     if chance < 0.00005:
         return "<0.01%"
-    return ">99.99%" if chance >= 0.99995 else f"{float(chance):.2%}"
+    return ">99.99%" if chance >= 0.99995 else f"{_rounded(chance, 4):.2%}"
 
 
 def brief_percent(chance: Fraction | float) -> str:
@@ -27,8 +27,15 @@ def decimal(number: Fraction | float, places: int = 2, trim: bool = True) -> str
         return f"{Decimal(number if isinstance(number, float) else int(number)):.3e}"
     if 0 < size < 10**-places:
         return f"{float(number):.2g}"
-    text = f"{float(number):.{places}f}"
+    text = f"{_rounded(number, places):.{places}f}"
     return text.rstrip("0").rstrip(".") if trim else text
+
+
+def _rounded(number: Fraction | float, places: int) -> float:
+    """An exact half goes away from zero. As a float it could fall either way."""
+    top, bottom = number.as_integer_ratio()
+    scale = 10**places
+    return math.copysign((2 * abs(top) * scale + bottom) // (2 * bottom) / scale, number)
 
 
 def bound(interval: tuple[float, float], signs: tuple[str, str] = ("at least ", "at most ")) -> str:
