@@ -23,6 +23,8 @@ def mean(size, sides, score):
         ("lowest(4d6, 2) + 1", mean(4, 6, lambda hand: sum(hand[2:]) + 1)),
         ("OUTPUT d6", Fraction(7, 2)),
         ("output -2+2d6", 5),
+        ("d20 > 10 & d6 = 6", Fraction(1, 12)),
+        ("d2 = 1 | d2 = 1", Fraction(3, 4)),
         ("max(3d6)", mean(3, 6, max)),
         ("1@3d6", mean(3, 6, max)),
         ("3@3d6", mean(3, 6, min)),
@@ -94,6 +96,7 @@ def test_a_rule_that_was_saved_with_a_list_keeps_its_meaning(dice, meant):
         ("output + d4", {"output": 1}, 3.5),
         ("d4 [exploding arrow]", {}, 2.5),
         ("d4 [highest bidder]", {}, 2.5),
+        ("d4 [fire & ice]", {}, 2.5),
     ],
 )
 def test_names_and_labels_that_only_look_alike_stand(typed, names, meant):

@@ -28,3 +28,20 @@ def test_a_chart_keeps_the_place_of_a_total_that_cannot_come():
     [report] = odds_reports(odds("d{1,2,5} * 10"), "")
     bars = [(bar["x"], bar["at_least"]) for bar in report.chart()["data"]["values"]]
     assert bars == [("10", 1), ("20", 2 / 3), ("30", 1 / 3), ("40", 1 / 3), ("50", 1 / 3)]
+
+
+def test_an_offered_spelling_is_a_link(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        link = soup(client.get("/workbench?dice=[highest+3+of+4d6]")).select_one("#spellings a")
+        assert "Mean 12.24" in client.get(f"/workbench{link['href']}").text
+
+
+def test_a_threshold_is_kept_while_another_question_is_asked(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        shown = soup(client.get("/workbench?dice=(n)d6&mode=compare&measure_at=3"))
+    assert shown.select_one("#kept [name=measure_at]")["value"] == "3"
+
+
+def test_a_spreadsheet_says_that_it_is_of_at_least(run, tmp_path):
+    run(f"compare 2d6 d12 --at-least --out {tmp_path / 'a.csv'}")
+    assert "chance of this or more" in (tmp_path / "a.csv").read_text("utf-8-sig")

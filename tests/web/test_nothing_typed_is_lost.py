@@ -54,3 +54,26 @@ def test_the_dice_of_a_turn_wait_while_something_else_is_done(screen):
     screen.page.locator("main input:not([type=hidden]), main textarea").first.fill("A draught.")
     screen.press("Note")
     expect(die).to_have_value("7")
+
+
+def test_the_dice_of_a_turn_come_back_with_it(screen):
+    die = screen.page.locator(".dock input[inputmode]").first
+    die.fill("7")
+    screen.go("do/rest")
+    screen.press("Rest")
+    screen.press("Undo")
+    expect(die).to_have_value("7")
+
+
+def test_the_dice_of_a_turn_outlast_a_question_that_is_cancelled(screen):
+    screen.go("make/edit")
+    screen.page.get_by_label("The rule").fill(
+        'rule Fork\nwhen a turn passes\nway = choose "up", "down"\nsay "{way}"'
+    )
+    screen.press("Save")
+    screen.go()
+    die = screen.page.locator(".dock input[inputmode]").first
+    die.fill("7")
+    screen.press("Travel")
+    screen.press("Cancel", "link")
+    expect(die).to_have_value("7")

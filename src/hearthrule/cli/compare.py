@@ -36,8 +36,8 @@ _TAKEN = ("limits", "targets")
     help="Make a variant for each value: natural-one=confirm,miss.",
 )
 @click.option("--of", metavar="FIELD", help="The field whose outcomes are compared.")
-@click.option("--at-least", "way", flag_value="at_least", help="Compare the chance of each number or more.")
-@click.option("--at-most", "way", flag_value="at_most", help="Or of each number or less.")
+@click.option("--at-least", is_flag=True, help="Compare the chance of each number or more.")
+@click.option("--at-most", is_flag=True, help="Or of each number or less.")
 @over_option
 @click.option("--measure", default="", metavar="WHAT", help=f"With --over: {MEASURE_HELP}")
 @campaign_option
@@ -46,7 +46,8 @@ def command(
     words: tuple[str, ...],
     vary: tuple[str, ...],
     of: str | None,
-    way: str | None,
+    at_least: bool,
+    at_most: bool,
     over: tuple[str, ...],
     measure: str,
     house: str | None,
@@ -61,6 +62,8 @@ def command(
     hearthrule compare attack --vary natural-one --ac 13 --over bonus=8..24
     hearthrule compare chase "chase --house ours.toml" --prey-speed 20
     """
+    if at_least and at_most:
+        raise InputError("Give --at-least or --at-most, not both.")
     targets, params = loose_options(words, _TAKEN)
     variants = list(map(_variant, targets))
     if output["replace"] and "replace" in _kinds(variant.target for variant in variants):
@@ -77,7 +80,7 @@ def command(
             limits=limits,
             **_negated(params, [variant.target for variant in variants]),
         )
-        return [comparison_report(getattr(found, way) if way else found)]
+        return [comparison_report(found.at_least if at_least else found.at_most if at_most else found)]
 
     show(work, sources=[str(variant.target) for variant in variants], **output)
 

@@ -218,6 +218,8 @@ def comparison_report(found: Comparison) -> Report:
 
     rows = [[*line.at, *figures(line), gap(line)] for line in found.lines]
     widest, same = found.widest, found.same
+    # A spreadsheet has the caption, and no title.
+    reading = "" if found.axes or found.odds else f"Each figure is the {_in_prose(found.label)}."
     answer = "They do not differ at all."
     if widest:
         answer = f"They differ most at {_places(found, widest)}, by {gap(widest[0])}. "
@@ -236,7 +238,7 @@ def comparison_report(found: Comparison) -> Report:
         f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
         answer,
         _caption(
-            of_sides(found.sides, keys if found.axes else ()),
+            f"{reading} {of_sides(found.sides, keys if found.axes else ())}",
             (reading for line in found.lines for reading in line.readings),
         ),
         Grid([*map(heading, keys), *found.names, "Gap"], rows),

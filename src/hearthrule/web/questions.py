@@ -40,6 +40,7 @@ from hearthrule.web.library import Library
 _MOST_ROWS = 300
 _MOST_OUTCOMES = 120
 """Past this many, the figures under a chart are of ranges."""
+_ONE_TABLE = ("csv", "tsv", "json")
 _MOST_CHARTS = 2
 """An outcome's later fields are shown as tables, so that the charts keep up with the settings."""
 _FORECAST, _ROUGH_FORECAST = (1_000, 1.5), (400, 0.1)
@@ -123,7 +124,7 @@ def answer(
     if mode == "compare":
         compared = _compared(question, targets, house, limits)
         shown = [reports.comparison_report(compared)]
-        if compared.odds and all(map(is_scale, compared.odds)) and not question.ending:
+        if compared.odds and all(map(is_scale, compared.odds)) and question.ending not in _ONE_TABLE:
             shown += map(reports.comparison_report, (compared.at_least, compared.at_most))
     elif mode == "sweep":
         over = workable(targets[0], question.over, params, house)

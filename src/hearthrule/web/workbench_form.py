@@ -43,6 +43,8 @@ class WorkbenchForm:
         """The settings of the first target, its tables' figures among them, whether shown or not."""
         self.question: Question | None = None
         self.target: Rule | Expression | None = None
+        self.spellings: list[str] = []
+        """What could stand in place of dice that are refused."""
         try:
             self.target = target = library.find(play.ledger, self.rule or self.dice.value)
         except InputError as error:
@@ -50,6 +52,8 @@ class WorkbenchForm:
             missing = (
                 f"This campaign has no rule called {quote(self.rule)}. A link from its editor would bring it."
             )
+            if isinstance(error, NotationError) and not self.rule:
+                self.spellings = [spelling for spelling, _ in error.offers]
             self.dice.error, self.rule = missing if is_missing else str(error), ""
             return
         figures = figures_of(target, self._house) if isinstance(target, Rule) else []
@@ -84,7 +88,7 @@ class WorkbenchForm:
         return {
             name: values[-1]
             for name, values in self._typed.lists()
-            if name not in shown and name not in _NOT_KEPT and values[-1] != str(_first_value(name[2:]))
+            if name not in shown and name not in _NOT_KEPT and not _is_first_value(name, values[-1])
         }
 
     def blame(self, error: InputError) -> None:
@@ -189,6 +193,11 @@ def _params(fields: list[FormField]) -> dict[str, Any]:
     return Form(fields).params() | {
         item.name: None for item in emptied if getattr(item.kind, "is_optional", False)
     }
+
+
+def _is_first_value(field: str, typed: str) -> bool:
+    """Whether a setting of some dice is as we filled it in."""
+    return field.startswith(("p.", "q.")) and typed == str(_first_value(field[2:]))
 
 
 def _first_value(name: str) -> int:

@@ -28,21 +28,21 @@ document.addEventListener("input", ({ target }) => {
   }
 });
 
-// The dice of a turn wait through whatever else is done in it, such as a spell, until they are played.
-const turn = document.querySelector("form[data-turn]");
-if (turn) {
-  const waiting = JSON.parse(sessionStorage.getItem("turn") ?? "{}");
-  const boxes = controls().filter((one) => one.form === turn);
-  if (waiting.turn !== turn.dataset.turn) sessionStorage.removeItem("turn");
-  turn.addEventListener("input", () => {
-    const typed = Object.fromEntries(boxes.filter(isChanged).map((one) => [one.name, one.value]));
-    sessionStorage.setItem("turn", JSON.stringify({ turn: turn.dataset.turn, typed }));
-  });
-  turn.addEventListener("submit", () => sessionStorage.removeItem("turn"));
-  for (const one of waiting.turn === turn.dataset.turn ? boxes : []) {
-    const value = waiting.typed[one.name];
-    if (!value || (one.options && ![...one.options].some((option) => option.value === value))) continue;
-    one.value = value;
+// The dice of a turn wait through whatever else is done in it, such as a spell, until they have been played.
+const form = document.querySelector("form[data-turn]");
+if (form) {
+  const { turn } = form.dataset;
+  const stored = JSON.parse(sessionStorage.getItem("turn") ?? "{}");
+  const store = (now) => sessionStorage.setItem("turn", JSON.stringify(now));
+  // What was sent, and changed nothing, was refused or cancelled.
+  const waiting = stored.sentAt && stored.sentAt !== revision ? {} : { turn: stored.turn, typed: stored.typed };
+  const typed = waiting.turn === turn ? waiting.typed : {};
+  store(waiting);
+  for (const one of controls().filter((one) => one.form === form && one.name in typed)) {
+    if (one.options && ![...one.options].some((option) => option.value === typed[one.name])) continue;
+    one.value = typed[one.name];
     one.dispatchEvent(new Event("input", { bubbles: true }));
   }
+  form.addEventListener("input", ({ target }) => store({ turn, typed: Object.assign(typed, { [target.name]: target.value }) }));
+  form.addEventListener("submit", () => store({ turn, typed, sentAt: revision }));
 }
