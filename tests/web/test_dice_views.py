@@ -1,6 +1,6 @@
 """The views of plain dice that a designer looks for."""
 
-from pages import at_once, soup
+from pages import alerts, at_once, soup
 
 from hearthrule import odds
 from hearthrule.views.reports import odds_reports
@@ -45,3 +45,19 @@ def test_a_threshold_is_kept_while_another_question_is_asked(demo, monkeypatch):
 def test_a_spreadsheet_says_that_it_is_of_at_least(run, tmp_path):
     run(f"compare 2d6 d12 --at-least --out {tmp_path / 'a.csv'}")
     assert "chance of this or more" in (tmp_path / "a.csv").read_text("utf-8-sig")
+
+
+def test_values_that_we_choose_stay_within_a_rules_rows(demo, monkeypatch):
+    text = 'rule Night\ngiven bonus = 1\non 2d6 + bonus:\n  2-5: result "jail"\n  6+: result "fine"'
+    demo.save_rules(text)
+    with at_once(demo, monkeypatch) as client:
+        for mode in ("sweep", "solve"):
+            shown = client.get(f"/workbench?rule=Night&mode={mode}")
+            assert not alerts(shown)
+            assert min(int(row.td.text) for row in soup(shown).select("tbody tr")) == 0
+        reading = soup(
+            client.post(
+                "/make/reading", data={"text": text, "edit": "Night", "p.bonus": "3", "usual.p.bonus": "1"}
+            )
+        )
+    assert "p.bonus=3" in reading.find("a", string="Tune it")["href"]

@@ -194,3 +194,19 @@ def test_a_settled_test_reads_yes_and_a_test_with_no_die_is_not_told():
     assert (step.expression, step.verdict) == ("yes and d6 >= 5 need", "no")
     assert step.expression[slice(*step.terms[0].span)] == "d6"
     assert not roll(rule, hurt_by=1, seed=1).steps
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ("when a player is hit", ["when a character is hit"]),
+        ("when the monster gets hit", ["when a foe is hit"]),
+        ("when someone is hit", ["when a character is hit", "when a foe is hit"]),
+        ("when a monster drops", []),
+    ],
+)
+def test_no_event_is_offered_for_the_other_side(line, meant):
+    with pytest.raises(LineError) as refusal:
+        read_rule(f'rule Soak\n{line}\nsay "Ow."')
+    offered = [offer for offer, _ in refusal.value.offers]
+    assert offered == meant if meant else "when a character drops" not in offered

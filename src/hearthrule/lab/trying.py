@@ -3,10 +3,12 @@
 import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from functools import partial
+from itertools import dropwhile, product
 from typing import Any, NamedTuple
 
-from hearthrule.api import roll
+from hearthrule.api import odds, roll
+from hearthrule.budget import Limits
 from hearthrule.dice.expression import Expression
 from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import DiceText, Flag, FreeText, OneOf, Real, Whole, plain_signs
@@ -20,6 +22,7 @@ from hearthrule.rulebook.table_figures import is_figure
 _DICE = ("1d3", "1d4", "1d6", "1d8", "1d10", "1d12")
 _HALVES = (0, Fraction(1, 2), 1, Fraction(3, 2), 2)
 _SHORT_RANGE = 40
+_BRIEFLY = Limits(seconds=0.05)
 
 
 class Dial(NamedTuple):
@@ -126,7 +129,33 @@ def workable(
         [first[at] for at in kept],
         *(list(dict.fromkeys(column)) for column in zip(*common, strict=True)),
     ]
-    return {**over, **dict(zip(lists, columns, strict=True))}
+    found = dict(zip(lists, columns, strict=True))
+    return {**over, **(_trimmed(target, found, params, house) if _is_own(target) else found)}
+
+
+def _is_own(target: Rule | Expression) -> bool:
+    return isinstance(target, Rule) and not target.is_shipped
+
+
+def _trimmed(
+    target: Rule | Expression, lists: Mapping[str, list[Any]], params: Mapping[str, Any], house: House
+) -> dict[str, list[Any]]:
+    """A user's rule may fail on only a few rolls, as when a bonus takes them past its last row. Odds find those."""
+    middle = {name: values[len(values) // 2] for name, values in lists.items()}
+
+    def fails(name: str, value: Any) -> bool:
+        try:
+            odds(target, house=house, limits=_BRIEFLY, **{**params, **middle, name: value})
+        except InputError:
+            return True
+        return False
+
+    trimmed = {}
+    for name, values in lists.items():
+        for _ in range(2):
+            values = list(dropwhile(partial(fails, name), values))[::-1]
+        trimmed[name] = values or lists[name]
+    return trimmed
 
 
 def _holds_dice(parameter: Parameter, typed: str) -> bool:

@@ -254,8 +254,9 @@ class _Block:
         self._width, self._size = width, size
         for style, text, cells in pieces:
             if style == "heading":
-                self.y += size * 1.3
-                self.marks.append(_text(0, self.y, text, size * 1.3, "bold", _ACCENT))
+                for line in _lines(text, size * 1.3, "bold", width):
+                    self.y += size * 1.3
+                    self.marks.append(_text(0, self.y, line, size * 1.3, "bold", _ACCENT))
                 self.y += size * 0.4
                 self.marks.append(f'<rect y="{self.y:.1f}" width="{width}" height="0.8" fill="{_ACCENT}"/>')
             elif style == "text":

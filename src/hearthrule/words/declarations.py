@@ -16,6 +16,10 @@ Declaration: TypeAlias = Given | Counter | When | Instead
 
 EVENTS: tuple[Event, ...] = get_args(Event)
 
+_SIDES = {
+    "a character": "player character|character|player|pc|hero|adventurer|ally|party member",
+    "a foe": "foe|monster|enemy|opponent|npc",
+}
 _REST = re.compile(r"[^#]*")
 _OF = re.compile(r"\s+of\b")
 _COUNTER = re.compile(rf"\s+({WORD.pattern})\s*=\s*([-+]?[0-9]{{1,9}})\s+for\s+(each character|the party)\b")
@@ -31,8 +35,20 @@ def _read_when(scanner: Scanner, line: Line) -> When:
     for event in EVENTS:
         if words == event:
             return When(line, event)
-    offers = [(f"when {close}", "")] if (close := nearest(words, EVENTS, 0.5)) else []
+    offers = [(f"when {event}", "") for event in _events_meant(words)]
     raise line.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
+
+
+def _events_meant(words: str) -> list[str]:
+    """An event that befalls one side is never offered alone for words that do not name that side."""
+    for side, names in _SIDES.items():
+        words = re.sub(rf"\b(?:(?:an?|the|any) )?(?:{names})s?\b", side, words)
+    named = [side for side in _SIDES if side in words]
+    among = [event for event in EVENTS if not named or all(side in named for side in _SIDES if side in event)]
+    if not (close := nearest(words, among, 0.5)):
+        return []
+    twins = {close.replace(one, other) for one in _SIDES for other in _SIDES}
+    return [event for event in among if event in twins]
 
 
 def _read_instead(scanner: Scanner, line: Line) -> Instead:

@@ -64,7 +64,8 @@ _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
 _COMPARES = re.compile(rf"\b(?:or|and) (?:{UPWARDS}|{DOWNWARDS})\s*$")
 _RANGES = re.compile(r"[^:#]*(?=:)")
 _NO_OPENER = (
-    "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result."
+    "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result. "
+    "One that ties the rule to play begins with when or instead of."
 )
 _NO_DEED = (
     "I cannot tell what this does. Write it as hurt who by d6, heal who by d6, kill who, "
