@@ -245,3 +245,10 @@ def test_torches_burn_through_a_slow_escape(demo):
     demo.play("pay", costs=["slow", "lost"])
     with demo.look() as play:
         assert (play.world.counters, play.world.encounter) == ({"burnt": 18}, None)
+
+
+def test_undoing_a_correction_says_that_only_it_was_undone(demo):
+    demo.play("damage", who="Hild", amount=3)
+    demo.correct(amount=5)
+    assert demo.undo().summary.startswith("Undid: the correction")
+    assert demo.undo().summary.startswith("Undid: Hild takes 3")

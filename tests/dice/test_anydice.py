@@ -6,6 +6,8 @@ from itertools import product
 import pytest
 
 from hearthrule import NotationError, compare, odds, read_rule, sweep
+from hearthrule.dice.expression import expression
+from hearthrule.dice.words import in_words
 from hearthrule.errors import LineError
 from hearthrule.words.writing import simple_rule, taken_literally
 
@@ -121,3 +123,10 @@ def test_a_comparison_by_at_least_and_at_most(run):
     found = {line.at: [one.value for one in line.readings] for line in compare("2d6", "d12").at_least.lines}
     assert found[1,] == [1, 1]
     assert found[10,] == [Fraction(6, 36), Fraction(3, 12)]
+
+
+def test_a_rolled_number_of_dice_is_offered_and_read_as_that():
+    with pytest.raises(NotationError) as refusal:
+        odds("1 + d4d6")
+    offer = refusal.value.offers[1][0]
+    assert in_words(expression(offer)) == "1 plus 6-sided dice, as many as (one 4-sided die)"

@@ -77,3 +77,12 @@ def test_the_dice_of_a_turn_outlast_a_question_that_is_cancelled(screen):
     screen.press("Travel")
     screen.press("Cancel", "link")
     expect(die).to_have_value("7")
+
+
+def test_a_box_that_comes_later_is_filled_again_too(screen):
+    screen.go("do/meet")
+    screen.fill({"Monsters": "2 moor wolves"})
+    die = screen.page.locator("[name='die:Hild']")
+    die.fill("15")
+    screen.page.reload()
+    expect(die).to_have_value("15")

@@ -343,7 +343,9 @@ class Campaign:
                     )
                 store.apply(entry.changes, backwards=way == "undo")
                 store.mark(entry, "undone" if way == "undo" else "done")
-                taken.append(entry.summary)
+                taken.append(
+                    f"the correction that gave this: {entry.summary}" if entry.replaces else entry.summary
+                )
             what = listing(taken) if steps == 1 else f"{steps:,} steps, to: {taken[-1]}"
             mark = Entry(
                 action=way,

@@ -63,7 +63,7 @@ class TermReader:
             handful = resolve(scanner.text, pool, numbers)
             low, high = kept_window(handful.size, handful.keep)
             if keeps and low == high:
-                self._refuse_missing_plus(keeps[0])
+                self._refuse_missing_plus(keeps[0], start)
         return pool
 
     def group(self, items: Sequence[Node], start: int, mixed: bool = False) -> Group:
@@ -132,12 +132,17 @@ class TermReader:
         problem = f"d{digits[0]} is a d6 for each digit in books, but {digits[0]} sides in dice tools."
         raise scanner.error(problem, start, *offers)
 
-    def _refuse_missing_plus(self, keep: Modifier) -> None:
+    def _refuse_missing_plus(self, keep: Modifier, start: int) -> None:
         """`1d20d6` would drop every die. It is far more likely a slip for `1d20+d6`."""
         at = keep.span[0]
         if re.match("d[0-9]", self._scanner.folded[at:]):
-            offer = (self._scanner.replaced(at, at, "+"), "to add another die")
-            raise self._scanner.error("This drops every die.", at, offer)
+            scanner = self._scanner
+            raise scanner.error(
+                "This drops every die.",
+                at,
+                (scanner.replaced(at, at, "+"), "to add another die"),
+                (scanner.replaced(start, at, f"({scanner.text[start:at]})"), "to roll the number of dice"),
+            )
 
     def _check_mixable(self, items: Sequence[Node], start: int) -> None:
         for item in map(unlabelled, items):

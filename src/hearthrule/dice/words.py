@@ -143,14 +143,15 @@ class _Speaker:
         else:
             named = {"d%": f"percentile {noun}", "dF": f"Fate {noun}"}
             kind = named.get(pool.die_name, f"{noun} with faces {pool.die_name[1:]}")
-        size = (
-            "one"
-            if noun == "die"
-            else f"{self._part(pool.size)} \u00d7"
-            if isinstance(pool.sides, Constant | Name | Labelled)
-            else self._part(pool.size)
-        )
-        return ", ".join([f"{size} {kind}", *map(self._modifier, pool.modifiers)])
+        if noun == "die":
+            dice = f"one {kind}"
+        elif not isinstance(pool.size, Constant | Name):
+            dice = f"{kind}, as many as ({self.say(pool.size)})"
+        elif isinstance(pool.sides, Constant | Name | Labelled):
+            dice = f"{self._part(pool.size)} \u00d7 {kind}"
+        else:
+            dice = f"{self._part(pool.size)} {kind}"
+        return ", ".join([dice, *map(self._modifier, pool.modifiers)])
 
     def _modifier(self, modifier: Modifier) -> str:
         number = self._part(modifier.argument) if modifier.argument else "the highest face"

@@ -1,5 +1,6 @@
 """The fields for real dice and for each player's target, made from a rehearsal of the action."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import islice
@@ -108,8 +109,11 @@ def typed_aims(typed: Typed) -> list[str]:
 
 
 def short_names(names: Iterable[str]) -> Mapping[str, str]:
-    """`Cellar goblin 2` is `goblin 2`, if no other foe ends the same way."""
-    ends = {name: " ".join(name.split()[-2 if name.split()[-1].isdecimal() else -1 :]) for name in names}
+    """`Cellar goblin 2` is `goblin 2`, and so is `Goblin of the deep 2`, if no other foe comes to the same."""
+    ends = {}
+    for name in names:
+        words = re.sub(r"(?<=\S)(?: of | \(|, ).*?( \d+)?$", r"\1", name).split()
+        ends[name] = " ".join(words[-2 if words[-1].isdecimal() else -1 :])
     counts = Counter(ends.values())
     return {name: end if counts[end] == 1 else name for name, end in ends.items()}
 

@@ -165,6 +165,7 @@ _SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         "max keeps a number from going under a limit.",
     ),
     (r"\b(?:is not|isn.t|does not equal)\b", "!=", "That test is written !=."),
+    (r"^((?:otherwise )?if [^:,(\"]+), (?!then\b)", r"\1: ", "A colon goes before what is to be done."),
     (r"^whenever\b", "when", "An event follows when."),
     (r"^(?:replac(?:es?|ing)|in place of)\b", "instead of", "A rule of ours is replaced with instead of."),
     (r"\b(?:is )?(?:more|greater|higher) than or equal to\b", ">=", "That test is written >=."),

@@ -10,13 +10,20 @@ function isChanged(one) {
 }
 
 // Once the campaign has changed, it was either saved or meant for a state of things that has gone.
-for (const { place, name, value } of home.kept?.revision === revision ? (home.kept?.typed ?? []) : []) {
-  const one = controls()[place];
-  if (one?.name !== name) continue;
-  one[valueOf(one)] = value;
-  one.closest("details")?.setAttribute("open", "");
-  one.dispatchEvent(new Event("input", { bubbles: true }));
+let absent = home.kept?.revision === revision ? (home.kept?.typed ?? []) : [];
+
+// Some boxes, such as those for a meeting's dice, come only once the server has seen what is above them.
+function restore() {
+  absent = absent.filter(({ place, name, value }) => {
+    const one = controls()[place];
+    if (one?.name !== name) return true;
+    one[valueOf(one)] = value;
+    one.closest("details")?.setAttribute("open", "");
+    one.dispatchEvent(new Event("input", { bubbles: true }));
+  });
 }
+restore();
+if (absent.length) new MutationObserver(restore).observe(document.body, { childList: true, subtree: true });
 
 document.addEventListener("input", ({ target }) => {
   if (!controls().includes(target)) return;
