@@ -12,6 +12,7 @@ import atheris
 with atheris.instrument_imports(include=["hearthrule"]):
     from hearthrule import InputError, Limits, read_rule, replay, roll
     from hearthrule.budget import Budget, OverBudget
+    from hearthrule.dice.anydice import typed_dice
     from hearthrule.dice.exact import FIRST_TAIL, Evaluator
     from hearthrule.dice.expression import expression
     from hearthrule.dice.words import in_words
@@ -27,7 +28,7 @@ with atheris.instrument_imports(include=["hearthrule"]):
 
 
 def notation(data: bytes) -> None:
-    parsed = expression(data.decode(errors="replace"))
+    parsed = typed_dice(data.decode(errors="replace"))
     parsed = parsed.given(dict.fromkeys(parsed.names, 2))
     in_words(parsed)
     rolled = roll(parsed, seed=1)
