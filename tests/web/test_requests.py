@@ -235,7 +235,7 @@ def test_a_correction_changes_only_what_was_changed(app, campaign):
     client.post("/journal/correct", data=form(campaign, kind="will", who=["", *ticked], bonus="2"))
     assert campaign.journal(1)[0].params == {"kind": "will", "who": "wren,Hild", "bonus": "2"}
     campaign.play("scene", dark=True)
-    client.post("/journal/correct", data=form(campaign, dark="yes", rain="yes", lost="no"))
+    client.post("/journal/correct", data=form(campaign, dark="yes", rain="yes", lost=""))
     assert campaign.journal(1)[0].params == {"dark": True, "rain": "yes"}
     campaign.undo(4)
 

@@ -54,3 +54,11 @@ def test_the_workbench_leaves_a_yes_or_no_figure_to_the_sheet(demo, client):
     page = client.get("/workbench?rule=ready").text
     assert re.search(r'<select[^>]*name="p.who_watchful"[^>]*>\s*<option value="">', page)
     assert 'name="p.who_watchful" value="no"' not in page
+
+
+def test_the_scene_is_ticked_off_as_it_stands(demo):
+    demo.play("scene", dark=True)
+    with visiting(demo.path) as client:
+        boxes = soup(client.get("/do/scene")).select("main [type=checkbox]")
+    assert [box["name"] for box in boxes if box.has_attr("checked")] == ["dark"]
+    assert len(boxes) == 6

@@ -207,7 +207,7 @@ def _field(
     made.options, is_closed = _options(item, house, picks)
     if isinstance(kind, Pick) and kind.among == "monsters":
         made.about = "Such as 4 cellar goblins + 1d3 moor wolves"
-    if isinstance(kind, Flag) and parameter.default is None:
+    if isinstance(kind, Flag) and value is None:
         # A box that is not ticked would say no, whatever the sheet says.
         made.widget, made.options = "select", ["yes", "no"]
     elif isinstance(kind, Flag):
