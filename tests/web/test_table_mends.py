@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 from msgspec.structs import replace
+from pages import soup, visiting
 
 from hearthrule.campaign.bestiary import starters
 from hearthrule.campaign.upkeep import add_monsters

@@ -7,7 +7,10 @@ from hearthrule.dice.expression import Expression, expression
 from hearthrule.dice.syntax import Node, list_compared_with, parts_of
 from hearthrule.errors import NotationError
 
-_SIGNS = re.compile(r"[\[@:({^|&\\]|[a-z]d[0-9]|output|loop", re.IGNORECASE)
+_SIGNS = re.compile(
+    r"[\[@:{^|&\\]|[a-z]d[0-9]|[d=<>] *\(|output|loop|highest|lowest|nth|m(?:ax|in)\([^,()]*\)", re.IGNORECASE
+)
+"""Usual dice have none of these, and so do not wait for the patterns below to compile."""
 _DICE = r"(?P<dice>(?P<size>\d*|\(\w+\))d(?P<sides>\d+))"
 _ENDS = {"highest": "kh", "max": "kh", "lowest": "kl", "min": "kl"}
 _LOOP = re.compile(r"\s*loop\s+\w+\s+over\b", re.IGNORECASE)
