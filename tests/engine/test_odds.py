@@ -43,3 +43,4 @@ def test_wilsons_interval():
 def test_an_exact_half_is_always_shown_rounded_up():
     assert [percent(Fraction(n, 100_000)) for n in (725, 15_625, 42_525)] == ["0.73%", "15.63%", "42.53%"]
     assert [decimal(Fraction(n, 1_000)) for n in (725, -725, 724)] == ["0.73", "-0.73", "0.72"]
+    assert decimal(float("inf") - float("inf")) == "unknown"

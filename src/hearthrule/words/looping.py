@@ -133,7 +133,7 @@ def extra_steps(terms: Sequence[Term]) -> int:
     marks = [mark for part in parts if isinstance(part, Chain) for mark, _, _ in part.rest]
     shaped = sum(map(is_shaped, parts))
     options = sum(len(part.options) for part in parts if isinstance(part, Choose))
-    return 2 * shaped + options + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
+    return 4 * shaped + options + (len(parts) + _PARTS_A_DIVISION * marks.count("/")) // _PARTS_A_STEP
 
 
 def is_shaped(term: Term) -> bool:

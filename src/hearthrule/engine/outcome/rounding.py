@@ -22,6 +22,8 @@ def brief_percent(chance: Fraction | float) -> str:
 
 
 def decimal(number: Fraction | float, places: int = 2, trim: bool = True) -> str:
+    if isinstance(number, float) and math.isnan(number):
+        return "unknown"  # An estimate's interval, when its numbers are past what a float holds.
     size = max(number, -number)
     if size >= 10**15:
         return f"{Decimal(number if isinstance(number, float) else int(number)):.3e}"
