@@ -214,8 +214,8 @@ def _field(
         made.widget = "flag"
     elif is_closed and made.options:
         made.widget = "checks" if isinstance(kind, Many) else "select"
-        if isinstance(kind, OneOf) and slug(made.value) in made.options:
-            made.value = slug(made.value)
+        if isinstance(kind, OneOf) and made.value not in made.options and slug(made.value) in made.options:
+            made.options = list(map(spoken, kind.options.values()))
         made.checked = [part.strip() for part in made.value.split(",") if part.strip()]
         # A name that was given in short is not among the options, and would be lost.
         if made.widget == "checks":
