@@ -19,7 +19,7 @@ _BEYOND_SPELLING = (
     (r"\boutput\b", "For several of AnyDice's outputs, leave that word out and compare the dice."),
     (
         "/",
-        "AnyDice rounds each division toward zero. Here that is written trunc(d6/2), with no output before it.",
+        "AnyDice rounds each division toward zero. For that, put each one inside trunc(...), and leave out the word output.",
     ),
     (
         r"[\d)]d\([^()]*d",
