@@ -18,7 +18,7 @@ _WHOLE = frozenset({"AC", "HD", "Movement"})
 _OPENING = frozenset({"AC", "AAC", "HD"})
 _FURTHEST = 16
 _MOST_SHARED = 5_000
-_NO_NAME = "It has no name. Put one on a line of its own, above the rest."
+_NO_NAME = "It has no name of ten words or fewer. Put one on a line of its own, above the rest."
 
 
 class MonsterLines(NamedTuple):
