@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.dice.syntax import Node, list_compared_with, parts_of
+from hearthrule.dice.syntax import MAX_LENGTH, Node, list_compared_with, parts_of
 from hearthrule.errors import NotationError
 
 _SIGNS = re.compile(
@@ -102,7 +102,7 @@ def _refuse_lists(text: str, node: Node) -> None:
 
 def typed_dice(text: str) -> Expression:
     """Dice that were typed just now. Those that a campaign has stored keep the meaning that they had."""
-    if len(text) > 1_000 or not _SIGNS.search(text):
+    if len(text) > MAX_LENGTH or not _SIGNS.search(text):
         return expression(text)
     ours = respelled(text)
     for pattern, problem in _BEYOND_SPELLING if ours != text or _LOOP.match(text) else ():

@@ -1,21 +1,8 @@
 """Proves that dice are the same when two of their names move together, as in `d20+bonus >= ac`."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from hearthrule.dice.syntax import (
-    COMPARISONS,
-    Call,
-    Chain,
-    Constant,
-    Count,
-    Group,
-    Labelled,
-    Name,
-    Node,
-    Same,
-    Sharing,
-    arguments_of,
-)
+from hearthrule.dice.syntax import COMPARISONS, Chain, Constant, Labelled, Name, Node, parts_of
 
 
 def slope_of(node: Node, slopes: Mapping[str, int]) -> int | None:
@@ -33,7 +20,7 @@ def slope_of(node: Node, slopes: Mapping[str, int]) -> int | None:
         case Labelled(inner):
             return slope_of(inner, slopes)
         case _:
-            return 0 if all(slope_of(part, slopes) == 0 for part in _parts(node)) else None
+            return 0 if all(slope_of(part, slopes) == 0 for part in parts_of(node)) else None
 
 
 def _joined(mark: str, left: int | None, right: int | None) -> int | None:
@@ -42,19 +29,3 @@ def _joined(mark: str, left: int | None, right: int | None) -> int | None:
     if mark in ("+", "-"):
         return left + right if mark == "+" else left - right
     return 0 if left == right and (mark in COMPARISONS or left == 0) else None
-
-
-def _parts(node: Node) -> Iterable[Node]:
-    match node:
-        case Call(_, arguments):
-            return arguments
-        case Count(dice, _, threshold):
-            return dice, threshold
-        case Same(_, inner):
-            return [inner]
-        case Sharing(rolls, body):
-            return *rolls, body
-        case Group(items):
-            return *items, *arguments_of(node)
-        case _:
-            return arguments_of(node)  # type: ignore[arg-type]  # only a pool is left
