@@ -1,10 +1,11 @@
 from enum import Enum
 from fractions import Fraction
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 import pytest
 
-from hearthrule import About, Dice, InputError, Notation, RuleError, odds, roll, rule
+from hearthrule import About, Dice, InputError, Notation, RuleError, odds, roll, rule, sweep
+from hearthrule.engine.rule.parameters import Spread
 
 
 class Mood(Enum):
@@ -110,3 +111,24 @@ def test_odds_keep_the_arguments_that_they_were_asked_with():
     found = odds(wait, delays=delays)
     delays.append(10)
     assert found[2] == Fraction(1, 2)
+
+
+class Side(NamedTuple):
+    die: Notation = "d4"
+    bonus: int = 0
+
+
+@rule
+def margin(dice, a: Annotated[Side, Spread("a_")], edge: int, b: Annotated[Side, Spread("b_")]):
+    return dice.roll(a.die) + a.bonus + edge - dice.roll(b.die) - b.bonus
+
+
+def test_each_field_of_a_spread_record_is_a_parameter():
+    assert [one.name for one in margin.rule.parameters] == ["a_die", "a_bonus", "edge", "b_die", "b_bonus"]
+    assert odds(margin, a_die="d8", edge=10, b_bonus="+3").mean == 9
+    assert [row["value"] for row in sweep(margin, over={"a_bonus": [0, 1], "b_bonus": [0, 1]}, edge=0)] == [
+        0,
+        -1,
+        1,
+        0,
+    ]

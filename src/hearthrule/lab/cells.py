@@ -82,6 +82,8 @@ class Cells:
             self._solver, self._tried = Solver(self._solver.budget.limits, house), wanted
 
     def _is_rule_unmoved(self, rule: Rule, axes: list[Axis], slopes: Mapping[int, int]) -> bool:
+        if rule.spreads:
+            return False
         dice, *names = parameter_names(rule.function)[: 1 + len(rule.parameters)]
         given = {
             name: 0 if type(value) is int else None

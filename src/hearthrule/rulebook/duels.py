@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Any, Literal, NamedTuple
 
 from hearthrule.engine.outcome.record import Record
-from hearthrule.engine.rule.parameters import Needs, Notation
+from hearthrule.engine.rule.parameters import Needs, Notation, Spread
 from hearthrule.engine.rule.rules import rule
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError
@@ -23,59 +23,37 @@ class Duel(Record, frozen=True):
         return f"{self.winner.upper()} wins."
 
 
-class _Duellist(NamedTuple):
-    side: str
-    hp: str | None
-    """`None` is a fighter's own, by level."""
-    bonus: int | None
-    ac: int
-    damage: str
-    attacks: int | None
-    level: int = 0
+class Duellist(NamedTuple):
+    hp: Annotated[Notation | None, "Needed unless the side has a level or Hit Dice"] = None
+    bonus: Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"] = None
+    ac: ArmourClass = 15
+    damage: Arms = "1d8"
+    attacks: Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"] = None
 
 
-class _Training(NamedTuple):
+class Training(NamedTuple):
     """A fighter's or a monster's. It gives whichever of a duellist's numbers were left out."""
 
-    level: int | None
-    style: Styles | None
-    strength: int
-    magic: int
-    hit_dice: HitDice | None
+    level: Annotated[Level | None, "Makes the side a fighter of this level", Needs("hit_dice", None)] = None
+    style: Annotated[
+        Styles | None, "If left out, the group's style", InPlaceOf("fighter", "style"), Needs("level", "4")
+    ] = None
+    strength: Annotated[Score, Needs("level", "4")] = 10
+    magic: Annotated[Magic, Needs("level", "4")] = 0
+    hit_dice: Annotated[HitDice | None, "Makes the side a monster", Needs("level", None)] = None
 
 
-HitPoints = Annotated[Notation | None, "Needed unless the side has a level or Hit Dice"]
-Bonus = Annotated[int | None, "The attack bonus, in place of any from a level or Hit Dice"]
-MaybeAttacks = Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"]
-MaybeLevel = Annotated[Level | None, "Makes the side a fighter of this level"]
-MaybeStyle = Annotated[Styles | None, "If left out, the group's style", InPlaceOf("fighter", "style")]
-MaybeHitDice = Annotated[HitDice | None, "Makes the side a monster"]
+_UNTRAINED = Training()
 
 
 @rule
 def duel(
     dice: Dice,
-    a_hp: HitPoints = None,
-    a_bonus: Bonus = None,
-    a_ac: ArmourClass = 15,
-    a_damage: Arms = "1d8",
-    a_attacks: MaybeAttacks = None,
-    b_hp: HitPoints = None,
-    b_bonus: Bonus = None,
-    b_ac: ArmourClass = 15,
-    b_damage: Arms = "1d8",
-    b_attacks: MaybeAttacks = None,
+    a: Annotated[Duellist, Spread("a_")],
+    b: Annotated[Duellist, Spread("b_")],
     first: Annotated[Literal["a", "b", "initiative"], "Who strikes first in each round"] = "a",
-    a_level: Annotated[MaybeLevel, Needs("a_hit_dice", None)] = None,
-    a_style: Annotated[MaybeStyle, Needs("a_level", "4")] = None,
-    a_strength: Annotated[Score, Needs("a_level", "4")] = 10,
-    a_magic: Annotated[Magic, Needs("a_level", "4")] = 0,
-    a_hit_dice: Annotated[MaybeHitDice, Needs("a_level", None)] = None,
-    b_level: Annotated[MaybeLevel, Needs("b_hit_dice", None)] = None,
-    b_style: Annotated[MaybeStyle, Needs("b_level", "4")] = None,
-    b_strength: Annotated[Score, Needs("b_level", "4")] = 10,
-    b_magic: Annotated[Magic, Needs("b_level", "4")] = 0,
-    b_hit_dice: Annotated[MaybeHitDice, Needs("b_level", None)] = None,
+    a_training: Annotated[Training, Spread("a_")] = _UNTRAINED,
+    b_training: Annotated[Training, Spread("b_")] = _UNTRAINED,
     blows: Blows = "several",
     natural_one: NaturalOne = "miss",
 ) -> Duel:
@@ -93,12 +71,11 @@ def duel(
 
     Example: --a-hp 9 --a-bonus 4 --b-hit-dice 1 --b-ac 13 --faces 5,6,17,3,12,8
     """
-    a = _Duellist("a", a_hp, a_bonus, a_ac, a_damage, a_attacks)
-    b = _Duellist("b", b_hp, b_bonus, b_ac, b_damage, b_attacks)
-    a = _trained(dice, a, _Training(a_level, a_style, a_strength, a_magic, a_hit_dice), blows)
-    b = _trained(dice, b, _Training(b_level, b_style, b_strength, b_magic, b_hit_dice), blows)
+    _check("a", a, a_training)
+    _check("b", b, b_training)
+    a, b = _trained(dice, a, a_training, blows), _trained(dice, b, b_training, blows)
     a_strikes, b_strikes = _against(a, b), _against(b, a)
-    a_left, b_left = _rolled_hp(dice, a), _rolled_hp(dice, b)
+    a_left, b_left = _rolled_hp(dice, "A", a, a_training), _rolled_hp(dice, "B", b, b_training)
     while True:
         for striker in _turn_order(dice, first):
             if striker == "party":
@@ -113,7 +90,7 @@ def duel(
                     return Duel("b")
 
 
-def _against(one: _Duellist, foe: _Duellist) -> tuple[int, int, str, int]:
+def _against(one: Duellist, foe: Duellist) -> tuple[int, int, str, int]:
     """As `strike` takes them."""
     return one.bonus or 0, foe.ac, one.damage, one.attacks or 1
 
@@ -125,22 +102,21 @@ def _turn_order(dice: Dice, first: str) -> tuple[str, ...]:
     return Initiative("party" if first == "a" else "foes").order
 
 
-def _trained(dice: Dice, one: _Duellist, training: _Training, blows: Blows) -> _Duellist:
-    _check(one, training)
+def _trained(dice: Dice, one: Duellist, training: Training, blows: Blows) -> Duellist:
     level, style, strength, magic, hit_dice = training
     if level:
         styled: dict[str, Any] = {"style": style} if style else {}
         own = fighter(dice, level, strength=strength, magic=magic, weapon=one.damage, blows=blows, **styled)
         bonus = own.to_hit if one.bonus is None else one.bonus
-        return one._replace(level=level, bonus=bonus, damage=own.damage, attacks=one.attacks or own.attacks)
+        return one._replace(bonus=bonus, damage=own.damage, attacks=one.attacks or own.attacks)
     if hit_dice:
         beast = monster(dice, hit_dice)
         return one._replace(hp=one.hp or beast.hp, bonus=beast.to_hit if one.bonus is None else one.bonus)
     return one
 
 
-def _check(one: _Duellist, training: _Training) -> None:
-    side, (level, style, strength, magic, hit_dice) = one.side, training
+def _check(side: str, one: Duellist, training: Training) -> None:
+    level, style, strength, magic, hit_dice = training
     if level and hit_dice:
         raise InputError(f"Give {side}_level for a fighter or {side}_hit_dice for a monster, not both.")
     if not (level or hit_dice or one.hp):
@@ -154,9 +130,9 @@ def _check(one: _Duellist, training: _Training) -> None:
         raise InputError(f"{side}_hp must be at least 1.", parameter=f"{side}_hp")
 
 
-def _rolled_hp(dice: Dice, one: _Duellist) -> int:
+def _rolled_hp(dice: Dice, side: str, one: Duellist, training: Training) -> int:
     if one.hp is None:
-        return hit_points(dice, "fighter", one.level, from_level=0).hp
+        return hit_points(dice, "fighter", training.level or 0, from_level=0).hp
     if one.hp.isdecimal():
         return int(one.hp)
-    return max(1, dice.roll(one.hp, f"{one.side.upper()}'s hit points"))
+    return max(1, dice.roll(one.hp, f"{side}'s hit points"))

@@ -55,8 +55,7 @@ def _handed_down(rule: Rule, given: frozenset[str] | None, house: House) -> set[
     valued = given | {item.name for item, value in usual if value is not None}
     marked, left_open = set[tuple[str, str]](), set[tuple[str, str]]()
     for item in rule.parameters:
-        extras = getattr(rule.function.__annotations__.get(item.name), "__metadata__", ())
-        settings = {extra for extra in extras if isinstance(extra, InPlaceOf)}
+        settings = {mark for mark in item.marks if isinstance(mark, InPlaceOf)}
         marked |= settings
         if item.name not in valued and all(need.name in valued for need in item.needs if need.value):
             left_open |= settings

@@ -66,6 +66,12 @@ class Needs(NamedTuple):
     value: str | None
 
 
+class Spread(NamedTuple):
+    """Put in `Annotated` beside a named tuple. Each of its fields is then a parameter, under this prefix."""
+
+    prefix: str
+
+
 class Parameter(NamedTuple):
     name: str
     kind: Kind
@@ -73,7 +79,12 @@ class Parameter(NamedTuple):
     about: str = ""
     follows: str = ""
     is_house_rule: bool = False
-    needs: tuple[Needs, ...] = ()
+    marks: tuple[Any, ...] = ()
+    """All that its `Annotated` holds."""
+
+    @property
+    def needs(self) -> list[Needs]:
+        return [mark for mark in self.marks if isinstance(mark, Needs)]
 
     def read(self, value: object) -> Any:
         try:
@@ -108,21 +119,37 @@ def refuse_reserved(name: str) -> None:
 
 def parameters_of(function: Callable[..., Any], skip: int = 1) -> tuple[Parameter, ...]:
     """Every parameter after the first `skip`, which for a rule is its dice."""
-    found = []
+    found: list[Parameter] = []
     for declared in list(inspect.signature(function).parameters.values())[skip:]:
         annotation, default = declared.annotation, declared.default
         if isinstance(annotation, str):
             annotation = _evaluated(annotation, function)
         elif annotation is REQUIRED and type(default) in (bool, int, float, str, list, tuple):
             annotation = type(default)
+        marks: tuple[Any, ...] = getattr(annotation, "__metadata__", ())
+        if spread := spread_of(annotation):
+            found += [_under(marks[-1].prefix, field) for field in parameters_of(spread, skip=0)]
+            continue
         kind, about = _kind_of(annotation)
         if default is None and not isinstance(kind, Either):
             kind = Either([kind], optional=True)
-        needs = tuple(extra for extra in getattr(annotation, "__metadata__", ()) if isinstance(extra, Needs))
         found.append(
-            Parameter(declared.name, kind, default, about.text, about.follows, about.is_house_rule, needs)
+            Parameter(declared.name, kind, default, about.text, about.follows, about.is_house_rule, marks)
         )
     return tuple(found)
+
+
+def spread_of(annotation: Any) -> Any:
+    """The named tuple, if the annotation ends in `Spread`."""
+    marks = getattr(annotation, "__metadata__", [None])
+    return annotation.__origin__ if isinstance(marks[-1], Spread) else None
+
+
+def _under(prefix: str, field: Parameter) -> Parameter:
+    marks = [
+        Needs(prefix + mark.name, mark.value) if isinstance(mark, Needs) else mark for mark in field.marks
+    ]
+    return field._replace(name=prefix + field.name, marks=tuple(marks))
 
 
 def _evaluated(annotation: str, function: Callable[..., Any]) -> Any:

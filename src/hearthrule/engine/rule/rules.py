@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from hearthrule.engine.rule.guard import never_ends
 from hearthrule.engine.rule.house import House
-from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved
+from hearthrule.engine.rule.parameters import REQUIRED, Parameter, parameters_of, refuse_reserved, spread_of
 from hearthrule.engine.rule.trust import is_ours
 from hearthrule.engine.rule.verbs import Dice
 from hearthrule.errors import InputError, NotationError, RuleError, did_you_mean, listing, shorten
@@ -36,6 +36,8 @@ class Rule:
     """Whether each path through it must be run whole, since it changes what it is handed."""
     only_advises = False
     """Whether it rolls nothing, and is so slow that a roll should ask it each question only once."""
+    spreads: tuple[tuple[int, Any], ...] = ()
+    """The place and the named tuple of each argument that is made from several parameters."""
     own_odds: Callable[[tuple[Any, ...], House, Any], Any] | None = None
     """Given the values, the house and the limits, if it knows a better way to its odds than the engine does."""
 
@@ -62,6 +64,8 @@ class Rule:
         for item in declared[1:]:
             refuse_reserved(item.name)
         self._keyword_only = [item.name for item in declared if item.kind is item.KEYWORD_ONLY]
+        records = enumerate(spread_of(item.annotation) for item in declared[1:])
+        self.spreads = tuple((place, record) for place, record in records if record)
 
     def __repr__(self) -> str:
         return f"<rule {self.name}>"
@@ -93,6 +97,9 @@ class Rule:
 
     def applied(self, dice: Dice, values: tuple[Any, ...]) -> tuple[Any, tuple[Any, ...], dict[str, Any]]:
         """The function, its arguments and its keywords, for the values that `bind` gave."""
+        for place, record in self.spreads:
+            end = place + len(record._fields)
+            values = (*values[:place], record(*values[place:end]), *values[end:])
         if not (names := self._keyword_only):
             return self.run, (dice, *values), {}
         return self.run, (dice, *values[: -len(names)]), dict(zip(names, values[-len(names) :], strict=True))
