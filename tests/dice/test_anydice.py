@@ -43,6 +43,20 @@ def mean(size, sides, score):
         ("[highest of d4 and d4]", mean(2, 4, max)),
         ("[absolute d4-d4]", mean(2, 4, lambda hand: hand[0] - hand[1])),
         ("d{0:4, 1:2}", Fraction(1, 3)),
+        ("{1,2}@4d6", mean(4, 6, lambda hand: hand[0] + hand[1])),
+        ("{2..3}@4d6", mean(4, 6, lambda hand: hand[1] + hand[2])),
+        ("{3,4}@4d6", mean(4, 6, lambda hand: hand[2] + hand[3])),
+        ("[count {1,6} in 4d6]", Fraction(4, 3)),
+        ("[count {5,6,6} in 4d6]", 2),
+        ("count(6d6 = {2,5})", 2),
+        (
+            "max(3d6)/2 + d6/2",
+            mean(3, 6, lambda hand: sum((max(hand) + die) // 2 for die in range(1, 7))) / 6,
+        ),
+        ("output d6/2+d6/2", 3),
+        ("output (d6-4)/2", Fraction(-1, 6)),
+        ("output 3 * d4 / 2 * 5 / 4 + 1", mean(1, 4, lambda hand: 3 * hand[0] // 2 * 5 // 4 + 1)),
+        ("output (d8/3)/2", Fraction(3, 8)),
     ],
 )
 def test_the_offer_is_what_was_meant(typed, meant):
@@ -58,7 +72,9 @@ def test_a_name_before_the_die_is_offered_in_brackets():
     assert refusal.value.offers[0][0] == "(N)d6kh(k)"
 
 
-@pytest.mark.parametrize("typed", ["count(6d6 = {2,5})", "d6 = {5,6}", "d6 != (1, 2)", "loop N over {1..5}"])
+@pytest.mark.parametrize(
+    "typed", ["count(6d100 = {2,5})", "d6 = {5,6}", "d6 != (1, 2)", "loop N over {1..5}"]
+)
 def test_what_has_no_spelling_is_refused(typed):
     with pytest.raises(NotationError):
         odds(typed)
@@ -67,10 +83,11 @@ def test_what_has_no_spelling_is_refused(typed):
 @pytest.mark.parametrize(
     ("typed", "cause"),
     [
-        ("output d6/2+d6/2", "toward zero"),
+        ("[explode 2d6]", "explodes the total"),
+        ("A: 3d6", "rule in words"),
         ("output 2d(2d6)", "number of sides"),
         ("output 2d6 output d12", "compare the dice"),
-        ("{1,2}@4d6", "page on dice notation"),
+        ("{1,3}@4d6", "page on dice notation"),
     ],
 )
 def test_nothing_is_offered_that_means_something_else(typed, cause):

@@ -4,7 +4,9 @@ import re
 from collections.abc import Callable
 
 from hearthrule.dice.expression import Expression, expression
-from hearthrule.dice.syntax import MAX_LENGTH, Node, list_compared_with, parts_of
+from hearthrule.dice.parser import Parser
+from hearthrule.dice.scanner import Scanner
+from hearthrule.dice.syntax import MAX_LENGTH, Chain, Node, list_compared_with, parts_of
 from hearthrule.errors import NotationError
 
 _SIGNS = re.compile(
@@ -13,17 +15,20 @@ _SIGNS = re.compile(
 """Usual dice have none of these, and so do not wait for the patterns below to compile."""
 _DICE = r"(?P<dice>(?P<size>\d*|\(\w+\))d(?P<sides>\d+))"
 _ENDS = {"highest": "kh", "max": "kh", "lowest": "kl", "min": "kl"}
-_LOOP = re.compile(r"\s*loop\s+\w+\s+over\b", re.IGNORECASE)
+_SURELY_ANYDICE = r"^\s*output\s|@|\[[a-z]+ [^\[\]]*d\d"
 _BEYOND_SPELLING = (
-    (_LOOP.pattern, "For AnyDice's loop, put a name in the dice, as in (n)d6, and sweep over it."),
-    (r"\boutput\b", "For several of AnyDice's outputs, leave that word out and compare the dice."),
     (
-        "/",
-        "AnyDice rounds each division toward zero. For that, put each one inside trunc(...), and leave out the word output.",
+        r"^\s*loop\s+\w+\s+over\b",
+        "For AnyDice's loop, put a name in the dice, as in (n)d6, and sweep over it.",
+    ),
+    (r"^\s*(?:function|[a-z]\w*)\s*:", "For AnyDice's variables and functions, write a rule in words."),
+    (
+        r"[\w)\]}\"]\s+output\s+[\w\[{(]",
+        "For several of AnyDice's outputs, leave that word out and compare the dice.",
     ),
     (
-        r"[\d)]d\([^()]*d",
-        "AnyDice rolls what is in the brackets so many times. Here it would be the number of sides.",
+        r"\[explode (?!1d)\d+d\d+\]",
+        "AnyDice explodes the total of those dice. Here 2d6! explodes each die. For the total, write a rule in words.",
     ),
 )
 """What AnyDice means by these, no change of spelling gives."""
@@ -33,12 +38,23 @@ def _kept(found: re.Match[str]) -> str:
     return f"{found['dice']}{_ENDS[found['end'].lower()]}{found.groupdict().get('count', 1)}"
 
 
-def _at_place(found: re.Match[str]) -> str:
-    place, size = int(found["place"]), int(found["size"])
-    if not 1 <= place <= size:
+def _listed(text: str) -> list[int]:
+    """The numbers of a sequence such as `1..3, 6`, from low to high."""
+    named = [[*map(int, part.split(".."))] for part in text.split(",")]
+    return sorted(number for ends in named for number in range(ends[0], ends[-1] + 1))
+
+
+def _is_run(numbers: list[int]) -> bool:
+    return bool(numbers) and numbers == list(range(numbers[0], numbers[-1] + 1))
+
+
+def _at_places(found: re.Match[str]) -> str:
+    places, size = _listed(found["places"].strip("{}")), int(found["size"])
+    if not _is_run(places) or places[0] < 1 or places[-1] > size:
         return found[0]
-    ends = {1: "kh1", size: "kl1"}
-    return found["dice"] + ends.get(place, f"dh{place - 1}dl{size - place}")
+    if places[0] == 1 or places[-1] == size:
+        return f"{found['dice']}{'kh' if places[0] == 1 else 'kl'}{len(places)}"
+    return f"{found['dice']}dh{places[0] - 1}dl{size - places[-1]}"
 
 
 def _middle(found: re.Match[str]) -> str:
@@ -47,19 +63,20 @@ def _middle(found: re.Match[str]) -> str:
 
 
 def _counted(found: re.Match[str]) -> str:
-    named = [[*map(int, part.split(".."))] for part in found["faces"].split(",")]
-    faces = sorted(face for ends in named for face in range(ends[0], ends[-1] + 1))
-    if not faces or faces != list(range(faces[0], faces[-1] + 1)):
-        return found[0]
+    faces, sides = _listed(found["faces"]), int(found["sides"])
     if len(faces) == 1:
         return f"count({found['dice']} = {faces[0]})"
-    if faces[-1] >= int(found["sides"]):
+    if _is_run(faces) and faces[-1] >= sides:
         return f"count({found['dice']} >= {faces[0]})"
-    return f"count({found['dice']} <= {faces[-1]})" if faces[0] <= 1 else found[0]
+    if _is_run(faces) and faces[0] <= 1:
+        return f"count({found['dice']} <= {faces[-1]})"
+    if sides > 20:
+        return found[0]
+    return f"{found['size']}d{{{','.join(str(faces.count(face)) for face in range(1, sides + 1))}}}"
 
 
 _SIZED = r"(?P<dice>(?P<size>\d{1,4})d\d+)"
-_FACE = r" *\d{1,3}(?:\.\.\d{1,3})? *"
+_LIST = r" *\d{1,3}(?:\.\.\d{1,3})? *(?:, *\d{1,3}(?:\.\.\d{1,3})? *)*"
 _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r'^\s*output\s+(?=[-\w\[{(])(?!(?:and|or)\b)(.*?)(?:\s+named\s+".*")?\s*$', r"\1"),
     (r"\b([a-z])d(?=\d+(?:\b|k[hl]|d[hl]))", r"(\1)d"),
@@ -69,10 +86,10 @@ _SPELLINGS: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (rf"\b(?P<end>highest|lowest)\({_DICE}, *(?P<count>\d+)\)", _kept),
     (rf"\b(?P<end>max|min)\({_DICE}\)", _kept),
     (rf"\[middle (?P<count>\d{{1,4}}) of {_SIZED}\]", _middle),
-    (rf"\b(?P<place>\d{{1,4}}) *@ *{_SIZED}", _at_place),
-    (rf"\bnth\({_SIZED}, *(?P<place>\d{{1,4}})\)", _at_place),
-    (rf"\[count \{{?(?P<faces>{_FACE}(?:,{_FACE})*)\}}? in {_DICE}\]", _counted),
-    (rf"\bcount\({_DICE} *= *\{{(?P<faces>{_FACE}(?:,{_FACE})*)\}}\)", _counted),
+    (rf"(?P<places>\b\d{{1,4}}|\{{{_LIST}\}}) *@ *{_SIZED}", _at_places),
+    (rf"\bnth\({_SIZED}, *(?P<places>\d{{1,4}})\)", _at_places),
+    (rf"\[count \{{?(?P<faces>{_LIST})\}}? in {_DICE}\]", _counted),
+    (rf"\bcount\({_DICE} *= *\{{(?P<faces>{_LIST})\}}\)", _counted),
     (r"\b(\d+)d *\[explode 1?(d\d+)\]", r"\1\2!!"),
     (r"\b(\d+)d\(1?(d\d+)!+\)", r"\1\2!!"),
     (r"\[explode (1?d\d+)\]|\b(\d*d\d+) *\[explode\]", r"\1\2!"),
@@ -92,6 +109,35 @@ def respelled(text: str) -> str:
     return text
 
 
+class _Divisions(Parser):
+    """Finds where each division starts and ends."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(Scanner(text), {})
+        self.spans: dict[int, tuple[int, int]] = {}
+
+    def product(self) -> Node:
+        self.scanner.skip_space()
+        start, node = self.scanner.at, super().product()
+        steps = node.rest if isinstance(node, Chain) else ()
+        for (mark, _, at), end in zip(
+            steps, [*(step[2] for step in steps[1:]), self.scanner.at], strict=False
+        ):
+            if mark == "/":
+                self.spans.setdefault(at, (start, len(self.scanner.text[:end].rstrip())))
+        return node
+
+
+def _truncated(text: str) -> str:
+    """AnyDice rounds each division toward zero."""
+    divisions = _Divisions(text)
+    divisions.whole()
+    marks = [mark for start, end in divisions.spans.values() for mark in ((start, "trunc("), (end, ")"))]
+    for at, mark in sorted(marks, reverse=True):
+        text = text[:at] + mark + text[at:]
+    return text
+
+
 def _refuse_lists(text: str, node: Node) -> None:
     if listed := list_compared_with(node):
         problem = "A list cannot be looked in. Test for a range, as in >= 5, or join tests with or."
@@ -105,9 +151,9 @@ def typed_dice(text: str) -> Expression:
     if len(text) > MAX_LENGTH or not _SIGNS.search(text):
         return expression(text)
     ours = respelled(text)
-    for pattern, problem in _BEYOND_SPELLING if ours != text or _LOOP.match(text) else ():
-        if re.search(pattern, ours, re.IGNORECASE):
-            raise NotationError(text, 0, problem)
+    for pattern, problem in _BEYOND_SPELLING:
+        if found := re.search(pattern, text, re.IGNORECASE):
+            raise NotationError(text, found.start(), problem)
     try:
         parsed = expression(ours)
     except NotationError as error:
@@ -118,6 +164,15 @@ def typed_dice(text: str) -> Expression:
     _refuse_lists(ours, parsed.root)
     if ours == text:
         return parsed
-    at = next((at for at, pair in enumerate(zip(text, ours, strict=False)) if len(set(pair)) > 1), 0)
-    meaning = "with no limit of depth" if "!" in ours and "!" not in text else ""
-    raise NotationError(text, at, "That is spelled another way here.", ((parsed.name, meaning),))
+    meanings = ["with no limit of depth"] if "!" in ours and "!" not in text else []
+    if re.search(_SURELY_ANYDICE, text, re.IGNORECASE):
+        if re.search(r"[\d)]d\([^()]*d", ours):
+            problem = (
+                "AnyDice rolls what is in the brackets so many times. Here it would be the number of sides."
+            )
+            raise NotationError(text, 0, problem)
+        if (truncated := _truncated(ours)) != ours:
+            parsed = expression(truncated)
+            meanings.append("to round each division toward zero, as AnyDice does")
+    offer = parsed.name, ", and ".join(meanings)
+    raise NotationError(text, 0, "That is spelled another way here.", (offer,))
