@@ -32,8 +32,21 @@ def test_a_chart_keeps_the_place_of_a_total_that_cannot_come():
 
 def test_an_offered_spelling_is_a_link(demo, monkeypatch):
     with at_once(demo, monkeypatch) as client:
-        link = soup(client.get("/workbench?dice=[highest+3+of+4d6]")).select_one("#spellings a")
+        link = soup(client.get("/workbench?dice=[highest+3+of+4d6]")).select_one("#spellings-dice a")
         assert "Mean 12.24" in client.get(f"/workbench{link['href']}").text
+
+
+def test_a_spelling_for_one_of_several_compared_leaves_the_rest(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        shown = soup(client.get("/workbench?dice=3d6&mode=compare&other=2d10;+1@3d6;+d20"))
+        mended = soup(client.get(f"/workbench{shown.select_one('#spellings-other a')['href']}"))
+    assert mended.select_one("[name=other]")["value"] == "2d10; 3d6kh1; d20"
+
+
+def test_a_threshold_starts_at_the_median(demo, monkeypatch):
+    with at_once(demo, monkeypatch) as client:
+        shown = soup(client.get("/workbench?dice=count((n)d6+>=+4)&p.n=6&mode=sweep&measure=result>="))
+    assert shown.select_one("[name=measure_at]")["value"] == "3"
 
 
 def test_a_threshold_is_kept_while_another_question_is_asked(demo, monkeypatch):

@@ -28,7 +28,7 @@ def save(campaign, rule, **settings):
 
 def test_each_rule_keeps_its_own_usual_values(client):
     pair = "/workbench?rule=oil&mode=compare&other=basic-oil"
-    assert "oil: 6.00; basic-oil, rounds: 2, burn: 1d8: 9.00. Standard deviations: 1.41 and 3.24." in words(
+    assert "9.00. Standard deviations: oil: 1.41; basic-oil, rounds: 2, burn: 1d8: 3.24." in words(
         client, pair, ".answer"
     )
     assert ": 18.00." in words(client, f"{pair}&q.rounds=4", ".answer")

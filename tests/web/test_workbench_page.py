@@ -188,3 +188,9 @@ def test_outcomes_are_charted_in_their_order_and_clear_of_the_axis_title(screen)
     title = chart.locator(".role-axis-title text", has_text="Result").bounding_box()
     first = chart.locator(".role-axis-label text", has_text="cold").bounding_box()
     assert title["y"] + title["height"] <= first["y"] + 1
+
+
+def test_a_comparison_goes_on_when_its_first_rule_is_changed(screen):
+    screen.go("workbench?dice=d6&mode=compare&other=2d6;+d12")
+    pick(screen, "Rule", "Oil")
+    screen.sees("oil vs 2d6 vs d12", ".panel")

@@ -173,7 +173,7 @@ def solution_report(solution: Solution, shown: int = 10) -> Report:
         first, *_, last = solution.axes[0].shown * 2
         remarks.append(f"Every whole value that the rule allows from {first} to {last} was tried.")
     if len(solution) > shown:
-        remarks.append(f"The table has the {shown} nearest.")
+        remarks.append(f"In a table, only the {shown} nearest are listed.")
     return swept._replace(
         answer=f"{swept.answer} The answer stays at {figures[0]}." if swept.answer else answer,
         caption=" ".join(remarks),
@@ -193,6 +193,11 @@ def comparison_report(found: Comparison) -> Report:
         rough = "\u2248" if any(reading.kind == "estimated" for reading in line.readings) else ""
         return (
             "same" if line.is_same else rough + (points(line.gap) if found.is_chance else decimal(line.gap))
+        )
+
+    def by_name(readings: Iterable[Reading]) -> str:
+        return "; ".join(
+            f"{name}: {ShownFigure(one, False)}" for name, one in zip(found.names, readings, strict=True)
         )
 
     def records() -> Grid:
@@ -227,13 +232,11 @@ def comparison_report(found: Comparison) -> Report:
     elif any(one.kind == "estimated" for line in found.lines for one in line.readings):
         answer = "The estimates show no difference, but cannot prove that there is none."
     if found.odds and all(map(is_scale, found.odds)):
-        means = (ShownFigure(mean_of(odds), False) for odds in found.odds)
-        answer += (
-            f" Means: {'; '.join(f'{name}: {mean}' for name, mean in zip(found.names, means, strict=True))}."
-        )
-        spreads = [str(ShownFigure(Reading(odds.spread, odds.kind), False)) for odds in found.odds]
+        answer += f" Means: {by_name(map(mean_of, found.odds))}."
         if all(odds.mean_kind != "bounded" for odds in found.odds):
-            answer += f" Standard deviations: {listing(spreads)}."
+            answer += (
+                f" Standard deviations: {by_name(Reading(odds.spread, odds.kind) for odds in found.odds)}."
+            )
     return Report(
         f"{found.subject}: {_in_prose(found.label)}, by {listing(map(_in_prose, keys))}",
         answer,

@@ -18,6 +18,7 @@ from hearthrule.errors import InputError
 from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.verdict import Forecast, forecast
 from hearthrule.lab.comparing import Comparison, Variant, compare, name_in
+from hearthrule.lab.measures import Measure
 from hearthrule.lab.picks import seen_measures, written_outcomes
 from hearthrule.lab.solving import Solution, solve
 from hearthrule.lab.sweeping import sweep
@@ -51,7 +52,7 @@ _CHANGE, _ROUGH_CHANGE = (2_000, 1.5), (400, 0.2)
 
 class Question(NamedTuple):
     mode: str
-    """`odds`, `roll`, `sweep`, `solve`, `goal`, `compare`, `measures`, `study`, `card`, `forecast` or `change`."""
+    """`odds`, `roll`, `sweep`, `solve`, `goal`, `compare`, `measures`, `middle`, `study`, `card`, `forecast` or `change`."""
     targets: Sequence[str]
     params: dict[str, Any]
     over: Mapping[str, Any] = {}
@@ -111,6 +112,9 @@ def answer(
         return converted(card_svg(rules, house, params["title"], params["paper"], limits), question.ending)
     if mode == "measures":
         return seen_measures(odds(targets[0], **shared, **params))
+    if mode == "middle":
+        median = Measure(f"median({question.measures[0]})").read(odds(targets[0], **shared, **params))
+        return str(round(median.value))
     if mode == "roll":
         *lines, verdict = str(roll(targets[0], house=house, **params)).splitlines() or [""]
         return [

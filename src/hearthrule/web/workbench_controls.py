@@ -1,6 +1,6 @@
 """The workbench's controls: what to change, over which values, what to measure, and the goal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -102,7 +102,10 @@ class Controls(Form):
             )
 
     def pick_measures(
-        self, targets: Sequence[Rule | Expression], offered: Sequence[Mapping[str, bool]]
+        self,
+        targets: Sequence[Rule | Expression],
+        offered: Sequence[Mapping[str, bool]],
+        middle: Callable[[str], str],
     ) -> list[str]:
         """One for each target. The second has a control of its own if it cannot be measured as the first is."""
         chart = describe(targets[0]).chart if isinstance(targets[0], Rule) else None
@@ -110,7 +113,7 @@ class Controls(Form):
         first = chart.measure if chart else next(iter(ours))
         if offered[1:] and ours.get(first) not in offered[1].values():
             first = next((text for text in ours if ours[text] in offered[1].values()), first)
-        picked, text, self._is_chance = self._measure("measure", "Measure", ours, first)
+        picked, text, self._is_chance = self._measure("measure", "Measure", ours, first, middle)
         if not offered[1:] or offered[1].get(picked) == self._is_chance or picked not in ours:
             return [text] * len(targets)
         alike = {key: kind for key, kind in offered[1].items() if kind == self._is_chance}
@@ -118,7 +121,7 @@ class Controls(Form):
             self.named("measure").error = f"{targets[1].name} gives only chances, so pick a chance here too."
             return [text]
         label = f"Measure of {shorten(targets[1].name, 24)}"
-        theirs = self._measure("other_measure", label, alike, next(iter(alike)), only=True)[1]
+        theirs = self._measure("other_measure", label, alike, next(iter(alike)), middle, only=True)[1]
         return [text, theirs, *(text if picked in later else theirs for later in offered[2:])]
 
     def pick_goal(self) -> str:
@@ -129,7 +132,13 @@ class Controls(Form):
         return goal
 
     def _measure(
-        self, key: str, label: str, offered: Mapping[str, bool], first: str, only: bool = False
+        self,
+        key: str,
+        label: str,
+        offered: Mapping[str, bool],
+        first: str,
+        middle: Callable[[str], str],
+        only: bool = False,
     ) -> tuple[str, str, bool]:
         """The option, the measure that it comes to, and whether that is a chance."""
         picked = self._typed.get(key) or first
@@ -141,7 +150,8 @@ class Controls(Form):
         if not picked.endswith((">=", "<=")):
             return picked, picked, kinds[picked]
         limit = "At least" if picked.endswith(">=") else "At most"
-        self.append(FormField(f"{key}_at", limit, "number", self._typed.get(f"{key}_at", "10")))
+        bar = self._typed.get(f"{key}_at")
+        self.append(FormField(f"{key}_at", limit, "number", middle(picked[:-2]) if bar is None else bar))
         if not fits(Parameter("", Real(Fraction)), self[-1].value):
             self[-1].error = f"{limit} needs a number."
         return picked, picked + self[-1].value.strip(), True

@@ -1,6 +1,7 @@
 """Reads the workbench's state, which is all in the address."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from hearthrule.campaign.play import Play
@@ -43,8 +44,8 @@ class WorkbenchForm:
         """The settings of the first target, its tables' figures among them, whether shown or not."""
         self.question: Question | None = None
         self.target: Rule | Expression | None = None
-        self.spellings: list[str] = []
-        """What could stand in place of dice that are refused."""
+        self.spellings: dict[str, dict[str, str]] = {"dice": {}, "other": {}}
+        """For each field: what could stand in place of dice that are refused, and the field's text with that in it."""
         try:
             self.target = target = library.find(play.ledger, self.rule or self.dice.value)
         except InputError as error:
@@ -53,7 +54,7 @@ class WorkbenchForm:
                 f"This campaign has no rule called {quote(self.rule)}. A link from its editor would bring it."
             )
             if isinstance(error, NotationError) and not self.rule:
-                self.spellings = [spelling for spelling, _ in error.offers]
+                self.spellings["dice"] = {spelling: spelling for spelling, _ in error.offers}
             self.dice.error, self.rule = missing if is_missing else str(error), ""
             return
         figures = figures_of(target, self._house) if isinstance(target, Rule) else []
@@ -65,13 +66,19 @@ class WorkbenchForm:
         if self.mode == "compare":
             names = [rule.name for rules in library.shelves(play.ledger).values() for rule in rules]
             other = self.controls.other("" if self.own else "2d10", names)
-            for text in filter(str.strip, [other.value] if other.value in names else other.value.split(";")):
+            parts = [other.value] if other.value in names else other.value.split(";")
+            parts = [part.strip() for part in parts if part.strip()]
+            for place, text in enumerate(parts):
                 try:
-                    targets.append(library.find(play.ledger, text.strip()))
+                    targets.append(library.find(play.ledger, text))
                 except InputError as error:
                     other.error = str(error)
-                else:
-                    texts.append(text.strip())
+                    for spelling, _ in error.offers if isinstance(error, NotationError) else ():
+                        self.spellings["other"][spelling] = "; ".join(
+                            [*parts[:place], spelling, *parts[place + 1 :]]
+                        )
+                    break
+                texts.append(text)
         self.controls.pick_axes(self.mode, target, self.own, is_alone=len(targets) == 1)
         for later in targets[1:]:
             shown = {one.name for one in self.settings}
@@ -167,7 +174,8 @@ class WorkbenchForm:
         )
         if question.over:
             offered = [self._measures(question, place, target) for place, target in enumerate(targets)]
-            question = question._replace(measures=self.controls.pick_measures(targets, offered))
+            middle = partial(self._middle, texts[0], targets[0])
+            question = question._replace(measures=self.controls.pick_measures(targets, offered, middle))
         if self.mode == "solve" and question.over:
             question = question._replace(goal=self.controls.pick_goal())
         if not (self.settings.has_errors or self.controls.has_errors):
@@ -177,14 +185,25 @@ class WorkbenchForm:
         """A rule that does not declare its outcomes is tried, to see what they are."""
         if declared := declared_measures(target, self._house):
             return declared
-        given = {one.setting.name: one.value for one in self.settings if one.value.strip()}
-        own = {name: value for name, value in given.items() if name_in(target, name) == name}
         try:
-            seen: dict[str, bool] = self._ask(Question("measures", [question.targets[place]], own))
+            seen: dict[str, bool] = self._ask(
+                Question("measures", [question.targets[place]], self._given(target))
+            )
         except InputError:
             # The question itself will fail in the same way, and say why.
             return {"result": False}
         return seen
+
+    def _middle(self, text: str, target: Rule | Expression, field: str) -> str:
+        """A number that the field reaches about half of the time, as the settings stand."""
+        try:
+            return str(self._ask(Question("middle", [text], self._given(target), measures=[field])))
+        except InputError:
+            return "1"
+
+    def _given(self, target: Rule | Expression) -> dict[str, str]:
+        given = {one.setting.name: one.value for one in self.settings if one.value.strip()}
+        return {name: value for name, value in given.items() if name_in(target, name) == name}
 
 
 def _params(fields: list[FormField]) -> dict[str, Any]:

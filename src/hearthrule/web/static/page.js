@@ -158,9 +158,9 @@ document.addEventListener("input", (event) => {
   if (isAim) field.parentElement.querySelector("input").placeholder = field.selectedOptions[0].dataset.needs;
   if (!live?.contains(field) || (field.closest(".dice, [data-grows]") && !isAim)) return;
   if ("afresh" in field.dataset) {
-    const typed = live.elements.dice ? { dice: live.elements.dice.value } : {};
+    const typed = [...new FormData(live)].filter(([name]) => ["dice", "other", "mode"].includes(name));
     sessionStorage.setItem("focus", field.id);
-    const address = `?${new URLSearchParams({ rule: field.value, ...typed })}`;
+    const address = `?${new URLSearchParams([["rule", field.value], ...typed])}`;
     // Back may bring this very page up again, and it must then name its own rule.
     for (const option of field.options) option.selected = option.defaultSelected;
     home.go(address);
