@@ -210,3 +210,106 @@ def test_no_event_is_offered_for_the_other_side(line, meant):
         read_rule(f'rule Soak\n{line}\nsay "Ow."')
     offered = [offer for offer, _ in refusal.value.offers]
     assert offered == meant if meant else "when a character drops" not in offered
+
+
+DROPS, WHO = "when a character drops; ", "given who = a character; "
+ROWS = ";   6 or less: result 1;   7+: result 2"
+EVERYDAY = {
+    "on 2d6 plus 1" + ROWS: "on 2d6 + 1:" + ROWS,
+    "roll 2d6 plus 1" + ROWS: "on 2d6 + 1:" + ROWS,
+    "roll a d6; roll a d8; result total": "total = d6; total2 = d8; result total",
+    "if d6 is 6 then they die": 'if d6 = 6: result "they die"; result "nothing"',
+    DROPS + "if d6 is 6 then they die": DROPS + "if d6 = 6: kill who",
+    DROPS + "roll a d6; 5 or 6: they heal 1d4": DROPS
+    + "on d6:;   5 or 6: heal who by 1d4;   otherwise: nothing",
+    DROPS + "roll a d6; on a 6 they heal 1d4": DROPS + "total = d6; if total = 6: heal who by 1d4",
+    DROPS + "Roll 1d6. On a 1-2, they die.": DROPS + "if 1d6 <= 2: kill who",
+    DROPS + "dead = yes": DROPS + "kill who",
+    "result 3d6 drop highest is at most 7": "result 3d6dh <= 7",
+    "result best 3 of 4d6": "result 4d6kh3",
+    "result half of 2d6": "result 2d6 / 2",
+    "result the higher of d6 and d8": "result max(d6, d8)",
+    "result roll two d6": "result roll 2d6",
+    "result d6 - 1, minimum 1": "result max(d6 - 1, 1)",
+    "result d6 + 1 is even": "result (d6 + 1) % 2 = 0",
+    "result d6 is no more than 3": "result d6 <= 3",
+    "result 2d6 is doubles": "result matches(2d6) >= 2",
+    "if d6 is 6 then result 1 else result 2": "if d6 = 6: result 1; otherwise: result 2",
+    'if d6 is 6 then say "it is over" # is it?': 'if d6 = 6: say "it is over" # is it?',
+    "if d6 > 3 # go on;   say 1": "if d6 > 3: # go on;   say 1",
+    "on d2:;   1. Goblins;   2 - 2d4 orcs": 'on d2:;   1: result "Goblins";   2: result "2d4 orcs"',
+    "on d2:;   1: 2d6 gp;   2: 3d6 sp": 'on d2:;   1: result "2d6 gp";   2: result "3d6 sp"',
+    "roll d20; if the roll is a natural 20, result 1; result 0": "roll = d20; if roll = 20: result 1; result 0",
+    WHO + "result d20 + STR mod >= 15": WHO + "result d20 + modifier(who.strength) >= 15",
+    WHO + "hurt who by half their hp": WHO + "hurt who by who.hp / 2",
+    WHO + "hp = hp - 1": WHO + "hurt who by 1",
+    WHO + "give who poisoned": WHO + 'give who "poisoned"',
+    WHO + "gold = d6 times 10; if d6 is 1 then add gold to who.gold": (
+        WHO + "gold = d6 * 10; if d6 = 1: add gold to who.gold"
+    ),
+    "when the party rests; everyone heals 1d3 hp": "when the party rests; for each one in party: heal one by 1d3",
+    "when a character hits; add 1d6 damage": "when a foe is hit; add 1d6 to damage",
+    "when a character is hit: damage = 0": HIT + "damage = 0",
+    "counter torch = 6 for the party; torch = torch - 1": (
+        "counter torch = 6 for the party; party.torch = party.torch - 1"
+    ),
+}
+UNSURE = {
+    DROPS + "on a 6 they die": "not by what they show",
+    "a = d6; b = d6; on a 6: result 1": "not by what they show",
+    "given str = 9; roll d20 under str": "if d6 = 6:",
+    "roll = d20; result roll beats 12": "'beats 12'",
+    "roll = d20 + 5; result roll is a natural 20": "'a natural'",
+    "result d6 plus 1 times 10": "'times'",
+    "result d6 + 10%": "stops too soon",
+    "result 4d6 reroll 1s": "'reroll'",
+    "given level = 1; result level per 2": "'level per'",
+    "result 3d6 drop highest is about 7": "'about 7'",
+    "on d2:;   1: reroll;   2: result 2": "cannot tell",
+    "when a character dies; say 1": "cannot wait",
+    "when a character misses; say 1": "cannot wait",
+    DROPS + "hp = 1": "only a name in this rule",
+    DROPS + "set hp to 1": "only a name in this rule",
+}
+
+
+@pytest.mark.parametrize("typed", EVERYDAY)
+def test_everyday_phrasing_comes_to_what_was_meant(typed):
+    assert tapped(typed) == EVERYDAY[typed]
+
+
+@pytest.mark.parametrize("typed", UNSURE)
+def test_what_may_mean_two_things_gets_no_fix(typed):
+    error = error_in(typed)
+    assert UNSURE[typed] in error.problem
+    assert not fixes(text_of(typed), error)
+
+
+@pytest.mark.parametrize("below", ["", "; a line that is no line"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "result d20 <= strength",
+        "result d20 + skill + luck",
+        "result a d6",
+        "if 3d6<=12 then result dead",
+        WHO + "cure who of poison",
+        WHO + "hurt who by level plus bonus",
+    ],
+)
+def test_every_offer_leaves_a_line_that_reads_and_checks(typed, below):
+    text = text_of(typed + below)
+    with pytest.raises(LineError) as caught:
+        read_rule(text)
+    for fix in fixes(text, caught.value):
+        try:
+            read_rule(fix.text.removesuffix(below.replace("; ", "\n")))
+        except LineError as error:
+            assert "no result" in error.problem
+
+
+def test_healing_is_told_by_its_amount_when_nobody_is_hurt():
+    rule = read_rule(text_of(WHO + "heal who by d4 + 1"))
+    assert dict(odds(rule).items()) == {
+        f"someone would heal {n}, if hurt.": Fraction(1, 4) for n in range(2, 6)
+    }

@@ -48,9 +48,9 @@ def error_in(body, work=lambda rule: None):
         ("given mood = calm; result 1", 2, 'given mood = "calm"'),
         ("d1 = d6; result 1", 2, "die1 = d6"),
         ("repeat 3:;   x = d6; result 1", 2, "repeat 3 times:"),
-        ("result atack(bonus: 1).hit", 2, "result attack(bonus: 1).hit"),
-        ("result attack(bonsu: 1).hit", 2, "result attack(bonus: 1).hit"),
-        ("result attack(bonus = 1).hit", 2, "result attack(bonus: 1).hit"),
+        ("result atack(bonus: 1, ac: 9).hit", 2, "result attack(bonus: 1, ac: 9).hit"),
+        ("result attack(bonsu: 1, ac: 9).hit", 2, "result attack(bonus: 1, ac: 9).hit"),
+        ("result attack(bonus = 1, ac: 9).hit", 2, "result attack(bonus: 1, ac: 9).hit"),
         ("result attack(bonus: 1, ac: 9).hti", 2, "result attack(bonus: 1, ac: 9).hit"),
         ("result attack(bonus: 1, ac: 9) + 1", 2, "result attack(bonus: 1, ac: 9).hit + 1"),
         (

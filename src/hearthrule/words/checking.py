@@ -121,9 +121,10 @@ class _Checker(TableMeanings):
         if self._early_stop and self.result:
             raise self._early_stop.error(_STOPS)
         if self.result and self.ready is not None:
-            raise script.body[-1].line.error(
+            raise script.body[-1].line.unfinished(
                 "A roll can come to the end of the rule with no result, though others have one. "
-                "Add a last line, not indented, that gives the result then."
+                "Add a last line, not indented, that gives the result then.",
+                lacking='result "nothing"' if self.result.is_text and not script.instead else "",
             )
 
     def handed_over(self, key: str) -> str | None:
@@ -198,6 +199,8 @@ class _Checker(TableMeanings):
 
     def _add_to(self, name: Name) -> None:
         known = [*self.names, *self.set_at]
+        if name.key not in known:
+            self.refuse_ownerless(name)
         if name.key not in known and not nearest(name.key, known, 0.7):
             raise self.error(
                 name, f"{self.typed(name)} has no value yet. Start it at the top: {name.key} = 0."
@@ -281,8 +284,9 @@ class _Checker(TableMeanings):
             return
         if found:
             missing = listing(flaw.span for flaw in found)
-            raise on.line.error(
-                f"No row covers {missing}. Add a row for that, or end with otherwise: nothing"
+            raise on.line.unfinished(
+                f"No row covers {missing}. Add a row for that, or end with otherwise: nothing",
+                lacking="otherwise: nothing",
             )
 
 

@@ -20,6 +20,21 @@ _SIDES = {
     "a character": "player character|character|player|pc|hero|adventurer|ally|party member",
     "a foe": "foe|monster|enemy|opponent|npc",
 }
+_ANYONE = "someone|somebody|anyone|anybody|you|a creature"
+_HIT = "(?:is|are|gets?) (?:hit|struck|hurt|wounded|damaged)|(?:takes?|suffers?) (?:damage|a hit|a blow)"
+_NO_HP = "(?:0|zero)(?: hp| hit points)?"
+_SAID: Mapping[Event, str] = {
+    "a character is hit": f"(?:a character|{_ANYONE}) (?:{_HIT})|hit",
+    "a foe is hit": f"(?:a foe|{_ANYONE}) (?:{_HIT})|(?:a character|you) hits?(?: a foe)?",
+    "a character drops": f"(?:a character|{_ANYONE}) (?:(?:drops?|falls?|goes down|is down(?:ed)?)"
+    f"|(?:drops? to|falls? to|is reduced to|is at|reach(?:es)?|hits?) {_NO_HP})",
+    "a spell is cast": f"(?:a character|{_ANYONE}) casts?(?: a spell)?|casting(?: a spell)?|(?:the )?spells? (?:is|are) cast",
+    "a turn passes": "(?:(?:a|the|each|every) )?(?:dungeon )?turn(?: (?:passes|ends|goes by))?",
+    "a round starts": "(?:(?:a|the|each|every) )?(?:new |combat )?round(?: (?:starts|begins))?",
+    "a fight ends": "(?:(?:a|the) )?(?:fight|combat|battle|encounter) (?:ends|is over)",
+    "the party rests": "(?:(?:the )?party|we|you|they|a character) (?:rests?|sleeps?|camps?|makes? camp)|resting",
+}
+"""Other ways to say each. A likeness of letters would take `a character hits` for `a character is hit`."""
 _REST = re.compile(r"[^#]*")
 _OF = re.compile(r"\s+of\b")
 _COUNTER = re.compile(rf"\s+({WORD.pattern})\s*=\s*([-+]?[0-9]{{1,9}})\s+for\s+(each character|the party)\b")
@@ -36,24 +51,22 @@ def _read_when(scanner: Scanner, line: Line) -> When:
         if words == event:
             return When(line, event)
     offers = [(f"when {event}", "") for event in _events_meant(words)]
-    raise line.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
+    raise scanner.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
 
 
 def _events_meant(words: str) -> list[str]:
-    """An event that befalls one side is never offered alone for words that do not name that side."""
+    known = " ".join(EVENTS).split()
+    words = " ".join(nearest(word, known, 0.8) or word if len(word) > 4 else word for word in words.split())
     for side, names in _SIDES.items():
         words = re.sub(rf"\b(?:(?:an?|the|any) )?(?:{names})s?\b", side, words)
-    named = [side for side in _SIDES if side in words]
-    among = [event for event in EVENTS if not named or all(side in named for side in _SIDES if side in event)]
-    if not (close := nearest(words, among, 0.5)):
-        return []
-    twins = {close.replace(one, other) for one in _SIDES for other in _SIDES}
-    return [event for event in among if event in twins]
+    return [event for event, said in _SAID.items() if words == event or re.fullmatch(said, words)]
 
 
 def _read_instead(scanner: Scanner, line: Line) -> Instead:
     if not scanner.take(_OF) or not (name := _rest(scanner).strip("\"'\u201c\u201d")):
         raise line.error("Name a shipped rule, as in instead of initiative.")
+    if re.search("[:,]", name):
+        raise scanner.error("This line only names a shipped rule. What is to be done goes below it.", 0)
     return Instead(line, slug(name))
 
 

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from hearthrule.errors import LineError
 from hearthrule.words.parser import parse
+from hearthrule.words.respelling import ROW
 from hearthrule.words.rules import Book, WordRule
-from hearthrule.words.slips import ROW
-from hearthrule.words.sources import indent_of, lines_of, sources_in
-from hearthrule.words.syntax import MAX_SIZE
+from hearthrule.words.sources import indent_of, is_blank, lines_of, margin_of, sources_in
+from hearthrule.words.syntax import MAX_SIZE, Line, Unfinished
 
 _INDENT = "  "
 _MOST_FIXES = 3
@@ -28,12 +28,31 @@ def fixes(text: str, error: LineError) -> list[Fix]:
     lines, at = lines_of(text), error.line - 1
     found = []
     for spelling, meaning in error.offers[:_MOST_FIXES]:
-        mended = [_margin(error.text) + line for line in spelling.splitlines()]
+        mended = [margin_of(error.text) + line for line in spelling.splitlines()]
         meaning = meaning if spelling else "Take the line out"
         found.append(Fix(spelling, meaning, "\n".join([*lines[:at], *mended, *lines[at + 1 :]])))
+    if isinstance(error, Unfinished) and error.lacking:
+        return [_finished(lines, at, error.lacking)]
     if found or len(text) > MAX_SIZE or _first_unread(text) != error.line:
         return found
     return _rows_indented(lines, at) or _realigned(lines, at)
+
+
+def _finished(lines: list[str], at: int, lacking: str) -> Fix:
+    """A last row goes among the rows of this line, and a last step after all that belongs to it."""
+    is_row, margin, end = bool(ROW.match(lacking)), indent_of(lines[at]), at + 1
+    for place, line in enumerate(lines[end:], end):
+        if not is_blank(Line(place, line)):
+            goes_on = not is_row and re.match(r"\s*(?:otherwise|else)\b", line, re.IGNORECASE)
+            if indent_of(line) <= margin and not goes_on:
+                break
+            end = place + 1
+    like = next(line for line in lines[at + is_row :] if not is_blank(Line(at, line)))
+    return Fix(
+        lacking,
+        "as the last row" if is_row else "as the last line",
+        "\n".join([*lines[:end], margin_of(like) + lacking, *lines[end:]]),
+    )
 
 
 def _rows_indented(lines: list[str], at: int) -> list[Fix]:
@@ -49,14 +68,16 @@ def _rows_indented(lines: list[str], at: int) -> list[Fix]:
         ):
             break
         end = place + 1
-    rows = [_margin(line) + _INDENT + line.lstrip() if line.strip() else line for line in lines[at + 1 : end]]
+    rows = [
+        margin_of(line) + _INDENT + line.lstrip() if line.strip() else line for line in lines[at + 1 : end]
+    ]
     return [Fix("", "Indent the rows", "\n".join([*lines[: at + 1], *rows, *lines[end:]]))] if rows else []
 
 
 def _realigned(lines: list[str], at: int) -> list[Fix]:
     """Each indent that gets the reading past this line. After a colon, that may be the next line's."""
-    own, words = _margin(lines[at]), lines[at].lstrip()
-    margins = dict.fromkeys(_margin(line) for line in reversed(lines[:at]) if line.strip())
+    own, words = margin_of(lines[at]), lines[at].lstrip()
+    margins = dict.fromkeys(margin_of(line) for line in reversed(lines[:at]) if line.strip())
     tries = [
         (at, margin + words, f"Move it {'left' if len(margin) < len(own) else 'right'}")
         for margin in list(margins)[:4]
@@ -80,10 +101,6 @@ def _first_unread(text: str) -> float:
     except LineError as error:
         return error.line
     return math.inf
-
-
-def _margin(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
 
 
 def with_usual(text: str, rule: WordRule, values: Mapping[str, Any]) -> str:

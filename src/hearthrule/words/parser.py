@@ -10,13 +10,12 @@ from hearthrule.dice.scanner import WORD, Scanner
 from hearthrule.dice.syntax import Name, Span
 from hearthrule.dice.terms import DIE_LETTER
 from hearthrule.engine.rule.table import Span as Range
-from hearthrule.errors import InputError, LineError, NotationError
+from hearthrule.errors import InputError, NotationError
 from hearthrule.readers.ranges import read_span
 from hearthrule.words import deeds
 from hearthrule.words.declarations import READERS, Declaration
-from hearthrule.words.mending import mended
 from hearthrule.words.misreadings import refuse_misreadings
-from hearthrule.words.plain_speech import DOWNWARDS, UPWARDS, Speech
+from hearthrule.words.plain_speech import DOWNWARDS, UPWARDS
 from hearthrule.words.settings import read_literals, refuse_as_name
 from hearthrule.words.sources import Source, indent_of, is_blank, refuse_unfit
 from hearthrule.words.syntax import (
@@ -61,15 +60,23 @@ _AIM = re.compile(r"\s+for\s+((?:the\s+)?(?:(most|least)\b\s*)?)")
 _EACH = re.compile(rf"\s+each\s+({WORD.pattern})\s+in\b")
 _TIMES = re.compile(r"\s*times?\b")
 _TO = {"add": re.compile(r"\s*to\b"), "take": re.compile(r"\s*from\b")}
-_COMPARES = re.compile(rf"\b(?:or|and) (?:{UPWARDS}|{DOWNWARDS})\s*$")
 _RANGES = re.compile(r"[^:#]*(?=:)")
-_NO_OPENER = (
-    "A line begins with NAME =, or with given, if, on, repeat, while, for each, add, take, say or result. "
-    "One that ties the rule to play begins with when or instead of."
+_WORD_BEFORE = re.compile(r"(?<![\w.])(?!d[\d%f])[^\W\d]\w*\s+$")
+_FACE = re.compile(
+    r"\s+(?:an?\s+(?:roll of |natural )?[0-9]"
+    r"|[0-9]+(?:-[0-9]+|\+)?(?:,|\s+(?!x\b|x?[dw][0-9%({f]|plus|minus|times)[a-z]|\s*:\s*[^\s#]))"
 )
-_NO_DEED = (
+_ROW_HEAD = re.compile(r"[0-9][^:#]*:")
+NO_OPENER = (
+    "I cannot tell what this does. A step begins with NAME =, or with given, if, on, repeat, while, for each, add, "
+    "take, say or result. A line that ties the rule to play begins with when or instead of."
+)
+NO_DEED = (
     "I cannot tell what this does. Write it as hurt who by d6, heal who by d6, kill who, "
     'give who "shaken", NAME = ..., or nothing. Words for the table go after say, and an outcome after result, in quotes.'
+)
+_USES_OF_A_ROLL = (
+    "Test a roll with if d6 = 6:, look it up with on d6: and rows below, or keep it with total = d6."
 )
 
 
@@ -83,24 +90,7 @@ def declared_in(text: str) -> Declaration | None:
 
 
 def parse(source: Source) -> Script:
-    """If a line cannot be read but would be with a few common slips mended, the error offers that."""
     refuse_unfit(source)
-    try:
-        return _read(source)
-    except LineError as error:
-        is_open = error.is_of_spelling and all(meaning == "for example" for _, meaning in error.offers)
-        speech, place = (
-            Speech((declared_in(line.text) for line in source.lines), source.text),
-            error.line - source.lines[0].number,
-        )
-        if speech.acts and error.problem == _NO_OPENER:
-            raise mended(source, place, speech, _read) or source.lines[place].error(
-                _NO_DEED, error.at
-            ) from None
-        raise (is_open and mended(source, place, speech, _read)) or error from None
-
-
-def _read(source: Source) -> Script:
     script = _Reader(source).script()
     refuse_misreadings(script, {})
     return script
@@ -157,7 +147,7 @@ class _Reader:
     def _begin_line(self, margin: int | None) -> Scanner:
         line = self._line = self._waiting.pop()
         if margin is not None and indent_of(line.text) != margin:
-            raise line.error(
+            raise line.unfinished(
                 "This line does not line up with those above it. Only the lines under a colon are indented."
             )
         self._scanner = LineScanner(line.text, self._spans)
@@ -173,10 +163,13 @@ class _Reader:
             return
         if scanner.sees(_OTHERWISE):
             raise scanner.error("otherwise begins a line of its own, under its if.", scanner.at)
+        if scanner.next.isalnum() and (word := _WORD_BEFORE.search(scanner.folded, 0, scanner.at)):
+            # In `roll beats 12` no operator is missing, and either word may be the stray one.
+            pair = scanner.text[word.start() : scanner.at] + re.split(r"\W", scanner.text[scanner.at :])[0]
+            raise scanner.error(f"I do not understand {pair!r} here.", scanner.at)
         error = leftover(scanner, [], None)
         # A stray word in a rule is seldom a label or a misspelt `adv`.
         is_word = scanner.sees(WORD) and not scanner.sees(DIE_LETTER)
-        is_word = is_word or bool(_COMPARES.search(scanner.folded, 0, scanner.at))
         raise scanner.error(error.problem, error.at, *() if is_word else error.offers)
 
     def _keep(self, declared: Declaration) -> None:
@@ -238,6 +231,14 @@ class _Reader:
                 return self._ended(deeds.read_deed(verb, scanner, line))
             case "if":
                 return If(line, (Branch(line, read_term(scanner), self._block(margin)),))
+            case "on" if scanner.sees(_FACE):
+                raise scanner.error(
+                    f"on is followed by the dice, and not by what they show. {_USES_OF_A_ROLL}", start
+                )
+            case "roll":
+                raise scanner.error(f"No step begins with roll. {_USES_OF_A_ROLL}", start)
+            case None if scanner.sees(_ROW_HEAD) and self._level == 0:
+                raise scanner.error(f"This looks like a row, and is under no on. {_USES_OF_A_ROLL}", start)
             case "on":
                 return On(line, read_term(scanner), self._rows(margin))
             case "while":
@@ -268,12 +269,12 @@ class _Reader:
             case "nothing":
                 return self._ended(Nothing(line))
             case "otherwise" | "else":
-                raise line.error("otherwise must come just after an if, and line up with it.", start)
+                raise line.unfinished("otherwise must come just after an if, and line up with it.", start)
             case "given" | "aim" | "when" | "instead" | "counter" as verb:
                 raise line.error(
                     f"A line that begins with {verb} goes at the top of the rule, not indented.", start
                 )
-        raise scanner.error(_NO_OPENER, start)
+        raise scanner.error(NO_OPENER, start)
 
     def _ended(self, statement: T) -> T:
         self._end_line()
@@ -326,7 +327,7 @@ class _Reader:
 
     def _indented(self, margin: int, read: Callable[[int], T]) -> tuple[T, ...]:
         if not self._waiting or (inner := indent_of(self._waiting[-1].text)) <= margin:
-            raise self._line.error(
+            raise self._line.unfinished(
                 "Nothing follows this colon. Go on along the line, or indent the lines below it.",
                 len(self._line.text.partition("#")[0].rstrip()) - 1,
             )
@@ -356,19 +357,13 @@ class _Reader:
                 words = scanner.text[start : scanner.at].strip()
                 offers = (
                     [(scanner.replaced(start, scanner.at, f'"{words}"'), "for text")]
-                    if words[:1].isalpha()
+                    if words[:1].isalpha() and not re.search("[0-9]", words)
                     else []
                 )
                 problem = 'A row begins with a range such as 6 or less, 7-9 or 10+, or with "text" or otherwise, and a colon.'
-                raise self._line.error(problem, start, *offers)
+                raise scanner.error(problem, start, *offers)
             keys += spans
-        line = self._line
-        if scanner.take_mark(":"):
-            if not self._is_at_end() and (is_quote(scanner.next) or scanner.next.isdigit()):
-                offer = line.replaced((scanner.at, scanner.at), "result ")
-                raise line.error("Say what to do with this, such as making it the result.", scanner.at, offer)
-            scanner.at = scanner.folded.rindex(":", 0, scanner.at)
-        return Row(line, tuple(keys), self._block(margin))
+        return Row(self._line, tuple(keys), self._block(margin))
 
 
 def _figure(found: re.Match[str]) -> Member:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ from hearthrule.words.aims import WordAim
 from hearthrule.words.checking import Checked, check
 from hearthrule.words.formulas import Way
 from hearthrule.words.idle_results import refuse_idle_results
+from hearthrule.words.mending import mend
 from hearthrule.words.parser import parse
 from hearthrule.words.placing import placed
 from hearthrule.words.seating import Seat
@@ -352,11 +353,29 @@ def read_rules(text: str, origin: str = "", others: Mapping[str, Rule] | None = 
         over = Line(text.count("\n", 0, MAX_SIZE) + 1, "", origin)
         raise over.error(f"That is past the limit of {MAX_SIZE:,} characters in one text.")
     book = Book(sources_in(text, origin), others)
-    for rule in book.rules.values():
-        reached = rule.verified().reached
-        changes = any(one.checked.use.changes for one in reached)
-        refuse_idle_results(rule.script, [one.script for one in reached], changes)
+    try:
+        for rule in book.rules.values():
+            _verify(rule)
+    except LineError as error:
+        for key, rule in book.rules.items():
+            if Line(error.line, error.text, error.origin) in rule.source.lines:
+                rest = {**(others or {}), **book.rules}
+                del rest[key]
+                mend(error, rule.source, partial(_verify_among, rest))
+        raise
     return book
+
+
+def _verify(rule: WordRule) -> None:
+    reached = rule.verified().reached
+    changes = any(one.checked.use.changes for one in reached)
+    refuse_idle_results(rule.script, [one.script for one in reached], changes)
+
+
+def _verify_among(others: Mapping[str, Rule], source: Source, is_whole: bool) -> None:
+    rule = Book([source], others).find().verified()
+    if is_whole:
+        _verify(rule)
 
 
 def read_rule(text: str, name: str = "") -> WordRule:

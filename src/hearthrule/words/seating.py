@@ -63,6 +63,18 @@ class _Told(Arena):
     report = report_change = say
 
 
+class _Trial(Stage):
+    __slots__ = ()
+
+    def heal(self, name: str, amount: int) -> None:
+        """A party is mostly unhurt while a rule is written, and then every amount would come out alike."""
+        one = self.creature(name)
+        if one.hp >= one.max_hp and not one.dead:
+            self.say(f"{name} would heal {max(0, amount)}, if hurt.")
+        else:
+            super().heal(name, amount)
+
+
 class Seat:
     """Each figure that the rule reads of someone becomes a setting, such as `who_strength`."""
 
@@ -156,6 +168,7 @@ class Seat:
                 (stage.set_count if is_counter else stage.set)(name, figure, value)
         told = _Told(quiet, dice)
         told.news = []
+        told.stage = _Trial(told)
         return stage_of(told)
 
     def figures_used(self, values: tuple[Any, ...]) -> Iterator[tuple[str, str, Any]]:

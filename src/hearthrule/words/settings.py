@@ -123,7 +123,10 @@ def _usual_value(scanner: Scanner) -> tuple[Kind, str]:
         raise scanner.error(error.problem, start + error.at, *offers) from None
     if parsed.uses:
         problem = "A usual value is a number, yes or no, dice, or text in quotes. It can use no other name."
-        raise scanner.error(problem, start + parsed.uses[0].span[0], *[as_text] if text.isalpha() else [])
+        guesses = [as_text] if text.isalpha() else []
+        if _SOMEONE.fullmatch(f"a {text.lower()}"):
+            guesses.insert(0, (scanner.replaced(start, start, "a "), "for one of those at the table"))
+        raise scanner.error(problem, start + parsed.uses[0].span[0], *guesses)
     return RolledDice(), text
 
 

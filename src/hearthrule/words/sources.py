@@ -41,8 +41,12 @@ class Source(NamedTuple):
         return "\n".join(line.text for line in self.lines).strip("\n") + "\n"
 
 
+def margin_of(text: str) -> str:
+    return text[: len(text) - len(text.lstrip())]
+
+
 def indent_of(text: str) -> int:
-    return len(text[: len(text) - len(text.lstrip())].expandtabs(4))
+    return len(margin_of(text).expandtabs(4))
 
 
 def is_blank(line: Line) -> bool:

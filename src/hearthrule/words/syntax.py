@@ -36,6 +36,13 @@ Spans: TypeAlias = Mapping[int, tuple[Term, Span]]
 """Where each operand stands in its line, with any brackets round it, by its identity."""
 
 
+class Unfinished(LineError):
+    """The line is sound in itself. What is at fault is its place, or what the rest of the rule lacks."""
+
+    lacking = ""
+    """A line that would finish its block or the rule, by saying that nothing else happens."""
+
+
 class Line(NamedTuple):
     number: int
     text: str
@@ -46,6 +53,11 @@ class Line(NamedTuple):
         """Each offer is a whole line to stand in this one's place, and what it would mean."""
         at = len(self.text) - len(self.text.lstrip()) if at is None else at
         return LineError(self.origin, self.number, self.text, at, problem, offers)
+
+    def unfinished(self, problem: str, at: int | None = None, lacking: str = "") -> Unfinished:
+        error = Unfinished(*self.error(problem, at).args)
+        error.lacking = lacking
+        return error
 
     def replaced(self, span: Span, spelling: str, meaning: str = "") -> tuple[str, str]:
         return (self.text[: span[0]] + spelling + self.text[span[1] :]).strip(), meaning

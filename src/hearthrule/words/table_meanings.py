@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from hearthrule.dice.syntax import Name
 from hearthrule.errors import LineError, did_you_mean, listing, nearest
 from hearthrule.fight.records import Character, Foe
+from hearthrule.readers.character_sheet import SCORES
 from hearthrule.words import sorts
 from hearthrule.words.figures import COUNTER, FIGURES, HINDRANCES, SCENE, Figure
 from hearthrule.words.meanings import Meanings, Others
@@ -58,9 +59,14 @@ class TableMeanings(Meanings):
 
     def creature(self, term: Term) -> Sort:
         if (sort := self.value(term)) in (PARTY, FOES):
-            raise self.error(
-                term, f"That is a whole side. Take them in turn: for each one in {self.typed(term)}:"
+            loop = f"for each one in {self.typed(term)}:"
+            each = parted(self.line.replaced(term.span, "one")[0])[1]
+            offers = (
+                [with_statement(self.line, f"{loop} {each}")]
+                if term.span[0] >= len(parted(self.line.text)[0])
+                else []
             )
+            raise self.error(term, f"That is a whole side. Take them in turn: {loop}", *offers)
         if not sort.is_creature:
             raise self.error(
                 term, f"{self.typed(term)} is {sort.words}, and a character or a foe is needed here."
@@ -80,6 +86,10 @@ class TableMeanings(Meanings):
             case Name("who") if "who" not in self.names and "who" not in self.set_at:
                 problem = "Nothing is called who. Add given who = a character at the top."
                 raise self.error(term, problem, *with_line_above(self.line, "given who = a character"))
+            case Name(key) if (
+                self.ready is not None and key not in self.ready and self.handed_over(key) is None
+            ):
+                self.refuse_ownerless(term)
             case Member(owner) if (sort := self.value(owner)).is_creature or sort == PARTY:
                 return self._figure(term, sort).sort
             case Function("size", [group]) | Choose([group]) if (sort := self.value(group)) in (PARTY, FOES):
@@ -98,6 +108,29 @@ class TableMeanings(Meanings):
                 self.use.tables += [name.literal] if isinstance(name, Text) and name.literal else []
                 return TEXT
         return super()._sort(term)
+
+    def refuse_ownerless(self, name: Name) -> None:
+        """A name that no other line gives a value may be a figure or a counter, said without whose it is."""
+        if set(self.set_at.get(name.key, ())) - {self.line.number}:
+            return
+        key = next((score for score in SCORES if score[:3] == name.key), name.key)
+        counters = {one.name: one.is_the_partys for one in self._others.counters}
+        owners = ["party"] if counters.get(key) else []
+        for owner, sort in self.names.items():
+            known = (
+                FIGURES[Foe]
+                if sort == FOE
+                else {*FIGURES[Character], *(one for one in counters if not counters[one])}
+            )
+            if sort.is_creature and owner in (self.ready or ()) and key in known:
+                owners.append(owner)
+        if owners:
+            typed, meant = self.typed(name), [f"{owner}.{key}" for owner in owners]
+            # In `torch = torch - 1`, the name that is set is the same figure.
+            sets = re.compile(rf"(^\s*|:\s*)(?:{typed})(?=\s*=)")
+            offers = [(sets.sub(rf"\g<1>{one}", self.line.replaced(name.span, one)[0]), "") for one in meant]
+            at = found.end(1) if (found := sets.search(self.line.text)) else name.span[0]
+            raise self.line.error(f"Say whose {typed} this is: {listing(meant, 'or')}.", at, *offers)
 
     def _figure(self, term: Member, owner: Sort) -> Figure:
         key, is_party = term.name.key, owner == PARTY

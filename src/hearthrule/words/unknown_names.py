@@ -13,7 +13,9 @@ from hearthrule.words.syntax import Line
 _JOINED = re.compile(r"\b(or|and)\s+$", re.IGNORECASE)
 _ALONE = re.compile(r"\s*(?:$|[:,)#]|(?:or|and)\b)", re.IGNORECASE)
 _BAR = re.compile(r"([<>!=]?=|[<>])\s*(-?[\w.]+)\s+(?:or|and)\s+$", re.IGNORECASE)
-_BEFORE_TEXT = re.compile(r"(\bresult|\bsay|\bchoose|\bfor|[=,:])\s*$", re.IGNORECASE)
+_BEFORE_TEXT = re.compile(
+    r"(\bresult|\bsay|\bchoose|\bfor|\bgive \w+|\bof|(?<![<>])=|[,:])\s*$", re.IGNORECASE
+)
 
 
 def unknown_name(
