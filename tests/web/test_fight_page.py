@@ -111,7 +111,7 @@ def test_forms_open_on_what_makes_sense(fight):
     page.get_by_label("Who").select_option("Wren")
     expect(page.get_by_label("Condition")).to_have_value("blind")
     fight.go("do/drop")
-    fight.sees("It would take 36 rations", "#odds")
+    fight.sees("It would take 36 rations", "#refusal")
     fight.go("do/chase")
     fight.sees("Hild runs at 20 ft, and the fastest foe at 20 ft.", "#odds")
     fight.go()

@@ -22,6 +22,7 @@ _RANGE = re.compile(
     r"(?<![\w.+\u2013-])(?<![0-9],)([0-9]{1,3})(?: ?[-\u2012-\u2014\u2212] ?| to )([0-9]{1,3})(?![\w+-]|[.,][0-9])"
 )
 _MOST_PARTS = 9
+_MOST_OFFERED = 6
 
 
 @cache
@@ -57,15 +58,30 @@ def ranges_as_dice(text: str) -> str:
 
 def find_kinds(ledger: Ledger, text: str) -> Iterator[tuple[str, Monster]]:
     """Each monster in `4 goblins + 1d3 wolves`, with its number if it has one. The longest name that fits wins."""
+    for part, found in _parted(ledger, text):
+        if not found:
+            raise _unknown(ledger, part[0])
+        yield found
+
+
+def completions(ledger: Ledger, text: str) -> list[str]:
+    """The whole text, with each name that its first unknown one may stand for."""
+    rest = next((part for part, found in _parted(ledger, text) if not found), [""])
+    before, after = text.removesuffix("".join(rest)), "".join(rest[1:])
+    number, name = _number_and_name(rest[0])
+    lead = f"{before}{number} " if number else before
+    return [f"{lead}{one}{after}" for one in _names_like(ledger, name)]
+
+
+def _parted(ledger: Ledger, text: str) -> Iterator[tuple[list[str], tuple[str, Monster] | None]]:
+    """What is left of the text, in parts, and the monster that it starts with."""
     parts = _BETWEEN_KINDS.split(text)
     while parts:
         # Every other part is what stood between two, and may be within a name.
         for size in range(min(len(parts), _MOST_PARTS), 0, -2):
             if found := _kind(ledger, "".join(parts[:size])):
                 break
-        else:
-            raise _unknown(ledger, parts[0])
-        yield found
+        yield parts, found
         del parts[: size + 1]
 
 
@@ -97,9 +113,22 @@ def _spellings(name: str) -> tuple[str, ...]:
     )
 
 
-def _unknown(ledger: Ledger, text: str) -> InputError:
+def _number_and_name(text: str) -> tuple[str, str]:
     typed = _NUMBERED.fullmatch(text := _with_dice(text))
-    name, names = typed[2] if typed else text, monster_names(ledger)
+    return (typed[1], typed[2]) if typed else ("", text)
+
+
+def _names_like(ledger: Ledger, name: str) -> list[str]:
+    """Those that hold it as whole words, or else as the start of a word, or else the nearest in spelling."""
+    names, spellings = monster_names(ledger), [one for one in _spellings(name) if one]
+    for end in ("-", ""):
+        if found := [one for one in names if any(f"-{own}{end}" in f"-{key_of(one)}-" for own in spellings)]:
+            return found[:_MOST_OFFERED]
+    return [close] if name and (close := nearest(name, names)) else []
+
+
+def _unknown(ledger: Ledger, text: str) -> InputError:
+    _, name = _number_and_name(text)
     if not name:
         return InputError(
             "Say who the foes are, such as 4 cellar goblin + 1d3 moor wolf.", parameter="monsters"
@@ -112,7 +141,6 @@ def _unknown(ledger: Ledger, text: str) -> InputError:
         return InputError(
             f"No dice give {spread[0]}. Give a number, or dice such as 2d4.", parameter="monsters"
         )
-    partly = [one for one in names if set(_spellings(name)) & set(key_of(one).split("-"))]
-    close = listing(partly[:6], "or") if partly else nearest(name, names)
+    close = listing(_names_like(ledger, name), "or")
     hint = f" Did you mean {close}?" if close else ""
     return InputError(f"The bestiary has no {quote(name)}.{hint}", parameter="monsters")

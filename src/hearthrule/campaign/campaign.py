@@ -23,7 +23,7 @@ from hearthrule.campaign.store import Store
 from hearthrule.dice.tray import Face, Request
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError, LineError, did_you_mean, listing, plural, quote
+from hearthrule.errors import InputError, LineError, did_you_mean, listing, plural, quote, shorten
 from hearthrule.fight.records import key_of
 from hearthrule.targets import Target, find_target
 
@@ -323,8 +323,10 @@ class Campaign:
             if guard.token and (done := self.store.entry_with(guard.token)):
                 return done
             if guard.revision is not None and guard.revision != self.store.revision():
+                latest = "".join(f" The latest: {shorten(one.summary, 90)}" for one in self.journal(1))
                 raise StaleError(
-                    "The campaign has changed since this was shown, so nothing was done. Look again, then retry."
+                    f"The campaign has changed since this was shown, so nothing was done.{latest}\n"
+                    "If you still want it, do it again."
                 )
         return None
 

@@ -33,7 +33,7 @@ class Replay(NamedTuple):
     in_place_of: Entry | None = None
 
     def on(self, tray: ActionTray) -> Entry:
-        ledger, draft, decider = self._ledger(), self.draft, self.decider
+        ledger, draft, decider = ledger_before(self.store, self.in_place_of), self.draft, self.decider
         action = find_action(draft.action, ledger, self.guests)
         play = Play(ledger, tray, draft.rulings, decider)
         tray.meet([*play.party, *play.foes], [one.name for one in ledger.all("rule")])
@@ -61,13 +61,14 @@ class Replay(NamedTuple):
         """On the dice that an earlier play had, but for those `mended`."""
         return played_again([*earlier.dice, *earlier.spare], self.on, seed, mended or {})
 
-    def _ledger(self) -> Ledger:
-        """As it was before the entry that is replaced, and before any that this one had replaced."""
-        ledger, entry = Ledger(self.store), self.in_place_of
-        while entry:
-            ledger.rewind(entry.changes)
-            entry = self.store.entry(entry.replaces) if entry.replaces else None
-        return ledger
+
+def ledger_before(store: Store, entry: Entry | None) -> Ledger:
+    """As it was before the last entry, and before any that this one had replaced."""
+    ledger = Ledger(store)
+    while entry:
+        ledger.rewind(entry.changes)
+        entry = store.entry(entry.replaces) if entry.replaces else None
+    return ledger
 
 
 def corrected(entry: Entry, action: Rule, params: Mapping[str, Any]) -> Entry:

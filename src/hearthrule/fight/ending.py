@@ -6,9 +6,18 @@ from hearthrule.fight.field import Field
 from hearthrule.fight.records import Encounter
 from hearthrule.fight.rounds import are_beaten, next_step
 
+STILL_ON = "The encounter is still on. Finish it, flee, or end it first."
+
 
 def is_over(field: Field) -> bool:
     return next_step(field) in ("escaped", "won")
+
+
+def is_still_on(field: Field) -> bool:
+    """Whether there is an encounter that only the game master may end."""
+    if not (encounter := field.world.encounter):
+        return False
+    return not (encounter.has_ended or is_over(field)) or next_step(field) == "lost"
 
 
 def notice_the_end(field: Field) -> None:
@@ -34,8 +43,8 @@ def close_encounter(field: Field) -> list[str]:
         return []
     if encounter.costs:
         raise costs_due(encounter)
-    if not (encounter.has_ended or is_over(field)) or next_step(field) == "lost":
-        raise InputError("The encounter is still on. Finish it, flee, or end it first.")
+    if is_still_on(field):
+        raise InputError(STILL_ON)
     return clear_away(field)
 
 

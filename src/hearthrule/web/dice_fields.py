@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import islice
 
 from hearthrule.campaign.journal import Entry, ThrownDie, owner_of
@@ -71,11 +71,10 @@ def _as_typed(thrown: Iterable[ThrownDie]) -> str:
     )
 
 
-def aim_fields(play: Rehearsal, preview: Preview, at: str) -> dict[str, FormField]:
+def aim_fields(play: Rehearsal, attackers: Container[str], at: str) -> dict[str, FormField]:
     """For each character's die, a choice of target. The empty one is the party's: `at`, or the usual one."""
     foes = sorted(in_line(play.foes), key=lambda foe: foe.name != at)
     short, fields = short_names(foe.name for foe in play.foes), {}
-    attackers = {one.who for one in preview.hopes}
     for one in play.party if len(foes) > 1 else ():
         if one.name not in attackers:
             continue

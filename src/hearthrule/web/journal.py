@@ -5,17 +5,22 @@ from typing import Any
 
 from flask import Blueprint, abort, request
 
+from hearthrule.campaign.actions.fighting import aimed_at
 from hearthrule.campaign.actions.own import field_like
-from hearthrule.campaign.journal import NamedResult
+from hearthrule.campaign.journal import Entry, NamedResult
+from hearthrule.campaign.naming import named
 from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.play import RULED_TOTAL, Play
+from hearthrule.campaign.rehearsal import Rehearsal
+from hearthrule.campaign.replay import ledger_before
 from hearthrule.engine.rule.parameters import Parameter
+from hearthrule.engine.rule.rules import Rule
 from hearthrule.readers.records import record_parameters
 from hearthrule.rulebook import find_rule
-from hearthrule.web.dice_fields import fallen_dice, typed_dice
+from hearthrule.web.dice_fields import aim_fields, fallen_dice, typed_aims, typed_dice
 from hearthrule.web.forms import Form, FormField, form_for, typed_text, usual_values
 from hearthrule.web.pages import Page, page, seed_of_request, submit
-from hearthrule.web.picks import picks
+from hearthrule.web.picks import action_form, picks
 from hearthrule.web.resources import resources
 
 routes = Blueprint("journal", __name__, url_prefix="/journal")
@@ -36,21 +41,22 @@ def entries() -> Page:
 @routes.route("/correct", methods=["GET", "POST"])
 def correct() -> Page:
     campaign = resources().campaign
-    with campaign.look() as play:
+    with campaign.look():
         last = campaign.store.to_undo()
         if last is None or last.params is None:
             abort(404, "The last entry is not an action in play, so there is nothing to correct.")
         action = campaign.action(last.action)
-        parameters = action.parameters
-        names = picks(play, parameters, str(last.params.get("who", "")))
-        everyone = names["anyone"]
-        names |= {"foes": [one.name for one in play.foes], "targets": everyone, "afflicted": everyone}
-        form = form_for(parameters, usual_values(action, play.house) | last.params, play.house, names)
+        parameters = [item for item in action.parameters if (action.name, item.name) != ("attack", "aims")]
+        # Whoever the action felled or cured is still among its choices.
+        play = Rehearsal(ledger_before(campaign.store, last))
+        values = usual_values(action, play.house) | last.params
+        form = action_form(play, parameters, values, str(values.get("who", "")))
+        aims = _aims_taken(play, action, last) if action.name == "attack" else {}
     asked = [
         FormField(f"decision {place}", one.question, "select", one.chosen, one.options)
         for place, one in enumerate(last.decisions)
     ]
-    form += [*asked, *fallen_dice(last)]
+    form += [*asked, *fallen_dice(last), *aims.values()]
     was = {one.name: one.meaning for one in form}
     form.append(FormField("note", "Note", blank=""))
     params = form.fill(request.form).params()
@@ -59,6 +65,8 @@ def correct() -> Page:
         for item in parameters
         if form.named(item.name).meaning != was[item.name]
     }
+    if any(one.value != was[one.name] for one in aims.values()):
+        changed["aims"] = typed_aims(request.form)
     note = form.named("note").value
     is_redecided = any(one.value != was[one.name] for one in asked)
     decisions = request.form.getlist("decide") or ([one.value for one in asked] if is_redecided else None)
@@ -75,6 +83,7 @@ def correct() -> Page:
             "revise.html",
             form,
             entry=last,
+            aims=aims,
             heading="Correct",
             lead="Change what was wrong. The other dice stay as they fell.",
         )
@@ -138,6 +147,18 @@ def overrule_earlier(number: int) -> Page:
     with campaign.look():
         lead = "Play has moved on since this, so the ruling applies from now. To replay it instead, undo back to it."
         return page("revise.html", form, entry=entry, heading="Overrule", lead=lead)
+
+
+def _aims_taken(play: Rehearsal, attack: Rule, entry: Entry) -> dict[str, FormField]:
+    """Each attacker's menu of targets, on the one that they had."""
+    values = attack.bind((), entry.params or {}, play.house)
+    at, aims = (values[attack.place_of(name)] for name in ("at", "aims"))
+    usual = named(at, play.foes, "No foe").name if at else ""
+    fields = aim_fields(play, {throw.who for throw in entry.dice}, usual)
+    for who, foe in aimed_at(play, aims).items():
+        if (field := fields.get(f"die:{who}")) and foe.name in field.options:
+            field.value = foe.name
+    return fields
 
 
 def _fields_of(result: NamedResult) -> list[Parameter]:

@@ -1,7 +1,7 @@
 """The campaign's names that a form offers."""
 
-from collections.abc import Sequence
-from typing import get_args
+from collections.abc import Mapping, Sequence
+from typing import Any, get_args
 
 from hearthrule.campaign.actions.fields import People
 from hearthrule.campaign.bestiary import monster_names
@@ -11,12 +11,34 @@ from hearthrule.engine.rule.parameters import Parameter
 from hearthrule.errors import quote
 from hearthrule.fight.records import Creature, key_of
 from hearthrule.rulebook.chases import Skill
-from hearthrule.web.forms import FormField
+from hearthrule.rulebook.shipped_tables import NameFrom
+from hearthrule.views.grid import heading
+from hearthrule.web.dice_fields import helpless_mark
+from hearthrule.web.forms import Form, FormField, form_for
 
 
 def among(parameter: Parameter | None) -> str:
+    return getattr(_item(parameter), "among", "")
+
+
+def _item(parameter: Parameter | None) -> object:
     kind = parameter and parameter.kind.alternatives[0]
-    return getattr(getattr(kind, "item", kind), "among", "")
+    return getattr(kind, "item", kind)
+
+
+def action_form(play: Play, parameters: Sequence[Parameter], values: Mapping[str, Any], who: str) -> Form:
+    """With a menu wherever the campaign knows the names, and words for those that would be bare."""
+    form = form_for(parameters, values, play.house, picks(play, parameters, who))
+    for field in form:
+        kind = _item(field.parameter)
+        if among(field.parameter) in ("foes", "targets"):
+            field.words = {one.name: one.name + mark for one in play.foes if (mark := helpless_mark(one))}
+        elif isinstance(kind, NameFrom):
+            rows = kind.table.under(play.house).rows
+            field.words = {
+                row.name: f"{heading(row.name)}: {row.text}" for row in rows if hasattr(row, "text")
+            }
+    return form
 
 
 def picks(play: Play, parameters: Sequence[Parameter] = (), who: str = "") -> dict[str, Sequence[str]]:

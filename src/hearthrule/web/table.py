@@ -10,6 +10,7 @@ from flask import Blueprint, request
 
 from hearthrule.campaign.actions import actions, offered
 from hearthrule.campaign.advice import Suggestion, suggestions
+from hearthrule.campaign.bestiary import completions
 from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.proceedings import not_needed
@@ -18,6 +19,7 @@ from hearthrule.campaign.spells import castable, held_words
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, plural
 from hearthrule.fight.combat_stats import arms
+from hearthrule.fight.ending import STILL_ON, is_still_on
 from hearthrule.fight.records import key_of
 from hearthrule.fight.rounds import next_step
 from hearthrule.fight.sheet import counters_of, unused_figures
@@ -30,15 +32,14 @@ from hearthrule.web.dice_fields import (
     MOST_FIELDS,
     aim_fields,
     dice_fields,
-    helpless_mark,
     short_names,
     typed_aims,
     typed_dice,
 )
-from hearthrule.web.forms import Form, FormField, Typed, form_for, usual_values
+from hearthrule.web.forms import Form, FormField, Typed, usual_values
 from hearthrule.web.own_actions import own_actions
 from hearthrule.web.pages import Page, page, seed_of_request, submit
-from hearthrule.web.picks import among, drop_strangers, picks
+from hearthrule.web.picks import action_form, among, drop_strangers
 from hearthrule.web.resources import resources
 
 routes = Blueprint("table", __name__)
@@ -88,12 +89,7 @@ def act(name: str) -> Page:
         now = usual_values(action, play.house)
         if action.name == "scene":
             now = {item.name: getattr(play.world, item.name) for item in parameters}
-        form = form_for(parameters, now, play.house, picks(play, parameters, typed.get("who", ""))).fill(
-            typed
-        )
-        marked = {one.name: one.name + mark for one in play.foes if (mark := helpless_mark(one))}
-        for one in form:
-            one.words = marked if one.parameter and among(one.parameter) in ("foes", "targets") else one.words
+        form = action_form(play, parameters, now, typed.get("who", "")).fill(typed)
         present = {key_of(one.name) for one in (*play.party, *play.foes)}
     params = form.params()
     if request.method == "GET":
@@ -125,12 +121,17 @@ def act(name: str) -> Page:
             for one in form
             if one.parameter and one.widget == "select" and one.blank is None
         }
-        preview = _preview(action.name, chosen | params)
+        preview, obstacle = Preview(), ""
+        may_join = action.name in _MEETINGS and is_still_on(play)
+        try:
+            preview = campaign.preview(action.name, **(chosen | params))
+        except InputError as error:
+            obstacle = _obstacle(form, error)
         wanted = dice_fields(preview, (foe.name for foe in play.foes), action.name in ATTACKS).fill(typed)
         own = {one.name: one for one in form if one.widget == "die"}
         for one in wanted:
             one.error = own.pop(one.name, one).error
-        remarks = preview.notes
+        remarks, has_monsters = preview.notes, "monsters" in map(among, parameters)
         if action.name == "pay" and play.world.encounter:
             remarks = [f"Pick {plural(play.encounter.costs, 'cost')}."]
         return page(
@@ -142,14 +143,28 @@ def act(name: str) -> Page:
             odds=[*remarks, *map(roll_odds_words, preview.roll_odds[:MOST_FIELDS])],
             dice=[*wanted, *own.values()],
             aims=_aims(play, action.name, preview, typed),
-            quick=_recent_monsters(play) if "monsters" in map(among, parameters) else (),
+            obstacle=f"{STILL_ON} Or these foes can join it." if may_join else obstacle,
+            may_join=may_join,
+            meant=[
+                (words, {one.name: one.value for one in form} | {"monsters": words})
+                for words in (completions(play.ledger, params.get("monsters", "")) if has_monsters else ())
+            ],
+            quick=_recent_monsters(play) if has_monsters else (),
             is_meeting=action.name in _MEETINGS,
             foreseen={key: params[key] for key in _FORESEEN if key in params} if preview.thrown else {},
         )
 
 
+def _obstacle(form: Form, error: InputError) -> str:
+    """Why the action could not be taken as the form stands. A fault in what is typed goes beside its field."""
+    if field := form.culprit(error):
+        field.error = field.error or (form.explained(error) if field.value else "")
+    return "" if field or error.parameter else str(error)
+
+
 def _aims(play: Play, action: str, preview: Preview, typed: Typed) -> dict[str, FormField]:
-    fields = aim_fields(Rehearsal(play.ledger), preview, typed.get("at", "")) if action == "attack" else {}
+    attackers = {one.who for one in preview.hopes if action == "attack"}
+    fields = aim_fields(Rehearsal(play.ledger), attackers, typed.get("at", "")) if attackers else {}
     Form(fields.values()).fill(typed)
     return fields
 
@@ -213,13 +228,11 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
 
 
 def _preview(action: str, params: Mapping[str, Any]) -> Preview:
-    """While the action lacks something there is nothing to show. If it cannot be done, there is the reason."""
+    """A button that cannot be used has no odds. Its form says why."""
     try:
         return resources().campaign.preview(action, **params)
-    except InputError as error:
-        refused = Preview()
-        refused.remarks = [str(error)] if request.method == "GET" and not error.parameter else []
-        return refused
+    except InputError:
+        return Preview()
 
 
 def _odds_words(preview: Preview) -> str:

@@ -45,7 +45,7 @@ def attack(
     usual = _standing(named(at, play.foes, "No foe")) if at else None
     if not standing:
         raise InputError("No foe is left standing.")
-    targets = {one.name: usual or standing[0] for one in attackers} | _aims(play, aims)
+    targets = {one.name: usual or standing[0] for one in attackers} | aimed_at(play, aims)
     _expect_attacks(play, [(one.name, arms(play.house, one).attacks) for one in attackers])
     hits, fallen = rounds.party_attacks(play, attackers, targets, bonus)
     _foresee_later_targets(play, attackers, targets, standing, bonus)
@@ -166,7 +166,7 @@ def _is_whole_side(names: Sequence[str], side: Side, among: Sequence[Creature]) 
     return list(map(key_of, names)) == [side] and all(key_of(one.name) != side for one in among)
 
 
-def _aims(play: Play, aims: Sequence[str]) -> dict[str, Foe]:
+def aimed_at(play: Play, aims: Sequence[str]) -> dict[str, Foe]:
     targets = {}
     for aim in aims:
         who, _, foe = aim.rpartition("=")
