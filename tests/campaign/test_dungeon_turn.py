@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 import pytest
-from campaigns import next_step, snapshot, who
+from campaigns import next_step, snapshot, who, world
 
 from hearthrule import InputError, odds
 from hearthrule.campaign import upkeep
@@ -227,3 +227,13 @@ def test_a_range_of_monsters_is_rolled(demo):
 def test_a_range_that_no_dice_give_is_refused(demo):
     with pytest.raises(InputError, match="No dice give 1-14"):
         demo.play("meet", monsters="1-14 cellar goblins")
+
+
+@pytest.mark.parametrize("row", ["Bridge ogre", "Goblins"])
+@pytest.mark.parametrize(("action", "params"), [("travel", {"turns": 6}), ("search", {})])
+def test_a_meeting_cuts_any_time_short_even_if_its_number_is_open(demo, row, action, params):
+    bring(demo, f"# Halls\n|d2|x|\n|-|-|\n|1-2|{row}|", "Halls.md")
+    demo.save_rules('rule Prowlers\nwhen a turn passes\nmeet table("Halls")\n\nrule Search\npass 6 turns')
+    start = world(demo).clock
+    demo.play(action, seed=1, **params)
+    assert world(demo).clock - start == 60

@@ -164,9 +164,13 @@ class World(Struct, kw_only=True, forbid_unknown_fields=True):
     """That table."""
 
     @property
+    def has_sighting(self) -> bool:
+        """Whether foes have just been named, and wait to be met."""
+        return bool(self.sighted and self.sighted[0] == self.clock)
+
+    @property
     def is_held_up(self) -> bool:
-        """Whether foes are here, or have just been named and wait to be met."""
-        return bool(self.encounter or (self.sighted and self.sighted[0] == self.clock))
+        return bool(self.encounter) or self.has_sighting
 
     @property
     def scene(self) -> list[str]:

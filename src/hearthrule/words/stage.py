@@ -12,7 +12,7 @@ from hearthrule.errors import InputError, quote
 from hearthrule.fight import harm, meeting
 from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import close_encounter
-from hearthrule.fight.events import happen
+from hearthrule.fight.events import pass_turns
 from hearthrule.fight.field import Field
 from hearthrule.fight.records import (
     ROUNDS_IN,
@@ -198,17 +198,13 @@ class Stage:
             self.say(f"Over for {name}: {condition}.")
 
     def wait(self, rounds: int) -> None:
-        """Each whole turn sets off its rules, and a meeting cuts the time short."""
-        field, turn = self.field, ROUNDS_IN["turn"]
-        encounter, start, left = field.world.encounter, field.world.clock, _rounds(rounds)
-        while left and field.world.encounter is encounter:
-            step = min(left, turn) if "a turn passes" in field.house.own.events else left
-            left -= step
+        def spend(step: int) -> None:
             for news in self._aside(harm.pass_time, step):
                 self.say(news)
-            if step == turn:
-                self._aside(happen, "a turn passes")
-        if passed := field.world.clock - start:
+
+        start = self.field.world.clock
+        self._aside(pass_turns, _rounds(rounds), spend)
+        if passed := self.field.world.clock - start:
             self.say(f"Time passes: {time_left(passed)}.")
 
     def meet(self, monsters: str) -> None:

@@ -9,7 +9,7 @@ from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.combat_stats import hit_dice_of
 from hearthrule.fight.ending import close_encounter
-from hearthrule.fight.events import happen
+from hearthrule.fight.events import counts_turns, pass_turns
 from hearthrule.fight.field import setting
 from hearthrule.fight.flight import (
     ESCAPES,
@@ -23,7 +23,6 @@ from hearthrule.fight.flight import (
     runners,
     wins_chase,
 )
-from hearthrule.fight.harm import pass_time
 from hearthrule.fight.records import ROUNDS_IN, Character, Foe, key_of
 from hearthrule.fight.sheet import worn
 from hearthrule.rulebook import chases, running
@@ -71,16 +70,12 @@ def pay(
 
 
 def _go_slowly(play: Play) -> list[str]:
-    """Each turn sets off the group's rules, with the foes left behind. A meeting cuts the time short."""
-    if "a turn passes" not in play.house.own.events:
-        return pass_time(play, _SLOW_TURNS * ROUNDS_IN["turn"])
-    news = close_encounter(play)
-    for turn in range(1, _SLOW_TURNS + 1):
-        play.pass_time(ROUNDS_IN["turn"])
-        happen(play, "a turn passes")
-        if play.world.is_held_up:
-            return [f"A meeting cuts that short after {plural(turn, 'turn')}.", *news]
-    return news
+    """The foes are left behind first, if the group's rules may bring others."""
+    news = close_encounter(play) if counts_turns(play) else []
+    turns = pass_turns(play, _SLOW_TURNS * ROUNDS_IN["turn"], play.pass_time) // ROUNDS_IN["turn"]
+    return (
+        [f"A meeting cuts that short after {plural(turns, 'turn')}.", *news] if turns < _SLOW_TURNS else news
+    )
 
 
 @action("Run", 2)

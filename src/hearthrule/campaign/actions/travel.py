@@ -12,7 +12,7 @@ from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
 from hearthrule.fight.combat_stats import modifier
 from hearthrule.fight.ending import close_encounter
-from hearthrule.fight.events import happen
+from hearthrule.fight.events import happen, pass_turns
 from hearthrule.fight.field import setting
 from hearthrule.fight.harm import heal
 from hearthrule.fight.records import ROUNDS_IN, key_of, time_of
@@ -31,7 +31,8 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
     news = close_encounter(play)
     world, lockout = play.world, setting(play.house, stay_alert, "lockout")
     party, keeps_watch = play.living, "alertness" not in basic_rolls(play.house)
-    for passed in range(1, turns + 1):  # noqa: B007 (a meeting may cut it short)
+
+    def walk(rounds: int) -> None:
         for one in party:
             if not (keeps_watch and one.watchful and one.can_act and world.clock >= one.next_watch):
                 one.alertness = "relaxed" if one.alertness == "alert" else one.alertness
@@ -41,10 +42,9 @@ def travel(play: Play, turns: Annotated[int, About("Ten-minute turns", 1, 144)] 
             one.alertness = "alert" if watch.turns_alert else "relaxed"
             wait = turns_to_next_check(watch.turns_alert > 0, lockout)
             one.next_watch = world.clock + wait * ROUNDS_IN["turn"]
-        play.pass_time(ROUNDS_IN["turn"])
-        happen(play, "a turn passes")
-        if world.is_held_up:
-            break
+        play.pass_time(rounds)
+
+    passed = pass_turns(play, turns * ROUNDS_IN["turn"], walk, is_stepwise=True) // ROUNDS_IN["turn"]
     alert = [one.name for one in party if one.alertness == "alert"]
     guard = f"Alert: {listing(alert)}." if alert else "Nobody is alert."
     return " ".join(
