@@ -3,7 +3,7 @@
 import pytest
 
 from hearthrule import InputError, odds
-from hearthrule.readers.monsters import MAX_MONSTERS, Strike, read_monsters
+from hearthrule.readers.monsters import MAX_MONSTERS, Strike, passages, read_monsters
 from hearthrule.rulebook.monsters import HitDice
 
 
@@ -192,6 +192,19 @@ def test_encodings_give_the_same_monster(encoding):
 def test_too_many_monsters_are_refused():
     with pytest.raises(InputError, match="20,000 monsters"):
         read((line() + "\n") * (MAX_MONSTERS + 1))
+
+
+@pytest.mark.parametrize("block", [line() + "\n", "Rat\nArmour Class: 7 [12]\nHit Dice: 1\nMove: 12\n\n"])
+def test_too_many_are_refused_before_the_blocks_are_found(block, monkeypatch):
+    monkeypatch.delattr(passages, "find_blocks")
+    with pytest.raises(InputError, match="20,000 monsters"):
+        read(block * (MAX_MONSTERS + 1))
+
+
+def test_prose_that_quotes_figures_does_not_count_towards_the_limit(monkeypatch):
+    monkeypatch.setattr(passages, "MAX_MONSTERS", 2)
+    block = "{}\nAC 7 [12], HD 1, Att none, MV 12\nIn water it has AC 5 [14].\n\n"
+    assert len(read(block.format("Rat") + block.format("Vole")).monsters) == 2
 
 
 @pytest.mark.parametrize("filler", ["(", "1d", "1 / ", "*a", "[a](/"])

@@ -107,10 +107,11 @@ class Store:
         return self._entries("WHERE number < ? ORDER BY number DESC LIMIT ?", before, count)
 
     def all_entries(self) -> Iterator[Entry]:
-        last = 0
-        while batch := self._entries("WHERE number > ? ORDER BY number LIMIT 500", last):
-            yield from batch
-            last = batch[-1].number
+        """Decoded one at a time. Hundreds alive at once would keep the garbage collector busy."""
+        last, query = 0, "SELECT number, status, data FROM journal WHERE number > ? ORDER BY number LIMIT 100"
+        while batch := self._select(query, last):
+            yield from (self._entry(status, data) for _, status, data in batch)
+            last = batch[-1][0]
 
     def apply(self, changes: Iterable[Change], backwards: bool = False) -> None:
         for kind, key, data in (
@@ -171,7 +172,11 @@ class Store:
 
     def _entries(self, clause: str, *values: object) -> list[Entry]:
         rows = self._select(f"SELECT status, data FROM journal {clause}", *values)
-        return [msgspec.structs.replace(self.decoded(data, Entry), status=status) for status, data in rows]
+        return [self._entry(status, data) for status, data in rows]
+
+    def _entry(self, status: str, data: str) -> Entry:
+        entry: Entry = msgspec.structs.replace(self.decoded(data, Entry), status=status)
+        return entry
 
     def _select(self, query: str, *values: object) -> list[Any]:
         connection = self._connect(create=False)

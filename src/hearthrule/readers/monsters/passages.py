@@ -18,6 +18,11 @@ from hearthrule.readers.monsters.tidying import tidy, unwrapped
 
 _LONGEST_BLOCK = 50_000
 _ARMOUR = re.compile(r"(?:AC|Class)\W{1,6}[0-9]")
+_ONE_BLOCK = re.compile(
+    r"^(?:[-*>| ]{0,9}(?:A?AC|Armou?r Class)\W{1,6}[0-9]"
+    r"|(?=.*AC\W{1,6}[0-9])(?=.*HD\W{1,6}[0-9])(?=.*M(?:V|ove)\W{1,6}[0-9]))",
+    re.MULTILINE,
+)
 _NO_MONSTER = (
     "No monster was found in it. Hearthrule reads old-school and 5e stat blocks, JSON from 5e-bits or Open5e, "
     "and lines such as Rat: AC 7 [12], HD 1, Att 1 × bite (1d3), MV 120' (40')."
@@ -76,9 +81,19 @@ def _from_json(text: str, filename: str) -> Iterator[Passage]:
             )
 
 
+def _at_least(text: str) -> int:
+    """So many blocks at least, by a glance, so that a refusal need not wait for them to be found.
+
+    Prose may quote an armour class, but seldom at the start of a line or with the other figures that a block needs.
+    """
+    mentions = sum(1 for _ in islice(_ARMOUR.finditer(text), 4 * MAX_MONSTERS))
+    if MAX_MONSTERS < mentions < 4 * MAX_MONSTERS:
+        return max(mentions // 3, len(_ONE_BLOCK.findall(text)))
+    return mentions // 3
+
+
 def _from_text(text: str, game: Game, filename: str) -> list[Passage]:
-    # Far past the limit, the refusal need not wait for the blocks to be found.
-    _check_count(sum(1 for _ in islice(_ARMOUR.finditer(text), 4 * MAX_MONSTERS)) // 3, filename)
+    _check_count(_at_least(text), filename)
     lines = text.split("\n")
     blocks = list(find_blocks([tidy(line) if line else "" for line in lines]))
     _check_count(sum(bool(block.name) for block in blocks), filename)
