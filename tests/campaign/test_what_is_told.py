@@ -252,3 +252,40 @@ def test_undoing_a_correction_says_that_only_it_was_undone(demo):
     demo.correct(amount=5)
     assert demo.undo().summary.startswith("Undid: the correction")
     assert demo.undo().summary.startswith("Undid: Hild takes 3")
+
+
+def test_each_line_of_an_award_says_whose_it_is(demo):
+    lines = demo.play("award", xp=100).account
+    assert [line.partition(": A prime")[0] for line in lines] == ["Hild", "Oswin", "Wren", "Tamsin"]
+
+
+def test_a_rule_is_told_by_its_deeds_and_not_by_its_tallies(demo):
+    demo.save_rules(SHELF["Sleep spell"])
+    demo.play("meet", monsters="2 cellar goblin", seed=1)
+    account = demo.play("cast", who="Tamsin", spell="Sleep", seed=1).account
+    assert [line.partition(" for ")[0] for line in account[2:]] == [
+        "Cellar goblin 1 is asleep",
+        "Cellar goblin 2 is asleep",
+    ]
+
+
+def test_a_change_to_what_a_rule_was_handed_is_still_told(demo):
+    demo.save_rules("rule Padding\nwhen a character is hit\ntake 1 from damage")
+    demo.play("meet", monsters="bridge ogre", seed=1)
+    entry = demo.play("foes-attack", who="ogre", at="Hild", dice={"Bridge ogre": 19}, seed=1)
+    assert any(line.startswith("damage is now") for line in entry.account)
+
+
+@pytest.mark.parametrize(
+    ("action", "params"), [("cast", {"spell": "Charm"}), ("attack", {}), ("oil", {"at": "ogre"})]
+)
+def test_a_second_action_in_one_round_is_remarked_on_before_and_after(demo, action, params):
+    remark = "This is an extra action for Tamsin, with no turn left in the round."
+    demo.play("meet", monsters="bridge ogre", seed=1)
+    demo.play("initiative", seed=1)
+    assert remark not in demo.play("cast", who="Tamsin", spell="Charm").summary
+    assert demo.preview(action, who="Tamsin", **params).remarks == [remark]
+    assert remark in demo.play(action, who="Tamsin", seed=1, **params).summary
+    demo.undo()
+    demo.play("initiative", seed=1)
+    assert remark not in demo.play(action, who="Tamsin", seed=1, **params).summary

@@ -199,7 +199,7 @@ class Play(Proceedings):
                 () if target.is_shipped else self._asking(target),
             )
             steps = list(rolled.steps)
-        self.account += told(owner_of(who, role), steps, tray.thrown[before:])
+        self.account += told(owner_of(who, role), steps, tray.thrown[before:], who)
         return rolled
 
     def _asking(self, rule: Rule) -> Ask:

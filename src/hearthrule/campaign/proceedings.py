@@ -58,8 +58,11 @@ class Proceedings:
         )
 
 
-def told(owner: str, steps: Sequence[Step], thrown: Sequence[ThrownDie]) -> Iterator[str]:
-    """The account's lines, which say whose each roll was and which faces were typed."""
+def told(owner: str, steps: Sequence[Step], thrown: Sequence[ThrownDie], who: str = "") -> Iterator[str]:
+    """The account's lines, which say whose each roll was and which faces were typed.
+
+    Words that no roll has led up to are said of `who`.
+    """
     left = iter(thrown)
     for step in steps:
         terms, typed = [], []
@@ -74,6 +77,9 @@ def told(owner: str, steps: Sequence[Step], thrown: Sequence[ThrownDie]) -> Iter
         line = tell_step(step)
         if owner and step.expression:
             line = f"{owner.removesuffix(f' {step.label}')}{', ' if step.label else ': '}{line}"
+        elif who:
+            line = f"{who}: {line}"
+        who = "" if step.expression else who
         if typed:
             line += " [typed]" if len(typed) == len(step.dice) else f" [{listing(typed)} typed]"
         yield "  " * step.depth + line

@@ -16,7 +16,7 @@ from hearthrule.words import running, telling
 from hearthrule.words.checking import Checked
 from hearthrule.words.formulas import Way
 from hearthrule.words.looping import Loops, ended, extra_steps, is_shaped
-from hearthrule.words.sorts import FLAG, FRACTION, HAND, NUMBER
+from hearthrule.words.sorts import FLAG, FRACTION, HAND, NOTHING, NUMBER
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
     Add,
@@ -276,7 +276,9 @@ class _Translator(Loops):
         made.append(ast.AugAssign(make.stored(key), ast.Add() if sign > 0 else ast.Sub(), change, **make.at))
         if self.is_rolled:
             made.append(make.do(self.call(running.fit, make.name(key))))
-        if self.way is Way.TELL:
+        # A rule with no result is told by its deeds. A tally of its own would only hide them.
+        is_tally = self.checked.result == NOTHING and name.key not in self.checked.settings
+        if self.way is Way.TELL and (self.is_one_roll(amount) or not is_tally):
             made.append(
                 self._told(telling.told_change, self.typed(name), make.name(key), self.is_one_roll(amount))
             )

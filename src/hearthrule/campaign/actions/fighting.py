@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from hearthrule.campaign.actions.fields import Anyone, Bonus, Enemy, Member, Target, refuse_dead
 from hearthrule.campaign.actions.offering import action
 from hearthrule.campaign.naming import C, all_named, named
+from hearthrule.campaign.news import Item
 from hearthrule.campaign.play import Play
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, listing, plural, quote
@@ -124,9 +125,19 @@ def douse(play: Play, who: Anyone) -> str:
 
 
 def spend_turn(play: Play, one: Creature) -> None:
-    if play.world.encounter and one.name not in play.encounter.acted:
-        play.encounter.acted.append(one.name)
+    if play.world.encounter:
+        _mark_acted(play, [one])
         _settle_turns(play)
+
+
+def _mark_acted(play: Play, actors: Sequence[Creature]) -> None:
+    """A second go in one round is the game master's to allow, so it is only remarked on."""
+    encounter, names = play.encounter, dict.fromkeys(one.name for one in actors)
+    if (again := [name for name in names if name in encounter.acted]) and not encounter.has_ended:
+        remark = f"This is an extra action for {listing(again)}, with no turn left in the round."
+        play.announce(remark)
+        play.news.append(Item(remark, is_in_account=False))
+    encounter.acted = list(dict.fromkeys([*encounter.acted, *names]))
 
 
 def _expect_attacks(play: Play, swings: Sequence[tuple[str, int]]) -> None:
@@ -151,7 +162,7 @@ def _attackers(play: Play, side: Side, names: Sequence[str], among: Sequence[C])
         chosen = [
             _able(play, one) for one in all_named(names, among, (), "Nobody on that side", repeats=True)
         ]
-        encounter.acted = list(dict.fromkeys([*encounter.acted, *(one.name for one in chosen)]))
+        _mark_acted(play, chosen)
         return chosen
     if encounter.escaped:
         raise InputError("The party has got away. For a parting shot, name who attacks.")
