@@ -237,3 +237,27 @@ def test_a_meeting_cuts_any_time_short_even_if_its_number_is_open(demo, row, act
     start = world(demo).clock
     demo.play(action, seed=1, **params)
     assert world(demo).clock - start == 60
+
+
+def headed(*headings):
+    return "\n\n".join(f"## {heading}\n\n| Roll | x |\n|-|-|\n|1-2|a|\n|3-4|b|" for heading in headings)
+
+
+def table_names(campaign):
+    with campaign.look() as play:
+        return sorted(one.name for one in play.ledger.all("table") if one.name != "Dungeon omens")
+
+
+def test_a_table_is_saved_without_the_dice_of_its_heading_which_still_finds_it(demo):
+    for _ in range(2):
+        bring(demo, headed("Gossip (d4)"), "a.md")
+        assert table_names(demo) == ["Gossip"]
+    assert demo.play("roll", what="Gossip (d4)", faces=[3]).summary == "Gossip: b"
+    with pytest.raises(InputError):
+        demo.play("roll", what="Gossip (d20)")
+
+
+def test_dice_stay_in_a_name_that_needs_them(demo):
+    bring(demo, headed("Loot (d4)", "Loot (1d4)", "Reaction (d4)", "Sky (d4)"), "a.md")
+    bring(demo, headed("Sky (1d4)"), "b.md")
+    assert table_names(demo) == ["Loot (1d4)", "Loot (d4)", "Reaction (d4)", "Sky", "Sky (1d4)"]

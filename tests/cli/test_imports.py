@@ -41,8 +41,8 @@ def test_a_starter_is_replaced_only_when_asked(run):
 
 
 def test_figures_that_play_does_not_take_are_named(run):
-    text = HOUND.replace("HD 2", "HD 2, hp 7, 12").replace("bite (1d6)", "pike +1 (1d6+1)")
+    text = HOUND.replace("HD 2", "HD 2, hp 7/12").replace("bite (1d6)", "pike +1 (1d6+1)")
     Path("den.txt").write_text(text, "utf-8")
     said = run("bestiary import den.txt").stdout
-    assert "Fen hound: Not used: HP 7, 12" in said
+    assert "Fen hound: Not used: HP 7/12" in said
     assert "Fen hound: Not used: the plus of its pike +1" in said

@@ -151,8 +151,10 @@ def test_a_page_may_hold_several_blocks():
     )
     bog, cave = read(page).monsters
     assert (bog.name, bog.ac, bog.hp, bog.speed, bog.morale, bog.xp) == ("Bog Newt", 13, "2d8", 30, 9, 25)
-    assert bog.notes == "Slime: Hard to hold.\nAll newts regrow limbs."
-    assert (cave.ac, cave.notes) == (12, "AC: 7 [12] or 5 [14].\nAll newts regrow limbs.")
+    (average,) = bog.unused
+    assert average.startswith("Not used: 9hp")
+    assert bog.notes == f"{average}\nSlime: Hard to hold.\nAll newts regrow limbs."
+    assert (cave.ac, cave.notes) == (12, f"{average}\nAC: 7 [12] or 5 [14].\nAll newts regrow limbs.")
 
 
 def test_a_block_with_several_sizes_gives_a_monster_for_each():

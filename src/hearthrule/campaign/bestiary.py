@@ -12,6 +12,7 @@ from hearthrule.campaign.ledger import Ledger
 from hearthrule.errors import InputError, listing, nearest, quote
 from hearthrule.fight.records import UNKNOWN_NUMBER, key_of
 from hearthrule.readers.monsters.patterns import notation
+from hearthrule.readers.monsters.plurals import singular
 from hearthrule.readers.monsters.stats import Monster
 
 _BETWEEN_KINDS = re.compile(r"(\s\+\s|;|(?<=[^\W\d])\+|(?:,? and |,\s*)(?=d?[0-9]))", re.IGNORECASE)
@@ -106,6 +107,7 @@ def _spellings(name: str) -> tuple[str, ...]:
     key = key_of(name)
     return (
         key,
+        key_of(singular(name)),
         key.removesuffix("s"),
         key.removesuffix("es"),
         key.replace("ves", "f"),

@@ -47,8 +47,13 @@ class Ledger:
         return [
             Change(*place, self._stored[place], data)
             for place, data in now.items()
-            if data != self._stored[place]
+            if data != self._stored[place] and data != self._as_now_written(place)
         ]
+
+    def _as_now_written(self, place: tuple[str, str]) -> str | None:
+        """A record from an earlier version lacks the fields added since. Reading it is no change."""
+        data = self._stored[place]
+        return data and encoded(self._store.decoded(data, KINDS[place[0]]))
 
     def _load(self, place: tuple[str, str], data: str | None) -> None:
         self._stored[place] = data

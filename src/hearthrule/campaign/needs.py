@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from hearthrule.campaign.bestiary import find_kinds
 from hearthrule.campaign.ledger import Ledger
-from hearthrule.campaign.saved_targets import saved_book, saved_tables
+from hearthrule.campaign.saved_targets import saved_book, saved_tables, table_called
 from hearthrule.campaign.sightings import monsters_named
 from hearthrule.errors import InputError, LineError, quote
 from hearthrule.fight.records import key_of
@@ -57,14 +57,15 @@ def _needs(ledger: Ledger, with_links: bool) -> Iterator[_Need]:
                 yield _Need(rule.name, "monster", name)
             for name in (*use.tables, *(usual if use.rolls_tables else [])):
                 yield _Need(rule.name, "table", name)
+                saved = table_called(ledger, name)
                 with suppress(InputError, KeyError):
-                    for other in linked[key_of(name)].reach()[1:]:
+                    for other in linked[key_of(saved.name if saved else name)].reach()[1:]:
                         yield _Need(rule.name, "table", other.name, name)
 
 
 def _is_met(ledger: Ledger, need: _Need) -> bool:
     if need.kind == "table":
-        return ledger.get("table", need.name) is not None
+        return table_called(ledger, need.name) is not None
     with suppress(InputError):
         return bool(list(find_kinds(ledger, need.name)))
     return False

@@ -12,7 +12,14 @@ from hearthrule.campaign.choosing import choice_words, own_choice
 from hearthrule.campaign.house_rules import as_a_file, by_section, set_house
 from hearthrule.campaign.own_rules import keep_rules, switch_rule
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import as_table, refuse_taken, saved_book, saved_rules, saved_tables
+from hearthrule.campaign.saved_targets import (
+    as_table,
+    refuse_taken,
+    saved_book,
+    saved_rules,
+    saved_tables,
+    table_called,
+)
 from hearthrule.campaign.set_file import RuleSet, section_text, settings_in
 from hearthrule.campaign.state import SavedRule, SavedTable
 from hearthrule.engine.outcome.outcomes import spoken
@@ -33,12 +40,11 @@ def tables_named(play: Play) -> list[SavedTable]:
     """Those whose name a rule holds in quotes, since it may hand that name on, and all that they lead to."""
     book, names = saved_book(play.ledger), set()
     for saved in saved_rules(play.ledger):
-        names |= set(map(key_of, re.split('["\u201c\u201d]', saved.text)))
+        names |= set(re.split('["\u201c\u201d]', saved.text))
         with suppress(LineError):
-            names |= {
-                key_of(name) for rule in book.find(saved.name).reached for name in rule.checked.use.tables
-            }
-    named = [one for one in saved_tables(play.ledger) if key_of(one.name) in names]
+            names |= {name for rule in book.find(saved.name).reached for name in rule.checked.use.tables}
+    called = {table.name for name in names if name.strip() and (table := table_called(play.ledger, name))}
+    named = [one for one in saved_tables(play.ledger) if one.name in called]
     reached = {each.name for one in named for each in one.reach()}
     return [play.ledger.get("table", name) for name in sorted(reached, key=key_of)]
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import shlex
 from collections.abc import Iterable
 from contextlib import suppress
@@ -33,6 +34,9 @@ from hearthrule.words.rules import Book, WordRule
 from hearthrule.words.sources import sources_in
 
 R = TypeVar("R", bound=Rule)
+_DICE_IN_NAME = re.compile(
+    r"(?<=\S) ?\((?:roll )?[0-9]{0,3}[dw](?:[0-9]{1,4}|%)(?: ?[-+] ?[0-9d]{1,6})?\)$", re.IGNORECASE
+)
 
 
 def saved_rows(entries: Iterable[tuple[Span, str]]) -> list[tuple[int | None, int | None, str]]:
@@ -59,8 +63,21 @@ def saved_tables(ledger: Ledger) -> TableSet:
     return TableSet(map(as_table, ledger.all("table")))
 
 
+def without_dice(heading: str) -> str:
+    return _DICE_IN_NAME.sub("", heading)
+
+
+def table_called(ledger: Ledger, name: str) -> SavedTable | None:
+    """By its name, or by the heading with dice that it was brought in under."""
+    saved: SavedTable | None = ledger.get("table", name)
+    if saved or (bare := without_dice(name)) == name:
+        return saved
+    saved = ledger.get("table", bare)
+    return saved if saved and key_of(name) in map(key_of, saved.aliases or ()) else None
+
+
 def _saved_table(ledger: Ledger, name: str) -> Rule | None:
-    if not (saved := ledger.get("table", name)):
+    if not (saved := table_called(ledger, name)):
         return None
     may_link = any(may_ask(row) for *_, row in saved.rows)
     among = saved_tables(ledger) if may_link else TableSet([as_table(saved)])

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from hearthrule.campaign.bestiary import all_monsters, ranges_as_dice, starters
 from hearthrule.campaign.ledger import Ledger
 from hearthrule.fight.records import UNKNOWN_NUMBER, World, key_of
+from hearthrule.readers.monsters.plurals import PLURALS, singular
 from hearthrule.readers.monsters.stats import Monster
 
 _WORD = re.compile(r"[-+]?[0-9]+(?:,[0-9]{3})+|(?:(?<!\S)-)?\w+(?:[-+\u2013'\u2019]\w+)*|\S")
@@ -24,7 +25,6 @@ _LITTLE = re.compile(
 _LABEL = re.compile(
     rf"(?:number|no\.?|#|qty|quantity|count)(?: appearing| enc\.?)?: ({_DICE}|[0-9]+)\b(?!-)", re.IGNORECASE
 )
-_PLURALS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"), ("i", "us"))
 _IS_PLURAL = re.compile(r"(?:[^sioupa]s|men)$")
 """An adventure's monster may be named in the plural. A cyclops and an octopus are not."""
 _LONGEST_NAME = 8
@@ -99,12 +99,13 @@ def _named(words: list[str], names: dict[tuple[str, ...], Monster]) -> Iterator[
 def _monster(words: list[str], names: dict[tuple[str, ...], Monster]) -> tuple[Monster, bool] | None:
     """The plural is on the last word, or on the first, as in "men at arms"."""
     for place in dict.fromkeys((len(words) - 1, 0)):
-        for ending, single in _PLURALS:
+        for ending, single in (("", ""), *reversed(PLURALS)):
             if words[place].endswith(ending):
                 word = words[place].removesuffix(ending) + single
                 if found := names.get((*words[:place], word, *words[place + 1 :])):
                     return found, bool(ending or _IS_PLURAL.search(words[place]))
-    return None
+    found = names.get((singular(words[0]), *words[1:])) if "-" in words[0] else None
+    return (found, True) if found else None
 
 
 def _number(before: list[str], after: list[str], is_plural: bool) -> str | None:

@@ -11,6 +11,7 @@ from hearthrule.campaign.own_rules import remove_rule
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.saved_targets import refuse_taken, saved_rows, saved_tables
 from hearthrule.campaign.state import SavedTable
+from hearthrule.campaign.table_names import drop_dice_from_names
 from hearthrule.engine.rule.coverage import flaws
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError, listing, plural, shorten
@@ -55,11 +56,11 @@ def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
         while (
             (old := play.ledger.get("monster", name) or starters().get(key_of(name)))
             and not replacing
-            and old != replace(monster, name=old.name)
+            and not _is_same(old, monster)
         ):
             number += 1
             name = f"{monster.name} ({number})"
-        if old != replace(monster, name=old.name if old else name):
+        if not (old and _is_same(old, monster)):
             saved, known = saved + 1, known + (play.ledger.get("monster", name) is None)
             play.ledger.put("monster", name, replace(monster, name=name))
             play.account += [f"{name}: {note}" for note in monster.unused]
@@ -82,6 +83,15 @@ def add_monsters(play: Play, findings: Findings, replacing: bool) -> str:
     if unread:
         summary.append(f"{len(unread):,} could not be read.")
     return " ".join(summary)
+
+
+def _is_same(one: Monster, other: Monster) -> bool:
+    """Whatever each is called, and whatever its import said of figures that were not used."""
+    first, second = (
+        replace(each, name="", notes=[note for note in each.notes.splitlines() if note not in each.unused])
+        for each in (one, other)
+    )
+    return first == second
 
 
 def edit_monster(play: Play, name: str, monster: Monster) -> str:
@@ -111,6 +121,7 @@ def add_tables(play: Play, tables: Sequence[Table[str] | UnreadTable], replacing
     unread = [f"Not read: {one.name}: {one.cause}" for one in tables if isinstance(one, UnreadTable)]
     if not read:
         raise InputError("\n".join(["No table could be read.", *unread]))
+    drop_dice_from_names(play.ledger, read)
     if len({key_of(table.name) for table in read}) < len(read):
         raise InputError("Two of the tables have the same name. Give each its own.")
     was = _link_faults(play)

@@ -26,12 +26,12 @@ def muster(field: Field, kinds: Kinds) -> dict[Monster, int]:
             raise InputError(f"There must be at least one {monster.name}.")
         counts[monster] = counts.get(monster, 0) + count
     field.world.sighted = None
-    present = [one.name for one in (*field.party, *field.foes)]
+    present = tuple([one.name for one in (*field.party, *field.foes)])
     if sum(counts.values()) + sum(not one.dead for one in field.party) + len(field.foes) > MAX_CREATURES:
         raise InputError(f"That is past the limit of {MAX_CREATURES} creatures in an encounter.")
-    for monster, blank in _blanks(tuple(counts.items()), tuple(present), len(field.foes)):
+    for monster, hp, blank in _blanks(tuple(counts.items()), present, tuple(one.kind for one in field.foes)):
         foe = copy(blank)
-        foe.hp = foe.max_hp = field.total(monster.hp, foe.name, "hit points", 1)
+        foe.hp = foe.max_hp = field.total(hp, foe.name, "hit points", 1)
         if foe.hp < 1:
             raise InputError(f"{foe.name} must have at least 1 hit point.", parameter="total")
         if monster.xp is None and not monster.hit_dice:
@@ -43,20 +43,20 @@ def muster(field: Field, kinds: Kinds) -> dict[Monster, int]:
 
 @lru_cache(maxsize=512)
 def _blanks(
-    counts: tuple[tuple[Monster, int], ...], present: tuple[str, ...], place: int
-) -> list[tuple[Monster, Foe]]:
-    """Each foe, all but its hit points."""
-    taken, blanks = set(map(key_of, present)), []
+    counts: tuple[tuple[Monster, int], ...], present: tuple[str, ...], kinds: tuple[str, ...]
+) -> list[tuple[Monster, str, Foe]]:
+    """Each foe, with its hit points yet to be rolled. `kinds` are those of the foes who are here already."""
+    taken, blanks, place = set(map(key_of, present)), [], len(kinds)
     for monster, count in counts:
         shared = {
             name: getattr(monster, name)
             for name in ("ac", "speed", "perception", "hit_dice", "attacks", "morale")
         }
-        for name in _names(monster, count, taken):
+        for number, name in enumerate(_names(monster, count, taken), kinds.count(monster.name)):
             place += 1
             foe = Foe(name=name, place=place, hp=1, max_hp=1, kind=monster.name, xp=monster.xp or 0, **shared)
             foe.xp = _worth(foe) if monster.xp is None else foe.xp
-            blanks.append((monster, foe))
+            blanks.append((monster, monster.hp_of(number), foe))
     return blanks
 
 

@@ -10,7 +10,9 @@ def figures_of(monster: Monster) -> dict[str, str]:
     """A figure that the monster lacks says what play uses in its place."""
     return {
         "AC": str(monster.ac),
-        "HP": monster.hp,
+        "HP": ", ".join([*map(str, monster.listed_hp), f"then {monster.hp}"])
+        if monster.listed_hp
+        else monster.hp,
         "HD": monster.hit_dice or "by HP",
         "Speed": f"{monster.speed} ft",
         "Morale": "usual" if monster.morale is None else str(monster.morale),

@@ -31,6 +31,10 @@ def _dice(label: str, text: str) -> str:
     return notation(plain_signs(text), label.lower())
 
 
+def _each(label: str, text: str) -> tuple[int, ...]:
+    return tuple(_whole(1, 99_999, label, one) for one in text.replace(",", " ").split())
+
+
 def _hit_dice(label: str, text: str) -> str:
     try:
         return str(HitDice.from_input(text))
@@ -44,6 +48,7 @@ _FIGURES: dict[str, _Row] = {
     "name": ("Name", _words, None, None),
     "ac": ("AC, ascending", partial(_whole, 0, 100), None, None),
     "hp": ("Hit points", _dice, None, None),
+    "listed_hp": ("HP of the first few", _each, "as the rest", ()),
     "hit_dice": ("Hit Dice", _hit_dice, "by hit points", ""),
     "speed": ("Feet a round", partial(_whole, 0, 10_000), None, None),
     "morale": ("Morale", partial(_whole, 2, 12), "usual", None),
@@ -104,6 +109,8 @@ def _is_wanted(attack: list[FormField], old: dict[str, Any]) -> bool:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value))
     return "" if value is None else str(value)
 
 

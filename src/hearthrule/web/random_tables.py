@@ -11,6 +11,7 @@ from flask import Blueprint, abort, request
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.journal import Entry
 from hearthrule.campaign.saved_targets import as_table, refuse_taken, saved_tables
+from hearthrule.campaign.table_names import drop_dice_from_names
 from hearthrule.engine.rule.table import Table
 from hearthrule.errors import InputError
 from hearthrule.readers.files import as_text
@@ -132,6 +133,7 @@ def _find(text: str) -> list[Table[str] | UnreadTable]:
         for one in found:
             if isinstance(one, Table) and not one.aliases:
                 one.name = next(free)
+        drop_dice_from_names(play.ledger, [one for one in found if isinstance(one, Table)])
     return found
 
 

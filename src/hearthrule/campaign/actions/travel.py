@@ -6,7 +6,7 @@ from hearthrule.campaign.actions.fields import Bonus, Member, Pick
 from hearthrule.campaign.actions.offering import action, characters_only
 from hearthrule.campaign.actions.own import perform
 from hearthrule.campaign.play import Play
-from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play
+from hearthrule.campaign.saved_targets import find_saved_target, rule_to_play, table_called
 from hearthrule.campaign.sightings import foes_in, forget_sighting
 from hearthrule.engine.rule.parameters import About
 from hearthrule.errors import InputError, did_you_mean, listing, plural, quote
@@ -143,7 +143,7 @@ def roll(
         return perform(play, rule_to_play(play.ledger, what), params)
     found = find_saved_target(play.ledger, what)
     verdict = play.thrown(found, params).verdict
-    if play.ledger.get("table", what):
+    if table_called(play.ledger, what):
         forget_sighting(play.world, found.name)
         if foes := foes_in(play.ledger, verdict):
             play.world.sighted, play.world.sighted_on = (play.world.clock, foes), found.name

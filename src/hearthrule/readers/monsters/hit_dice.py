@@ -25,6 +25,8 @@ class Size(NamedTuple):
     has_remark: bool = False
     other_hp: str = ""
     """Hit points in its brackets that are not one number."""
+    average: str = ""
+    """Hit points in its brackets that are just the average of the dice."""
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +74,7 @@ def _size(typed: re.Match[str]) -> Size:
         extra = f"{plus:+}" if plus else ""
         hit_dice = ("1/2" if count in _FRACTIONS else count) + extra
         hp = notation((_FRACTIONS.get(count) or f"{count}d{typed['sides'] or 8}") + extra, "hit points")
-    bonus, has_remark, other_hp = None, False, ""
+    bonus, has_remark, other_hp, average = None, False, "", ""
     for aside in re.findall(r"\(([^()]*)\)", typed["asides"]):
         if found := re.fullmatch(r"(?:ab )?\+([0-9]{1,2})", aside):
             bonus = int(found[1])
@@ -83,12 +85,12 @@ def _size(typed: re.Match[str]) -> Size:
         elif found := re.fullmatch(_STATED, aside):
             # Books print the average beside the dice. Any other number is this monster's own.
             points = int(found[1] or found[2])
-            hp = hp if _is_average(points, hp) else str(points)
+            hp, average = (hp, str(points)) if _is_average(points, hp) else (str(points), "")
         elif re.match(rf"[0-9][0-9 ,/]*{_POINTS}|hp:? ?[0-9]", aside):
             other_hp = aside
         else:
             has_remark |= not re.fullmatch(r"\*+", aside)
-    return Size(hit_dice, hp, bonus, has_remark, other_hp)
+    return Size(hit_dice, hp, bonus, has_remark, other_hp, average)
 
 
 def _is_average(points: int, hp: str) -> bool:

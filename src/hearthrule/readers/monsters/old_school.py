@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from hearthrule.errors import InputError, listing, nearest, quote, shorten
 from hearthrule.readers.armour_class import read_armour_class
 from hearthrule.readers.monsters.games import NAME_THE_GAME, Game
@@ -19,6 +21,7 @@ from hearthrule.readers.monsters.patterns import (
     stems,
     ungrouped,
 )
+from hearthrule.readers.monsters.plurals import singular
 from hearthrule.readers.monsters.routines import read_routine
 from hearthrule.readers.monsters.stats import UNUSED, Monster, Strike
 
@@ -28,6 +31,7 @@ _SPELT_OUT = [spelling for spelling, label in LABELS.items() if label in _PLAYED
 _NEEDED = {"armour class (AC)": {"AC", "AAC"}, "Hit Dice (HD)": {"HD"}, "movement (MV)": {"Movement"}}
 _LONGEST = 300
 _ROLLED = UNUSED + "{}, which is not one figure for one monster. Its hit points come from its Hit Dice."
+_AVERAGE = UNUSED + "{0}hp, which is the average of its Hit Dice. They are rolled, unless you write HP {0}."
 # A module lists hit points for each of a group, and Basic Fantasy prints boxes to tick them off.
 _HP_LIST = re.compile(r"[0-9]+(?:(?:,? and |, |[,/](?![0-9]{3}\b) ?| / )[0-9]+)+(?: each)?")
 _BOXES = re.compile(" ?[\u2610\u25a1\u274f\u2751\u25fb]+")
@@ -47,13 +51,15 @@ def read_old_school(name: str, lines: Sequence[str], game: Game) -> list[Monster
     """A monster for each size: Hit Dice of `3 to 5` give three."""
     fields, notes = _fields(name, lines)
     if counted := _COUNTED.fullmatch(name):
-        name = counted["name"] or counted["plural"]
-        notes.append(f"Number met: {counted['after'] or counted['before']}.")
+        name, number = counted["name"] or counted["plural"], counted["after"] or counted["before"]
+        name = name if number == "1" else singular(name)
+        notes.append(f"Number met: {number}.")
     if missing := [what for what, labels in _NEEDED.items() if not labels & fields.keys()]:
         raise InputError(f"It has no {listing(missing, 'or')}.")
     sizes = read_sizes(fields["HD"])
     if len(sizes) == 1:
-        return [_monster(name, fields, sizes[0], notes, game)]
+        monster = _monster(name, fields, sizes[0], notes, game)
+        return [replace(monster, name=singular(name)) if monster.listed_hp and not counted else monster]
     if "HP" in fields:
         notes.insert(0, _ROLLED.format(f"HP {fields.pop('HP')}"))
     return [
@@ -123,10 +129,9 @@ def _of_size(fields: Mapping[str, str], sizes: Sequence[Size], at: int) -> dict[
 
 
 def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[str], game: Game) -> Monster:
-    notes = [f"HD: {fields['HD']}."] if size.has_remark else []
-    hp = _hit_points(fields.get("HP", ""), notes) or size.hp
-    if size.other_hp and "HP" not in fields:
-        notes.append(_ROLLED.format(size.other_hp))
+    is_outranked = "HP" in fields and "hp" in fields["HD"].lower()
+    notes = [f"HD: {fields['HD']}."] if size.has_remark or is_outranked else []
+    hp, listed = _hit_points(_BOXES.sub("", fields.get("HP", "")).strip(), size, notes)
     ac, is_descending = _armour_class(fields, game, notes)
     speed, speed_note = read_movement(fields["Movement"], game, is_descending or "THAC0" in fields)
     bonus = _bonus(fields, notes)
@@ -151,15 +156,26 @@ def _monster(name: str, fields: Mapping[str, str], size: Size, prose: Sequence[s
         raise InputError(f"Its CL/XP must be a level and then XP, like 2/30, not {quote(fields['CL/XP'])}.")
     xp = _number("XP", fields.get("XP") or rated[1] or "", notes)
     text = "\n".join(filter(None, [*notes, speed_note, *prose]))
-    return Monster(name, ac, hp, speed, size.hit_dice, attacks, morale, xp=xp, notes=text)
+    return Monster(name, ac, hp, speed, size.hit_dice, attacks, morale, xp=xp, notes=text, listed_hp=listed)
 
 
-def _hit_points(text: str, notes: list[str]) -> str:
-    """Those that the block states, if it does."""
-    text = _BOXES.sub("", text).strip()
-    if not re.search("[0-9]", text) or _HP_LIST.fullmatch(text):
-        notes += [_ROLLED.format(f"HP {text}")] if text else []
-        return ""
+def _hit_points(text: str, size: Size, notes: list[str]) -> tuple[str, tuple[int, ...]]:
+    """Those of one monster, and any that are listed for each of a group. `text` is under the label HP."""
+    if re.search("[0-9]", text) and not _HP_LIST.fullmatch(text):
+        return _stated(text, notes), ()
+    figures = text or re.sub(r"hp:?|hit points?", "", size.other_hp).strip()
+    listed = tuple(map(int, re.findall("[0-9]+", figures))) if _HP_LIST.fullmatch(figures) else ()
+    # A sheet's `9/12` is what is left of the whole.
+    if listed and 0 < min(listed) <= max(listed) < 10**5 and not re.fullmatch("[0-9]+ ?/ ?[0-9]+", figures):
+        return size.hp, listed
+    if figures:
+        notes.append(_ROLLED.format(f"HP {text}" if text else size.other_hp))
+    elif size.average:
+        notes.append(_AVERAGE.format(size.average))
+    return size.hp, ()
+
+
+def _stated(text: str, notes: list[str]) -> str:
     typed = re.fullmatch(rf"(?!0+\b(?!-))({DICE})(.*)", text)
     if not typed or not is_aside(typed[2]) or re.search("[0-9]", BRACKETED.sub("", typed[2])):
         raise InputError(f"Its hit points must be a number from 1 up, or dice, not {quote(text)}.")

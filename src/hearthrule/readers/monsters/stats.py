@@ -38,6 +38,12 @@ class Monster(Record, frozen=True):
     stealth: int = 0
     xp: int | None = None
     notes: str = ""
+    listed_hp: tuple[int, ...] = ()
+    """Those of the first few in an encounter, as an adventure lists them. Any more roll `hp`."""
+
+    def hp_of(self, place: int) -> str:
+        """`place` counts those of its kind from 0."""
+        return str(self.listed_hp[place]) if place < len(self.listed_hp) else self.hp
 
     @property
     def unused(self) -> list[str]:
