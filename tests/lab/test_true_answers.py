@@ -2,14 +2,17 @@
 
 import re
 from fractions import Fraction
+from html import unescape
 
 import pytest
 
 from hearthrule import InputError, Variant, compare, odds, read_rule, rule, solve, sweep
+from hearthrule.budget import Limits
 from hearthrule.engine.rule.rules import as_rule
 from hearthrule.engine.rule.table import Span, Table
 from hearthrule.engine.tables.table_rule import table_rule
 from hearthrule.housefile import house_from
+from hearthrule.lab import trying
 from hearthrule.rulebook import find_rule
 from hearthrule.targets import find_house
 from hearthrule.views.assumptions import assumptions, sentence
@@ -165,3 +168,22 @@ def test_a_saved_setting_is_named_just_if_the_odds_rest_on_it(target, params, is
     house = house_from({"fighter": {"style": "scaling"}})
     assert (odds(rule, house=house, **params) != odds(rule, **params)) == is_named
     assert sentence(assumptions(rule, params, house)).count("style scaling (saved)") == is_named
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "when a character is hit\nif d6 <= 2: hurt attacker by 1d4",
+        'when a character is hit\nadd d4 to damage\nresult "ouch {damage}"',
+        "given who = a character\nheal who by 1d4",
+    ],
+)
+def test_the_card_of_a_rule_that_acts_has_its_words_and_no_trial(body):
+    words = unescape(card(read_rule(f"rule Ours\n{body}")))
+    assert words == f"House rules Ours {' '.join(body.split())} Made with Hearthrule"
+
+
+def test_a_value_is_not_left_out_because_its_odds_are_slow(monkeypatch):
+    monkeypatch.setattr(trying, "_BRIEFLY", Limits(seconds=1e-9))
+    text = "rule Push\ngiven n = 9\naim for most result\nx = 0\nrepeat n times: add (choose d20, 2d10) to x\nresult x"
+    assert trying.workable(read_rule(text), {"n": [8, 9, 10]}, {}, find_house(None)) == {"n": [8, 9, 10]}

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
-from pages import send, soup, untouched, visiting
+from pages import at_once, send, soup, untouched, visiting
 
 from hearthrule import Campaign, odds
 from hearthrule.budget import Limits
@@ -266,3 +266,16 @@ def test_every_field_can_be_changed(client, name):
         assert button["data-text"] != text and read_rule(button["data-text"])
     assert ask(client, "odds", text, **typed).select(".panel")
     assert ask(client, "reach", text, **typed).select_one("p")["data-lines"] != "{}"
+
+
+def test_a_saved_rule_leads_to_its_card_and_its_options_are_as_written(demo, monkeypatch):
+    text = 'rule Night out\ngiven town = "small" from "small", "Big City"\nresult town\n'
+    demo.save_rules(text)
+    with at_once(demo, monkeypatch) as client:
+        reading = soup(client.post("/make/reading", data={"text": text, "edit": "Night out"}))
+        card = soup(client.get(reading.find("a", string="Print a card")["href"]))
+        bench = soup(client.get("/workbench?rule=Night out&p.town=big-city"))
+    assert [box["value"] for box in card.select("input[name=rules][checked]")] == ["Night out"]
+    for page in reading, bench:
+        assert [one.text for one in page.select('select[name="p.town"] option')] == ["small", "Big City"]
+    assert bench.select_one('select[name="p.town"] option[selected]').text == "Big City"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import dropwhile, product
+from itertools import product
 from typing import Any, NamedTuple
 
 from hearthrule.api import odds, roll
@@ -14,7 +14,7 @@ from hearthrule.engine.rule.house import House
 from hearthrule.engine.rule.kinds import DiceText, Flag, FreeText, OneOf, Real, Whole, plain_signs
 from hearthrule.engine.rule.parameters import Parameter, fits
 from hearthrule.engine.rule.rules import Rule
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, LineError
 from hearthrule.lab.axes import read_axes
 from hearthrule.rulebook.shipped_tables import NameFrom
 from hearthrule.rulebook.table_figures import is_figure
@@ -111,11 +111,13 @@ def workable(
     if typed := {name: values for name, values in over.items() if name not in lists and not is_figure(name)}:
         params = {**params, **{axis.name: axis.values[0] for axis in read_axes(target, typed, params, house)}}
 
-    def works(values: tuple[Any, ...]) -> bool:
+    def works(values: Sequence[Any], by_odds: bool = False) -> bool:
+        attempt = partial(odds, limits=_BRIEFLY) if by_odds else partial(roll, seed=0)
         try:
-            roll(target, seed=0, house=house, **{**params, **dict(zip(lists, values, strict=True))})
-        except InputError:
-            return False
+            attempt(target, house=house, **{**params, **dict(zip(lists, values, strict=True))})
+        except InputError as error:
+            # An aim cannot be estimated, so its odds may fail just for lack of time.
+            return by_odds and bool(getattr(target, "aim", None)) and not isinstance(error, LineError)
         return True
 
     first, *rest = lists.values()
@@ -129,33 +131,15 @@ def workable(
         [first[at] for at in kept],
         *(list(dict.fromkeys(column)) for column in zip(*common, strict=True)),
     ]
-    found = dict(zip(lists, columns, strict=True))
-    return {**over, **(_trimmed(target, found, params, house) if _is_own(target) else found)}
-
-
-def _is_own(target: Rule | Expression) -> bool:
-    return isinstance(target, Rule) and not target.is_shipped
-
-
-def _trimmed(
-    target: Rule | Expression, lists: Mapping[str, list[Any]], params: Mapping[str, Any], house: House
-) -> dict[str, list[Any]]:
-    """A user's rule may fail on only a few rolls, as when a bonus takes them past its last row. Odds find those."""
-    middle = {name: values[len(values) // 2] for name, values in lists.items()}
-
-    def fails(name: str, value: Any) -> bool:
-        try:
-            odds(target, house=house, limits=_BRIEFLY, **{**params, **middle, name: value})
-        except InputError:
-            return True
-        return False
-
-    trimmed = {}
-    for name, values in lists.items():
-        for _ in range(2):
-            values = list(dropwhile(partial(fails, name), values))[::-1]
-        trimmed[name] = values or lists[name]
-    return trimmed
+    if isinstance(target, Rule) and not target.is_shipped:
+        # It may fail on just a few rolls, as when a bonus takes them past its last row. Only odds find those,
+        # and they cost too much to ask of every value, so each list is cut back from its ends.
+        middle = [column[len(column) // 2] for column in columns]
+        for at, column in enumerate(columns):
+            for end in (0, -1):
+                while column[1:] and not works([*middle[:at], column[end], *middle[at + 1 :]], by_odds=True):
+                    del column[end]
+    return {**over, **dict(zip(lists, columns, strict=True))}
 
 
 def _holds_dice(parameter: Parameter, typed: str) -> bool:

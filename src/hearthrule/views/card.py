@@ -102,7 +102,8 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
     about, is_ours = describe(rule), rule in shipped_rules().values()
     yield Piece("heading", heading(rule.name.replace("-", " ")))
     for words in (" ".join(about.text) or about.summary,) if is_ours else (about.summary, *about.text):
-        yield Piece("normal", words)
+        if not isinstance(rule, WordRule) or rule.source.about:
+            yield Piece("normal", words)
     if isinstance(rule, WordRule):
         lines = [
             line.text for line in rule.source.lines if line != rule.source.heading and not is_blank(line)
@@ -154,15 +155,12 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         if rule.own_odds:
             params = {name: value for name, value in about.example.items() if name not in over} | params
         shown = [_marked(sweep(rule, measure, over=over, house=house, limits=limits, **params), rule)]
-    elif REQUIRED not in values and not is_ours:
+    elif REQUIRED not in values and not is_ours and not _acts(rule):
         found = Solver(limits, house).odds(rule, {})
         play = play_tables(found.choices, _MOST_PLAY_ROWS)
         shown = odds_reports(
             found, rule.name, caption(rule, {}, house), written=written_outcomes(rule, house), most=_MOST_ROWS
         )
-        if len(found) == 1 and isinstance(rule, WordRule) and (rule.is_at_table or not rule.gives_result):
-            # That is only what it does to the party as it stands. Its text says more.
-            shown = []
     else:
         shown = []
     for report in shown:
@@ -193,6 +191,13 @@ def _pieces(rule: Rule, house: House, limits: Limits | None) -> Iterator[Piece]:
         yield Piece(
             "small", f"From {about.source}" if about.source.startswith('"') else f"Source: {about.source}"
         )
+
+
+def _acts(rule: Rule) -> bool:
+    """Its odds would be of one trial on the party as it stands, and out of date by the next blow."""
+    return isinstance(rule, WordRule) and bool(
+        rule.script.when or any(one.checked.use.changes for one in rule.reached) or not rule.gives_result
+    )
 
 
 def _marked(swept: Sweep, rule: Rule) -> Report:

@@ -110,8 +110,6 @@ class Settings:
         for one in self.form:
             if one.widget == "text" and not isinstance(one.setting.default, str | None):
                 one.value = as_written(one.setting.kind, one.setting.default)
-            elif one.widget == "select":
-                one.options = list(map(spoken, map(one.setting.read, one.options)))
         self._written = {
             given.parameter.name for given in rule.script.givens if given.parameter.default is not REQUIRED
         }

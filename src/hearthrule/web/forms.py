@@ -75,6 +75,11 @@ class FormField:
         is_long = len(self.words.get(self.value, "")) > _NARROW_WORDS
         return takes_a_list or is_long or self.widget == "area" or self.name.partition(" ")[0] in _WORDY
 
+    def choose(self, value: str) -> None:
+        """A select shows the option that was meant, however a link or a file spells it."""
+        is_other = self.widget == "select" and value not in self.options
+        self.value = next((one for one in self.options if is_other and slug(one) == slug(value)), value)
+
     def holds(self, value: str) -> bool:
         """As all that was typed, or as one item of it."""
         return slug(value) in map(slug, [self.value, *self.value.split(",")])
@@ -104,7 +109,7 @@ class Form(list[FormField]):
             if one.name in typed:
                 # A flag, or a set of them, follows a hidden field that stands for none.
                 one.checked = [value for value in typed.getlist(one.name) if value]
-                one.value = ",".join(one.checked) if one.widget == "checks" else typed.getlist(one.name)[-1]
+                one.choose(",".join(one.checked) if one.widget == "checks" else typed.getlist(one.name)[-1])
         return self
 
     def params(self) -> dict[str, Any]:
@@ -214,8 +219,9 @@ def _field(
         made.widget = "flag"
     elif is_closed and made.options:
         made.widget = "checks" if isinstance(kind, Many) else "select"
-        if isinstance(kind, OneOf) and made.value not in made.options and slug(made.value) in made.options:
+        if isinstance(kind, OneOf):
             made.options = list(map(spoken, kind.options.values()))
+            made.choose(made.value)
         made.checked = [part.strip() for part in made.value.split(",") if part.strip()]
         # A name that was given in short is not among the options, and would be lost.
         if made.widget == "checks":

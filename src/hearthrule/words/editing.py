@@ -49,8 +49,8 @@ def _finished(lines: list[str], at: int, lacking: str) -> Fix:
             end = place + 1
     like = next(line for line in lines[at + is_row :] if not is_blank(Line(at, line)))
     return Fix(
-        lacking,
-        "as the last row" if is_row else "as the last line",
+        "",
+        f"Add a last {'row' if is_row else 'line'}, {lacking}",
         "\n".join([*lines[:end], margin_of(like) + lacking, *lines[end:]]),
     )
 
