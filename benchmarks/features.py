@@ -3,6 +3,7 @@
 `python -m benchmarks.features WORD...` times only the features with one of these words, and leaves out the site.
 """
 
+import gc
 import os
 import re
 import resource
@@ -89,6 +90,7 @@ def _copy_of(start: Path) -> Iterator[Path]:
 
 
 def _timed(work: Callable[[], object]) -> float:
+    gc.collect()  # Or the last job's rubbish is charged to this one.
     start = process_time()
     work()
     return (process_time() - start) * 1000

@@ -91,7 +91,7 @@ async function blankFrame() {
   return frame;
 }
 
-// A frame is made while Python works on what it will show.
+// The next frame is made while this page is being read.
 let spare = null;
 export const prepareFrame = () => void (spare ??= blankFrame());
 

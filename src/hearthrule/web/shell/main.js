@@ -40,6 +40,7 @@ async function show(html, url, signal) {
   document.title = frame.title = frame.contentDocument.title;
   Object.assign(frame, { id: "view" }).dataset.count = ++count;
   frame.contentWindow.focus();
+  setTimeout(prepareFrame);
   warm();
   keepOffline(frame.contentDocument.querySelector("[data-offline]"));
 }
@@ -63,7 +64,6 @@ async function visit(request, how = "push") {
   say("");
   try {
     if (how === "return" && history.state?.html) return await show(history.state.html, new URL(request.url), signal);
-    prepareFrame();
     const found = await send(request, signal, true);
     if (found.headers["content-disposition"] || !found.headers["content-type"].startsWith("text/html")) {
       download(found);
@@ -97,5 +97,6 @@ if (top !== self) {
   say("Hearthrule does not run inside another page. Open it in a tab of its own.");
 } else {
   addEventListener("popstate", arrive);
+  prepareFrame();
   arrive();
 }
