@@ -57,6 +57,17 @@ def mean(size, sides, score):
         ("output (d6-4)/2", Fraction(-1, 6)),
         ("output 3 * d4 / 2 * 5 / 4 + 1", mean(1, 4, lambda hand: 3 * hand[0] // 2 * 5 // 4 + 1)),
         ("output (d8/3)/2", Fraction(3, 8)),
+        ("output [highest 1 of 2d6]d6", mean(2, 6, max) * Fraction(7, 2)),
+        ("output 2d[highest 1 of 2d6]", 2 * mean(2, 6, max)),
+        ("output d[highest 3 of 4d6]", mean(4, 6, lambda hand: sum(hand[:3]))),
+        ("output 2d(2d6)", 14),
+        ("output 4d(d6-1)", 10),
+        ("3d[highest of d4 and d4]", 3 * mean(2, 4, max)),
+        ("[highest 1 of 3d(d4-1)]", mean(3, 4, max) - 1),
+        ("[highest 1 of 2d(d4>3)]", Fraction(7, 16)),
+        ("output 1 | 0 & 0", 0),
+        ("output 4d6kh3", mean(4, 6, lambda hand: sum(hand[:3]))),
+        ("max(3d6)d4", mean(3, 6, max) * Fraction(5, 2)),
     ],
 )
 def test_the_offer_is_what_was_meant(typed, meant):
@@ -64,6 +75,12 @@ def test_the_offer_is_what_was_meant(typed, meant):
         odds(typed)
     [(offer, _)] = refusal.value.offers
     assert odds(offer).mean == meant
+
+
+def test_exploding_dice_can_be_kept():
+    with pytest.raises(NotationError) as refusal:
+        odds("[highest 3 of 5d[explode d10]]")
+    assert refusal.value.offers == (("5d10!!kh3", "with no limit of depth"),)
 
 
 def test_a_name_before_the_die_is_offered_in_brackets():
@@ -85,9 +102,12 @@ def test_what_has_no_spelling_is_refused(typed):
     [
         ("[explode 2d6]", "explodes the total"),
         ("A: 3d6", "rule in words"),
-        ("output 2d(2d6)", "number of sides"),
+        ("output Nd(2d6)", "so many times"),
+        ("1@[highest 3 of 4d6]", "one number"),
+        ("output d6^2", "no powers"),
+        ("[sort 3d6]", "nothing like"),
         ("output 2d6 output d12", "compare the dice"),
-        ("{1,3}@4d6", "page on dice notation"),
+        ("{1,3}@4d6", "neighbouring places"),
     ],
 )
 def test_nothing_is_offered_that_means_something_else(typed, cause):

@@ -126,7 +126,11 @@ def check_size(text: str, at: int, size: int) -> None:
 
 def _numbered(text: str, pool: Pool, sides: int) -> Die:
     if sides < 1:
-        raise NotationError(text, pool.span[0], f"There is no such die: it has {quote(sides)} sides.")
+        raise NotationError(
+            text,
+            pool.span[0],
+            f"There is no such die: it has {quote(sides)} sides. What follows the d is the number of sides.",
+        )
     if sides > MAX_SIDES:
         raise NotationError(text, pool.span[0], f"That is past the limit of {MAX_SIDES:,} sides.")
     return Die(f"d{sides}", range(1, sides + 1))

@@ -155,13 +155,13 @@ class Parser:
         )
 
     def sum(self) -> Node:
-        first = self.product()
+        first = self._product()
         rest = []
         while sign := self.scanner.take(_SIGN):
-            rest.append((sign[1], self.product(), sign.start(1)))
+            rest.append((sign[1], self._product(), sign.start(1)))
         return Chain(first, tuple(rest)) if rest else first
 
-    def product(self) -> Node:
+    def _product(self) -> Node:
         first = self._signed()
         rest = []
         while mark := self.scanner.take(_TIMES):

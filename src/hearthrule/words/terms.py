@@ -106,8 +106,8 @@ class _Terms(Parser):
     def _signed(self) -> Term:
         return self._noted(self.scanner.at, super()._signed())
 
-    def product(self) -> Term:
-        return self._noted(self.scanner.at, super().product())
+    def _product(self) -> Term:
+        return self._noted(self.scanner.at, super()._product())
 
     def term(self) -> Term:
         scanner = self.scanner
