@@ -194,3 +194,23 @@ def test_a_comparison_goes_on_when_its_first_rule_is_changed(screen):
     screen.go("workbench?dice=d6&mode=compare&other=2d6;+d12")
     pick(screen, "Rule", "Oil")
     screen.sees("oil vs 2d6 vs d12", ".panel")
+
+
+def test_settings_wait_while_another_rule_or_section_is_open(screen):
+    screen.go("workbench?dice=d20%2Bbonus")
+    screen.fill({"Bonus": "9"})
+    screen.sees("Mean 19.5")
+    pick(screen, "Rule", "Oil")
+    screen.sees("Odds of oil")
+    pick(screen, "Rule", "Dice that I type")
+    screen.sees("Mean 19.5")
+    for section in ("Rulebook", "Workbench"):
+        with screen.page.expect_navigation():
+            screen.page.get_by_role("link", name=section, exact=True).click()
+    screen.sees("Mean 19.5")
+
+
+def test_a_duel_swept_by_level_leaves_out_the_numbers_that_a_level_gives(screen):
+    screen.go("workbench?rule=duel&mode=sweep&x=a_level&x_values=1,2&y=")
+    screen.sees("by A level", ".panel h2")
+    assert len(set(screen.page.locator(".panel tbody td:last-child").all_text_contents())) == 2

@@ -31,16 +31,21 @@ class Duellist(NamedTuple):
     attacks: Annotated[Attacks | None, "If left out, 1, or what a fighter's style gives"] = None
 
 
+_LEFT_OUT = Needs("hp", None), Needs("bonus", None)
+
+
 class Training(NamedTuple):
     """A fighter's or a monster's. It gives whichever of a duellist's numbers were left out."""
 
-    level: Annotated[Level | None, "Makes the side a fighter of this level", Needs("hit_dice", None)] = None
+    level: Annotated[
+        Level | None, "Makes the side a fighter of this level", Needs("hit_dice", None), *_LEFT_OUT
+    ] = None
     style: Annotated[
         Styles | None, "If left out, the group's style", InPlaceOf("fighter", "style"), Needs("level", "4")
     ] = None
     strength: Annotated[Score, Needs("level", "4")] = 10
     magic: Annotated[Magic, Needs("level", "4")] = 0
-    hit_dice: Annotated[HitDice | None, "Makes the side a monster", Needs("level", None)] = None
+    hit_dice: Annotated[HitDice | None, "Makes the side a monster", Needs("level", None), *_LEFT_OUT] = None
 
 
 _UNTRAINED = Training()

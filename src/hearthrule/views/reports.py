@@ -9,6 +9,7 @@ from typing import Any
 from hearthrule.engine.outcome.odds import Odds, check_listable
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.outcome.rounding import decimal, fraction, points
+from hearthrule.engine.solve.exact import MAX_REMAINDER
 from hearthrule.errors import listing, plural
 from hearthrule.lab.comparing import ComparedRow, Comparison
 from hearthrule.lab.measures import Reading, mean_of
@@ -191,9 +192,9 @@ def comparison_report(found: Comparison) -> Report:
 
     def gap(line: ComparedRow) -> str:
         rough = "\u2248" if any(reading.kind == "estimated" for reading in line.readings) else ""
-        return (
-            "same" if line.is_same else rough + (points(line.gap) if found.is_chance else decimal(line.gap))
-        )
+        if line.is_same:
+            return "\u2248same" if line.gap else "same"
+        return rough + (points(line.gap) if found.is_chance else decimal(line.gap))
 
     def by_name(readings: Iterable[Reading]) -> str:
         return "; ".join(
@@ -225,10 +226,13 @@ def comparison_report(found: Comparison) -> Report:
     widest, same = found.widest, found.same
     # A spreadsheet has the caption, and no title.
     reading = "" if found.axes or found.odds else f"Each figure is the {_in_prose(found.label)}."
-    answer = "They do not differ at all."
+    nearly = f", to within {float(MAX_REMAINDER):g}," if any(line.gap for line in same) else ""
+    answer = f"They are the same{nearly} everywhere." if nearly else "They do not differ at all."
     if widest:
         answer = f"They differ most at {_places(found, widest)}, by {gap(widest[0])}. "
-        answer += f"They are the same at {_places(found, same)}." if same else "They are nowhere the same."
+        answer += (
+            f"They are the same{nearly} at {_places(found, same)}." if same else "They are nowhere the same."
+        )
     elif any(one.kind == "estimated" for line in found.lines for one in line.readings):
         answer = "The estimates show no difference, but cannot prove that there is none."
     if found.odds and all(map(is_scale, found.odds)):

@@ -25,6 +25,7 @@ async function follow() {
   for (const name of ["view", "revision"]) query.delete(name);
   const address = `${live.dataset.live}?${query}`;
   if ("address" in live.dataset) history.replaceState(history.state, "", address);
+  remember();
   pending?.abort();
   const own = (pending = new AbortController());
   document.body.setAttribute("aria-busy", "true");
@@ -42,6 +43,18 @@ async function follow() {
   } finally {
     if (pending === own) document.body.removeAttribute("aria-busy");
   }
+}
+
+// The workbench opens where it was left, and each rule with the settings that it last had in this tab.
+function remember() {
+  if (live.id !== "bench") return;
+  const query = new URLSearchParams(new FormData(live));
+  for (const key of ["bench", `bench ${query.get("rule")}`]) sessionStorage.setItem(key, query);
+}
+if (live?.id === "bench") {
+  if (location.search) remember();
+} else if (sessionStorage.getItem("bench")) {
+  for (const link of document.querySelectorAll("nav [href='/workbench']")) link.search = sessionStorage.getItem("bench");
 }
 
 function caughtUp() {
@@ -158,12 +171,13 @@ document.addEventListener("input", (event) => {
   if (isAim) field.parentElement.querySelector("input").placeholder = field.selectedOptions[0].dataset.needs;
   if (!live?.contains(field) || (field.closest(".dice, [data-grows]") && !isAim)) return;
   if ("afresh" in field.dataset) {
-    const typed = [...new FormData(live)].filter(([name]) => ["dice", "other", "mode"].includes(name));
+    const query = new URLSearchParams(sessionStorage.getItem(`bench ${field.value}`) ?? "");
+    for (const [name, value] of new FormData(live)) if (["rule", "dice", "other", "mode"].includes(name)) query.set(name, value);
     sessionStorage.setItem("focus", field.id);
-    const address = `?${new URLSearchParams([["rule", field.value], ...typed])}`;
     // Back may bring this very page up again, and it must then name its own rule.
     for (const option of field.options) option.selected = option.defaultSelected;
-    home.go(address);
+    remember();
+    home.go(`?${query}`);
     return;
   }
   const values = live.elements[`${field.name}_values`];
