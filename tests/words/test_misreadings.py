@@ -146,3 +146,16 @@ def test_every_test_on_a_line_of_its_own_has_the_chance_that_it_is_asked(more):
     text += "otherwise if n = 3: result 3\n" + "otherwise if n = 0:\n  result 0\n" * more + "result 4"
     found = reach(read_rule(text), {}, Solver()).chances
     assert [found[line] * 10 for line in range(3, 9)] == [10, 1, 9, 1, 1, 7]
+
+
+@pytest.mark.parametrize("second", ["otherwise if 1d20 = 1", "if d20 <= 1"])
+def test_one_die_tested_twice_over_is_not_rolled_twice_unasked(second):
+    with pytest.raises(LineError, match="a second time") as refusal:
+        read_rule(f"rule Crit\nif d20 = 20: result 2\n{second}: result 0\nresult 1")
+    assert refusal.value.line == 3
+
+
+def test_the_same_test_twice_is_two_chances():
+    assert odds(read_rule("rule Search\nif d6 = 1: result yes\nif d6 = 1: result yes\nresult no"))[
+        True
+    ] == Fraction(11, 36)
