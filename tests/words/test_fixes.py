@@ -313,3 +313,32 @@ def test_healing_is_told_by_its_amount_when_nobody_is_hurt():
     assert dict(odds(rule).items()) == {
         f"someone would heal {n}, if hurt.": Fraction(1, 4) for n in range(2, 6)
     }
+
+
+@pytest.mark.parametrize("face", [1, 6])
+def test_a_bare_number_after_a_roll_is_one_of_its_faces(face):
+    assert odds(read_rule(text_of(tapped(f"roll a d6; if {face} then result yes; result no"))))[
+        True
+    ] == Fraction(1, 6)
+    assert not error_in(f"if {face}: result yes; result no").offers
+
+
+def test_what_the_party_gains_is_said_to_be_for_each():
+    assert "whole amount for each" in error_in("when a fight ends; the party gains 100 gold").problem
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("After a fight; pass 1 turn", "when a fight ends; pass 1 turn"),
+        ("given skill = 25%; result skill", "given skill = 25; result skill"),
+    ],
+)
+def test_an_opening_line_is_mended(typed, meant):
+    assert tapped(typed) == meant
+
+
+def test_a_title_becomes_the_name():
+    with pytest.raises(LineError) as caught:
+        read_rule("Carousing\nresult d6")
+    assert caught.value.offers[0][0] == "rule Carousing"

@@ -27,6 +27,7 @@ from hearthrule.words.syntax import (
     Counted,
     Fresh,
     If,
+    Keep,
     Line,
     Member,
     Script,
@@ -298,8 +299,12 @@ class _Phrasing:
                 offers = [(f"d{sides} <= {hits}", "for that chance")]
             case Constant(value) if 0 < value < 1:
                 offers = [(f"d{value.denominator} <= {value.numerator}", "for that chance")]
-            case Constant(0 | 1 as value):
-                offers = [("yes" if value else "no", "")]
+            case Constant(1) if self._line.text.lower().split()[0] == "while":
+                offers = [("yes", "")]
+            case Constant():
+                offers = [
+                    (f"{name} = {typed}", f"if it is {name} that you mean") for name in self._rolls_above()
+                ]
             case Pool():
                 offers = [(f"{typed} = 1", "for example")]
         problem = (
@@ -309,6 +314,10 @@ class _Phrasing:
         return self._refusal(
             term, problem, f"{typed} != 0", *(self._line.replaced(span, *one) for one in offers)
         )
+
+    def _rolls_above(self) -> list[str]:
+        kept = (one for one in statements_in(self._script.body) if isinstance(one, Keep) and draws(one.value))
+        return [one.name.key for one in kept if one.line.number < self._line.number][-1:]
 
     def _check_label(self, term: Labelled) -> None:
         if not isinstance(term.inner, Pool):

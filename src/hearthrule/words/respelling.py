@@ -79,6 +79,8 @@ class _Respeller:
         opening, statement, _ = parted(words)
         if deed := self._speech.statement_for(statement):
             more = " Any effect goes after it, as in with attack: -2." if "give " in deed else ""
+            if deed.startswith("for each"):
+                more += " That does it to each character, with the whole amount for each."
             yield opening + deed, f"For that to happen in play, write {deed}.{more}"
         if (meant := self._speech.with_figures(words)) != words:
             yield meant, "A figure of the sheet is written like this: who.strength."

@@ -259,6 +259,12 @@ SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         r"\1: ",
         "A colon goes before what is to be done.",
     ),
+    (
+        r"^after (?:an?|each|every|the) (?:fight|combat|battle)\b",
+        "when a fight ends",
+        "An event follows when.",
+    ),
+    (r"^(given \w+ = \d+) ?%", r"\1", "A setting is a plain number. For a chance, test d100 <= its name."),
     (r"^whenever\b", "when", "An event follows when."),
     (r"^(?:replac(?:es?|ing)|in place of)\b", "instead of", "A rule of ours is replaced with instead of."),
     (

@@ -8,9 +8,11 @@ from unicodedata import normalize
 from hearthrule.dice.scanner import Scanner
 from hearthrule.dice.syntax import MAX_LENGTH
 from hearthrule.errors import InputError, NotationError, nearest
+from hearthrule.words.slips import OPENERS
 from hearthrule.words.syntax import MAX_LINES, MAX_NAME, MAX_RULES, MAX_SIZE, Line
 from hearthrule.words.terms import DOUBLE_QUOTES, read_text
 
+_TITLE = re.compile(r"[^\W\d]+(?:[ '-]+[^\W\d]+){0,5}:?")
 HEADING = re.compile(r"\s*rule\b(?!\s*=)\s*:?\s*", re.IGNORECASE)
 # A word processor's own line breaks, and marks that show as nothing.
 _BREAKS = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
@@ -71,7 +73,11 @@ def sources_in(text: str, origin: str = "") -> list[Source]:
     first = next((line for line in lines if not is_blank(line)), Line(1, "", origin))
     if not starts or first.number <= starts[0]:
         word, _, rest = first.text.strip().partition(" ")
-        mended = f"rule {rest}" if nearest(word, ["rule"], 0.7) else f"rule My rule\n{first.text}"
+        mended = f"rule My rule\n{first.text}"
+        if nearest(word, ["rule"], 0.7):
+            mended = f"rule {rest}"
+        elif _TITLE.fullmatch(first.text.strip()) and word.lower() not in (*OPENERS, "roll"):
+            mended = f"rule {first.text.strip()}"
         raise first.error("A rule begins with a line that names it.", None, (mended.strip(), ""))
     if len(starts) > MAX_RULES:
         raise lines[starts[MAX_RULES]].error(f"That is past the limit of {MAX_RULES} rules in one text.")
