@@ -68,7 +68,11 @@ class Rehearsal(Play):
         self.preview.remarks.append(text)
 
     def expect(self, rule: Rule, params: Mapping[str, Any]) -> None:
-        if isinstance(rule, WordRule) and (rule.must_be_walked or not rule.gives_result):
+        is_tried = isinstance(rule, WordRule) and (rule.must_be_walked or not rule.gives_result)
+        if isinstance(rule, WordRule) and rule.has_choices:
+            option = "best" if rule.aim and not is_tried else "first"
+            self.announce(f"These odds take the {option} option at each choice.")
+        if isinstance(rule, WordRule) and is_tried:
             trial = Trial(rule, rule.handed(params, self.house), as_it_stands(self.ledger))
             self.preview.first_odds = partial(self._odds, trial, {}, None)
             self.preview.listing = spread if rule.gives_result else happenings

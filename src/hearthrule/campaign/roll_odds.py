@@ -68,6 +68,12 @@ def outlook(
 
 def spread(odds: Odds) -> list[RollOdds]:
     """For a roll with no one thing to hope for: each result, or of too many, some that stand for the rest."""
+    if len(odds.fields) > 1 and len(odds) > MOST_RESULTS:
+        return [
+            one._replace(words=f"{field.replace('_', ' ')}: {one.words}")
+            for field in odds.fields
+            for one in spread(odds.of(field))
+        ]
     only = odds.of(odds.fields[0]) if len(odds.fields) == 1 else odds
     found = only if only.is_numeric else odds
     if all(type(outcome) is bool for outcome in found):
@@ -80,4 +86,6 @@ def spread(odds: Odds) -> list[RollOdds]:
     else:
         likeliest = sorted(found, key=found.__getitem__, reverse=True)[:MOST_RESULTS]
         chances = {spoken(outcome).rstrip("."): found[outcome] for outcome in found if outcome in likeliest}
+        if len(found) > MOST_RESULTS:
+            chances["anything else"] = 1 - sum(map(found.__getitem__, likeliest), Fraction())
     return [RollOdds("", words, chance, is_estimate=bool(odds.trials)) for words, chance in chances.items()]

@@ -7,7 +7,7 @@ from functools import partial, partialmethod
 from typing import Any, NamedTuple
 
 from hearthrule.budget import OverBudget
-from hearthrule.campaign.roll_odds import MOST_RESULTS, RollOdds
+from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.engine.outcome.odds import Odds
 from hearthrule.engine.outcome.outcomes import spoken
 from hearthrule.engine.roll.roller import Roller
@@ -111,8 +111,7 @@ def happenings(odds: Odds) -> list[RollOdds]:
         if isinstance(key, Topic) and len(told) > _MOST_WAYS:
             rest = sum((chance for _, chance in told[_MOST_WAYS - 1 :]), Fraction())
             told = [*told[: _MOST_WAYS - 1], (key.other, rest)] if 3 * rest < whole else [(key.whole, whole)]
-        if len(found) + len(told) <= MOST_RESULTS:
-            found += told
+        found += told
     return [RollOdds("", words, chance, is_estimate=bool(odds.trials)) for words, chance in found]
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, groupby, pairwise
@@ -14,6 +15,10 @@ from hearthrule.engine.outcome.outcomes import spoken
 _THIN_TAIL = 2_000
 _NUMBER = re.compile(r"((?<!\w)-?[0-9]{1,30})")
 
+_FEW_TEXTS = 12
+_OPENING = re.compile(r"(\w+)\W+(\w+)")
+_NOTHING = "Nothing happens."
+
 
 class Bin(NamedTuple):
     label: str
@@ -23,7 +28,31 @@ class Bin(NamedTuple):
 
 def by_field(odds: Odds, field: str) -> dict[str, Odds]:
     """The odds of each of a record's fields. Any other odds go under the name `field`."""
-    return {name: odds.of(name) for name in odds.fields} or {field or "result": odds}
+    return {name: odds.of(name) for name in odds.fields} or _by_subject(odds) or {field or "result": odds}
+
+
+def _by_subject(odds: Odds) -> dict[str, Odds]:
+    """Texts that are a few sentences in many combinations, such as one for each character, are parted by whom they name.
+
+    A name is a word that opens several sentences in the same way. Any other sentence goes with the one before it.
+    """
+    if len(odds) <= _FEW_TEXTS or not all(type(outcome) is str for outcome in odds):
+        return {}
+    told = {text: re.split(r"(?<=[.!?]) +", text) for text in odds}
+    sentences = dict.fromkeys(one for some in told.values() for one in some)
+    openings = Counter(found.groups() for one in sentences if (found := _OPENING.match(one)))
+    names = {name: None for (name, _), times in openings.items() if times > 1}
+    if 2 * len(sentences) > len(odds) or not 1 < len(names) <= _FEW_TEXTS:
+        return {}
+    parted: dict[str, dict[str, str]] = defaultdict(dict)
+    for text, some in told.items():
+        name = "result"
+        for one in some:
+            name = found[1] if (found := _OPENING.match(one)) and found[1] in names else name
+            parted[name][text] = f"{parted[name].get(text, '')} {one}".lstrip()
+    if set(parted["result"].values()) <= {_NOTHING}:
+        del parted["result"]
+    return {name: odds.map((dict.fromkeys(told, _NOTHING) | part).get) for name, part in parted.items()}
 
 
 def is_scale(odds: Odds) -> bool:

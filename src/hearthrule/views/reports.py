@@ -44,7 +44,7 @@ def odds_reports(
         _odds_report(
             part,
             name,
-            title if len(parts) == 1 else f"{title}: {heading(name).lower()}",
+            title if len(parts) == 1 else f"{title}: {name if name.istitle() else heading(name).lower()}",
             caption,
             written,
             most,
