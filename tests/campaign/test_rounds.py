@@ -121,3 +121,9 @@ def test_a_name_of_several_words_needs_no_quotes(run):
     assert "Wren takes 1" in run("play damage Hild Wren 1").output
     assert "It takes 4 rations, and the party has 21." in run("play drop food --odds").output
     assert "Yes (58.33%)" in run('play roll "2d6 >= 7" --odds').output
+
+
+def test_a_fall_after_two_hits_is_not_put_down_to_one(demo):
+    meet(demo, "2 hedge robbers", 8, 8)
+    entry = demo.play("foes-attack", who=["robber 1", "robber 2"], at=["Wren"], faces=[20, 2, 20, 2])
+    assert "After an earlier hit, Wren takes 2, and is down." in entry.summary

@@ -86,3 +86,29 @@ def test_a_box_that_comes_later_is_filled_again_too(screen):
     die.fill("15")
     screen.page.reload()
     expect(die).to_have_value("15")
+
+
+def test_an_import_that_is_being_mended_outlasts_a_reload_and_back(screen):
+    screen.go("bestiary")
+    screen.open("Bring monsters")
+    screen.fill(
+        {"Or paste stat blocks": (kobold := "Kobold: AC 7, HD 1/2, #AT 1, D 1-4, MV 60' (20'), ML 6")}
+    )
+    screen.press("Read the monsters")
+    text = screen.page.locator("main textarea").first
+    text.evaluate("(area) => area.closest('details')?.setAttribute('open', '')")
+    text.fill(f"{kobold}, XP 5")
+    screen.page.reload()
+    expect(text).to_have_value(f"{kobold}, XP 5")
+    screen.press("Party", "link")
+    screen.page.go_back()
+    expect(text).to_have_value(f"{kobold}, XP 5")
+
+
+def test_a_die_stays_with_a_character_who_is_renamed(screen):
+    screen.page.locator("[name='die:Hild']").fill("7")
+    screen.go("party/sheet?who=Hild")
+    screen.fill({"Name": "Hilda"})
+    screen.press("Save")
+    screen.go()
+    expect(screen.page.locator("[name='die:Hilda']")).to_have_value("7")

@@ -148,6 +148,7 @@ def foes_attack(
     victims = at or [one for one in field.party if one.hp and not one.dead]
     house, hits, news = field.house, 0, []
     is_watched = "a character is hit" in house.own.events
+    wounded: set[str] = set()
     for turn, foe in enumerate(attackers if victims else (), field.encounter.round):
         one = victims[turn % len(victims)]
         edge = bonus + foe.hindrance("attack") if foe.conditions else bonus
@@ -177,8 +178,10 @@ def foes_attack(
                     dealt = happen(field, "a character is hit", one.name, foe.name, dealt)
                 if strike.damage and not one.dead:
                     field.say(wound := hurt(field, one, dealt))
-                    if not one.hp:
-                        news.append(wound)
+                    if one.hp:
+                        wounded.add(one.name)
+                    else:
+                        news.append(f"After an earlier hit, {wound}" if one.name in wounded else wound)
                 if strike.special and not one.dead:
                     news.append(special_effect(field, one, strike.special))
     return Blows(hits, news)

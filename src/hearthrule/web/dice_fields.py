@@ -74,7 +74,7 @@ def _as_typed(thrown: Iterable[ThrownDie]) -> str:
 def aim_fields(play: Rehearsal, attackers: Container[str], at: str) -> dict[str, FormField]:
     """For each character's die, a choice of target. The empty one is the party's: `at`, or the usual one."""
     foes = sorted(in_line(play.foes), key=lambda foe: foe.name != at)
-    short, fields = short_names(foe.name for foe in play.foes), {}
+    short, fields = _clipped(short_names(foe.name for foe in play.foes)), {}
     for one in play.party if len(foes) > 1 else ():
         if one.name not in attackers:
             continue
@@ -92,6 +92,12 @@ def aim_fields(play: Rehearsal, attackers: Container[str], at: str) -> dict[str,
             f"aim:{one.name}", label, "aim", options=list(titles), titles=titles
         )
     return fields
+
+
+def _clipped(names: Mapping[str, str]) -> Mapping[str, str]:
+    """A narrow box must still show the number that ends a name."""
+    clipped = {name: re.sub(r"^(\S{5})\S{2,}(?= \d+$)", "\\1.", short) for name, short in names.items()}
+    return clipped if len(set(clipped.values())) == len(names) else names
 
 
 def helpless_mark(one: Creature) -> str:

@@ -2,13 +2,21 @@
 "use strict";
 document.documentElement.classList.add("scripted");
 
+// What was typed is not put in the history itself, since that turns the answer to a form into a plain visit.
+const entry = `${window.navigation?.currentEntry?.key} ${location.href}`;
+const keptForms = () => JSON.parse(sessionStorage.getItem("kept") ?? "[]");
+const MOST_KEPT = 20;
+
 // Scripts go elsewhere only through this. The site, whose addresses are in a fragment, brings its own.
 window.home ??= {
   go: (address) => location.assign(address),
   replace: (address) => location.replace(address),
   linkTo: (address) => new URL(address, location).href,
-  kept: history.state?.kept,
-  keep: (kept) => history.replaceState({ kept }, ""),
+  kept: keptForms().find((one) => one.entry === entry),
+  keep(kept) {
+    const others = keptForms().filter((one) => one.entry !== entry && one.revision === kept.revision);
+    sessionStorage.setItem("kept", JSON.stringify([...others.slice(-MOST_KEPT), { ...kept, entry }]));
+  },
 };
 
 const asker = Math.random().toString(36).slice(2);

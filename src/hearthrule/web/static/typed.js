@@ -42,14 +42,20 @@ if (form) {
   const stored = JSON.parse(sessionStorage.getItem("turn") ?? "{}");
   const store = (now) => sessionStorage.setItem("turn", JSON.stringify(now));
   // What was sent, and changed nothing, was refused or cancelled.
-  const waiting = stored.sentAt && stored.sentAt !== revision ? {} : { turn: stored.turn, typed: stored.typed };
+  const waiting = stored.sentAt && stored.sentAt !== revision ? {} : { ...stored, sentAt: undefined };
   const typed = waiting.turn === turn ? waiting.typed : {};
+  const boxes = controls().filter((one) => one.form === form);
+  const names = boxes.map((one) => one.name);
+  // A box that has taken the place of one that is gone is of someone who was renamed.
+  waiting.names?.forEach((old, at) => {
+    if (old in typed && !names.includes(old) && names.length === waiting.names.length && !waiting.names.includes(names[at])) typed[names[at]] = typed[old];
+  });
   store(waiting);
-  for (const one of controls().filter((one) => one.form === form && one.name in typed)) {
+  for (const one of boxes.filter((one) => one.name in typed)) {
     if (one.options && ![...one.options].some((option) => option.value === typed[one.name])) continue;
     one.value = typed[one.name];
     one.dispatchEvent(new Event("input", { bubbles: true }));
   }
-  form.addEventListener("input", ({ target }) => store({ turn, typed: Object.assign(typed, { [target.name]: target.value }) }));
-  form.addEventListener("submit", () => store({ turn, typed, sentAt: revision }));
+  form.addEventListener("input", ({ target }) => store({ turn, names, typed: Object.assign(typed, { [target.name]: target.value }) }));
+  form.addEventListener("submit", () => store({ turn, names, typed, sentAt: revision }));
 }
