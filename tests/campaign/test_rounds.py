@@ -125,5 +125,5 @@ def test_a_name_of_several_words_needs_no_quotes(run):
 
 def test_a_fall_after_two_hits_is_not_put_down_to_one(demo):
     meet(demo, "2 hedge robbers", 8, 8)
-    entry = demo.play("foes-attack", who=["robber 1", "robber 2"], at=["Wren"], faces=[20, 2, 20, 2])
-    assert "After an earlier hit, Wren takes 2, and is down." in entry.summary
+    entry = demo.play("foes-attack", who=["robber 1", "robber 2"], at=["Wren"], faces=[20, 5, 20, 5])
+    assert "After an earlier hit, Wren takes 5, and is down." in entry.summary

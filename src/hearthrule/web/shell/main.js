@@ -40,7 +40,7 @@ async function show(html, url, signal) {
   document.title = frame.title = frame.contentDocument.title;
   Object.assign(frame, { id: "view" }).dataset.count = ++count;
   frame.contentWindow.focus();
-  setTimeout(prepareFrame);
+  requestAnimationFrame(() => setTimeout(prepareFrame));
   warm();
   keepOffline(frame.contentDocument.querySelector("[data-offline]"));
 }

@@ -203,7 +203,8 @@ live?.addEventListener("submit", (event) => {
   }
 });
 
-askForParts();
+// Work on them would hold up the drawing of the page.
+addEventListener("load", () => requestAnimationFrame(() => setTimeout(askForParts)));
 
 // Picking a rule brings a new page, on which the keyboard should go on from the same list.
 document.getElementById(sessionStorage.getItem("focus"))?.focus({ preventScroll: true });
