@@ -26,7 +26,7 @@ def error_in(body):
 def tapped(body):
     """After the first fix is taken for as long as there is an error."""
     text = text_of(body)
-    for _ in range(8):
+    for _ in range(12):
         try:
             read_rule(text)
         except LineError as error:
@@ -342,3 +342,37 @@ def test_a_title_becomes_the_name():
     with pytest.raises(LineError) as caught:
         read_rule("Carousing\nresult d6")
     assert caught.value.offers[0][0] == "rule Carousing"
+
+
+@pytest.mark.parametrize(
+    ("rows", "dies"),
+    [
+        ("roll 2d6; on 10+ they heal 4; on 7-9 they heal 1; otherwise they die", Fraction(15, 36)),
+        (
+            "roll a d6; on a 1 they heal 1; on a 3 they heal 2; on a 6 they heal 4; otherwise they die",
+            Fraction(1, 2),
+        ),
+        (
+            "die = d6; if die = 1: heal who by 1; if die = 6: heal who by 4; otherwise: kill who",
+            Fraction(2, 3),
+        ),
+        ("roll a d6; if it is 1 they die", Fraction(1, 6)),
+        ("roll a d6; if 1 or 2 then they die", Fraction(1, 3)),
+        ("roll a d6; on 5+ they heal 1; on 3+ they die", Fraction(1, 3)),
+        ("there is a 2 in 6 chance they die; otherwise they heal 1", Fraction(1, 3)),
+    ],
+)
+def test_rows_that_become_tests_stay_one_choice(rows, dies):
+    found = odds(read_rule(text_of(tapped(f"When a character drops to 0 hp, {rows}"))))
+    assert found.chance(lambda told: "dies" in told) == dies
+
+
+def test_tests_that_can_both_pass_need_no_otherwise_between():
+    body = "die = d20; hurt_by = 0; if die = 20: add 1 to hurt_by; if die >= 11: add 1 to hurt_by; otherwise: nothing"
+    assert odds(read_rule(text_of(f"{body}; result hurt_by"))).mean == Fraction(11, 20)
+
+
+@pytest.mark.parametrize("die", ["d6", "the d6"])
+def test_a_die_that_was_rolled_is_the_one_that_is_tested(die):
+    mended = tapped(f'roll a d6; if {die} is over 4 result "win"; otherwise result "lose"')
+    assert mended == 'total = d6; if total > 4: result "win"; otherwise: result "lose"'

@@ -15,7 +15,7 @@ from hearthrule.web.forms import Form, FormField
 from hearthrule.web.pages import Page, brought, download, submit
 from hearthrule.web.resources import resources
 
-CHANGED = "Nothing is saved yet. The text changed, so look over what is read now."
+CHANGED = "Nothing is saved yet. You changed how or what to read, so look over what is read now."
 
 
 def download_of(pieces: Iterable[bytes], name: str) -> Page:

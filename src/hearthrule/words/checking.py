@@ -17,7 +17,7 @@ from hearthrule.words import sorts
 from hearthrule.words.figures import FIGURES, SCENE
 from hearthrule.words.meanings import Others
 from hearthrule.words.misreadings import refuse_misreadings
-from hearthrule.words.second_rolls import refuse_second_rolls
+from hearthrule.words.misreadings_between import refuse_misreadings_between
 from hearthrule.words.sorts import DICE, HAND, NOTHING, NUMBER, RECORD, Sort
 from hearthrule.words.spelling import Speller
 from hearthrule.words.standins import Vacancy
@@ -75,7 +75,7 @@ def check(script: Script, taken: Sequence[Parameter], others: Others) -> Checked
     for doubt in checker.doubts:
         raise doubt
     refuse_misreadings(script, checker.sorts)
-    refuse_second_rolls(script)
+    refuse_misreadings_between(script)
     result = checker.result or NOTHING
     return Checked(
         settings, checker.names, checker.sorts, checker.callees, result, checker.use, checker.calls

@@ -50,7 +50,9 @@ def _read_when(scanner: Scanner, line: Line) -> When:
     for event in EVENTS:
         if words == event:
             return When(line, event)
-    offers = [(f"when {event}", "") for event in _events_meant(words)]
+    said, _, rest = words.partition(", ")
+    below = "\n" + scanner.text.partition(", ")[2].strip() if rest else ""
+    offers = [(f"when {event}{below}", "") for event in _events_meant(said)]
     raise scanner.error(f"A rule cannot wait for that. Choose from: {'; '.join(EVENTS)}.", start + 1, *offers)
 
 

@@ -208,6 +208,8 @@ class Meanings:
             offer = self.line.replaced(name.span, f"({dice[1]}){dice[2]}")
             raise self.error(name, "A name that counts dice goes in brackets.", offer)
         close = _MEANT.get(key) or nearest(key, [*self.names, *self.set_at], 0.7)
+        if key == "it":
+            close = next(reversed(self.set_at), None)
         raise unknown_name(self.line, name, close, self._others.callable_rules, self.handed_over(key))
 
     def handed_over(self, key: str) -> str | None:

@@ -43,6 +43,10 @@ def _unread(error: LineError) -> str:
     return error.text[error.at :].strip()
 
 
+def _is_further(later: LineError, error: LineError, lines: Lines) -> bool:
+    return later.at >= error.at or (later.text != error.text and later.text in lines[1:])
+
+
 def _unguessed(offers: list[tuple[Lines, str]]) -> list[tuple[Lines, str]]:
     """In a line that had to be respelt, to take a stray word for a new name would be a guess upon a guess."""
     return [one for one in offers if not one[1].startswith("for a new")]
@@ -62,7 +66,7 @@ class _Mender:
             source.lines[place],
             source.lines[place + 1 :],
         )
-        self._speech = Speech((declared_in(line.text) for line in source.lines), source.text)
+        self._declared = [declared_in(line.text) for line in source.lines]
         self._tries = max(_FEWEST_TRIES, min(_MOST_TRIES, _MOST_READ_AGAIN // len(source.text)))
 
     def advice(self, lines: Lines, error: LineError) -> _Advice:
@@ -73,7 +77,7 @@ class _Mender:
             later = self._fault(better := _in_place(lines, error.text, spelling))
             if not later:
                 offers.append((better, meaning))
-            elif later.at >= error.at and later.problem != error.problem:
+            elif _is_further(later, error, better) and later.problem != error.problem:
                 # The line has a second fault, so one offer mends both.
                 rest = self.advice(better, later).offers
                 rest = _unguessed(rest) if error.is_of_spelling else rest
@@ -88,10 +92,11 @@ class _Mender:
             (False, 0, 0, lines, first, ())
         ]
         seen, furthest = {lines}, first
+        speech = Speech([*self._declared, *map(declared_in, lines)], self._source.text)
         while waiting:
             *_, lines, error, problems = heappop(waiting)
             line = self._line._replace(text=error.text)
-            for spelling, problem in respellings(line, self._source, self._speech):
+            for spelling, problem in respellings(line, self._source, speech):
                 if (better := _in_place(lines, error.text, spelling)) in seen or self._tries <= 0:
                     continue
                 seen.add(better)
@@ -107,7 +112,7 @@ class _Mender:
                         is_stalled = (later.at, later.problem) == (error.at, error.problem)
                         heappush(waiting, (is_stalled, len(rest), len(seen), better, later, said))
         # What no slip explains is what the writer must change.
-        problem = NO_DEED if furthest.problem == NO_OPENER and self._speech.acts else furthest.problem
+        problem = NO_DEED if furthest.problem == NO_OPENER and speech.acts else furthest.problem
         return _Advice(
             problem, first.at if furthest is first else len(first.text) - len(_unread(furthest)), []
         )

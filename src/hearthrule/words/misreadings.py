@@ -42,6 +42,7 @@ from hearthrule.words.syntax import (
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
 _OPENS_A_STEP = re.compile(r"(?!\s*(?:otherwise|else|while|aim)\b)(?:\s*result\b.*|[^:]*)", re.IGNORECASE)
 """What may stand before dice that can as well be rolled on a line above."""
+_IF_MEANT = "if it is {} that you mean"
 
 Offer = tuple[str, str]
 
@@ -107,7 +108,7 @@ class _Phrasing:
         if listed := list_compared_with(Count(*term[:3]) if isinstance(term, Counted) else term):
             raise self._looked_in(term, listed)
         if _is_joined(term):
-            self._check_joined(term)
+            self._check_joined(term, is_tested)
         elif _is_comparison(term):
             self._check_comparison(term)
         elif isinstance(term, Labelled):
@@ -150,13 +151,18 @@ class _Phrasing:
     def _is_counted(term: Term, parent: Term) -> bool:
         return isinstance(parent, Counted | Count) and parts_of(parent)[1] is term
 
-    def _check_joined(self, joined: Term) -> None:
+    def _check_joined(self, joined: Term, is_tested: bool) -> None:
         """A value with no comparison of its own was meant to share its neighbour's."""
         parts: Sequence[Term] = joined.arguments
         if all(map(_is_fixed, parts)):
             options = ", ".join(map(self._typed, parts))
             choice = f"choose {options}" if joined is self._root else f"(choose {options})"
             offers = [self._line.replaced(self._span(joined), choice, "for a player's decision")]
+            if is_tested:
+                offers = []
+                for name in self._rolls_above() if joined is self._root else ():
+                    faces = " or ".join(f"{name} = {self._typed(part)}" for part in parts)
+                    offers.append(self._line.replaced(self._span(joined), faces, _IF_MEANT.format(name)))
             raise self._bare(parts[0], joined.function, *(offers if joined.function == "or" else []))
         words, parts = zip(*self._in_a_row(joined, joined.function), strict=True)
         for place, part in enumerate(parts):
@@ -302,9 +308,7 @@ class _Phrasing:
             case Constant(1) if self._line.text.lower().split()[0] == "while":
                 offers = [("yes", "")]
             case Constant():
-                offers = [
-                    (f"{name} = {typed}", f"if it is {name} that you mean") for name in self._rolls_above()
-                ]
+                offers = [(f"{name} = {typed}", _IF_MEANT.format(name)) for name in self._rolls_above()]
             case Pool():
                 offers = [(f"{typed} = 1", "for example")]
         problem = (

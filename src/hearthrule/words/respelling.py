@@ -87,7 +87,7 @@ class _Respeller:
         yield from self._faces(words)
         yield from self._rolls(words)
         first = WORD.match(words)
-        if first and first[0].lower() not in OPENERS and (close := nearest(first[0], OPENERS, 0.7)):
+        if first and first[0].lower() not in OPENERS and (close := nearest(first[0], OPENERS, 0.75)):
             yield close + words[first.end() :], f"I do not know the word {first[0]}. Did you mean {close}?"
         for name in dict.fromkeys(WORD.findall(self._text)):
             if "_" in name:
@@ -128,10 +128,16 @@ class _Respeller:
                 "A row is its numbers, a colon, and what is to be done.",
             )
         elif (found["dice"] or len(rolls) == 1) and (found["on"] or found["mark"] == ":"):
-            yield (
-                f"if {found['dice'] or rolls[0]} = {found['faces']}: {found['rest']}",
-                "A roll is tested with if.",
-            )
+            test = f"if {found['dice'] or rolls[0]} = {found['faces']}: {found['rest']}"
+            before = next((text for text in reversed(self._above) if indent_of(text) <= margin), "")
+            is_next_row = indent_of(before) == margin and not found["dice"]
+            if is_next_row and re.match(rf"\s*(?:otherwise )?if {rolls[0]}\b", before, re.IGNORECASE):
+                yield (
+                    f"otherwise {test}",
+                    "A roll is tested with if. After otherwise, only the first test that fits counts.",
+                )
+            else:
+                yield test, "A roll is tested with if."
 
     def _rolls(self, words: str) -> Iterator[tuple[str, str]]:
         found = re.fullmatch(r"roll (?:on )?([^:]+?)[:.]?", words, re.IGNORECASE)

@@ -47,6 +47,7 @@ _A_FOE = Foe(
     xp=10,
 )
 _NOBODY = Situation(BY_THE_BOOK, (), (), World())
+_LONGEST_NAME = 24
 _USUAL = {"damage": 6, "excess": 0}
 
 
@@ -57,6 +58,10 @@ class _Told(Arena):
     news: list[str]
 
     def say(self, text: str) -> None:
+        for one in self.party:
+            # A chart's label would hold nothing but a long name.
+            if len(one.name) > _LONGEST_NAME:
+                text = text.replace(one.name, f"{one.name[: _LONGEST_NAME // 2].rstrip()}\u2026")
         self.news.append(text)
         self.dice_for("", "", "").note(text)
 

@@ -96,7 +96,11 @@ SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         "A number is written in digits.",
     ),
     (rf"\b(?:(?:you|they) roll )?an? (?={DICE})", "", "Dice are written with no a before them."),
-    (r"\bthe (roll|total|die|damage|party|foes)\b", r"\1", "A name is written with no the before it."),
+    (
+        r"\bthe (roll|total|die|damage|party|foes|\d*d\d+)\b",
+        r"\1",
+        "A name is written with no the before it.",
+    ),
     (r"(?:(?<=\bis )|(?<== ))(?:an? (?=\d))", "", "A number is written with no a before it."),
     (
         rf"({DICE}) (?:is|are|shows?|comes? up) (?:a )?doubles?\b",
@@ -193,6 +197,7 @@ SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
         "A name is one word. Join its parts with _.",
     ),
     (r"^(given \w+)\s*(?::|is\b)", r"\1 =", "A setting gets its usual value with =."),
+    (rf"^(?={_A_CHANCE}\d+(?:[ -]in[ -]\d+| ?%) chance\b)", "if ", "A chance is tested with if."),
     (r"^on (?=an? \d+(?:[ -]in[ -]\d| ?%))", "if ", "A chance is tested with if."),
     (
         rf"\b{_A_CHANCE}(\d+)[ -]in[ -](\d+)(?: chance)?\b(?![-.]|, ?\d)",
@@ -302,6 +307,11 @@ SLIPS: list[tuple[str, str | Callable[[re.Match[str]], str], str]] = [
     ),
     (
         rf"^({_OPENING}[^:]*?|otherwise|else),? (?=(?:result|add|take|say|stop|hurt|heal|kill|give|cure|meet)\b)",
+        r"\1: ",
+        "A colon goes before what is to be done.",
+    ),
+    (
+        r"^((?:otherwise )?if [^:]+\d) (?=(?:they|he|she) )",
         r"\1: ",
         "A colon goes before what is to be done.",
     ),

@@ -11,6 +11,8 @@ from hearthrule.engine.outcome.odds import OddsKind
 def percent(chance: Fraction | float, kind: OddsKind = "exact") -> str:
     if chance in (0, 1) and kind != "bounded":
         return f"{int(chance):.0%}"
+    if chance == 1:
+        return "\u2248100%"
     if chance < 0.00005:
         return "<0.01%"
     return ">99.99%" if chance >= 0.99995 else f"{_rounded(chance, 4):.2%}"
