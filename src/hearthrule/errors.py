@@ -162,6 +162,12 @@ def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
+def clip_name(name: str, width: int = 14) -> str:
+    """Both ends are kept, since names such as `Bartholomew the Elder` may differ only at the last."""
+    half = width // 2
+    return name if len(name) <= width + 2 else f"{name[:half].rstrip()}\u2026{name[-half:].lstrip()}"
+
+
 def quote(value: object) -> str:
     """A user's value, cut to fit in a message."""
     if isinstance(value, int) and value.bit_length() > 200:

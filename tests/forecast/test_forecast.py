@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from fractions import Fraction
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from campaigns import snapshot
@@ -13,11 +14,13 @@ from generated_fights import campaign_of
 from hearthrule import InputError, Limits, compare, solve
 from hearthrule.budget import Budget
 from hearthrule.fight.arena import Arena
+from hearthrule.forecast.difference import Difference
 from hearthrule.forecast.outlook import MEASURES
 from hearthrule.forecast.plans import PLANS, played_out
 from hearthrule.forecast.referees import Sampler
 from hearthrule.forecast.sampling import sampled
 from hearthrule.readers.monsters.stats import Monster, Strike
+from hearthrule.views.forecast_text import differences_verdict
 
 PLAIN = {"attack": {"natural_one": "miss"}, "surprise": {"margin": 100}}
 BRUTE = Monster("Brute", 11, "5", 30, "1", (Strike("fist", "1d3"),), morale=12)
@@ -173,3 +176,14 @@ def test_a_fight_that_cannot_end_is_refused(tmp_path):
         for monsters in ("statue", "2 statues"):
             with pytest.raises(InputError, match="Neither side"):
                 campaign.forecast(monsters)
+
+
+def test_a_move_within_the_margin_is_put_down_to_the_few_fights():
+    def difference(trials):
+        before, after = (
+            SimpleNamespace(plan="fight", any_dead=dead, escape=0, trials=trials) for dead in (0.22, 0.14)
+        )
+        return [Difference("3 orcs", before, after)]
+
+    assert "Too few fights" in differences_verdict(difference(100))
+    assert "safer" in differences_verdict(difference(2_000))

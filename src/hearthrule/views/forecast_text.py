@@ -102,9 +102,10 @@ def differences_verdict(found: Sequence[Difference]) -> str:
         return f"{opening}This makes {what} {'deadlier' if deaths.pop() > 0 else 'safer'} for the party."
     if deaths:
         return f"{opening}It is safer against some foes and deadlier against others."
-    return (
-        f"{opening}The chance of {'an escape or ' if opening else ''}a death moves too little to be sure of."
-    )
+    chance = f"the chance of {'an escape or ' if opening else ''}a death"
+    if any(one.after.trials or (one.before and one.before.trials) for one in found):
+        return f"{opening}Too few fights were played to be sure whether {chance} moves."
+    return f"{opening}This leaves {chance} as it was."
 
 
 def differences_small_print(found: Sequence[Difference]) -> str:

@@ -10,7 +10,7 @@ from werkzeug.exceptions import HTTPException
 
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.engine.outcome.outcomes import spoken
-from hearthrule.errors import InputError
+from hearthrule.errors import InputError, clip_name
 from hearthrule.fight.records import time_of
 from hearthrule.readers.files import MAX_BYTES
 from hearthrule.views import campaign_text
@@ -67,7 +67,12 @@ def create_app(
         app.register_blueprint(module.routes)
     jinja = app.jinja_env
     jinja.undefined, jinja.trim_blocks, jinja.lstrip_blocks = StrictUndefined, True, True
-    jinja.filters.update(time_of=time_of, spoken=spoken, heading=lambda name: heading(name.replace("-", " ")))
+    jinja.filters.update(
+        clip_name=clip_name,
+        time_of=time_of,
+        spoken=spoken,
+        heading=lambda name: heading(name.replace("-", " ")),
+    )
     jinja.globals.update(
         {
             one.__name__: one

@@ -9,6 +9,7 @@ from hearthrule.engine.rule.house import BY_THE_BOOK
 from hearthrule.engine.rule.kinds import Either, Kind, OneOf, Whole
 from hearthrule.engine.rule.parameters import REQUIRED, Parameter
 from hearthrule.engine.rule.verbs import Dice
+from hearthrule.errors import clip_name
 from hearthrule.fight.arena import Arena, Situation
 from hearthrule.fight.combat_stats import quiet_dice
 from hearthrule.fight.records import Character, Creature, Encounter, Foe, World
@@ -47,7 +48,7 @@ _A_FOE = Foe(
     xp=10,
 )
 _NOBODY = Situation(BY_THE_BOOK, (), (), World())
-_LONGEST_NAME = 24
+_LONGEST_NAME = 22
 _USUAL = {"damage": 6, "excess": 0}
 
 
@@ -60,8 +61,7 @@ class _Told(Arena):
     def say(self, text: str) -> None:
         for one in self.party:
             # A chart's label would hold nothing but a long name.
-            if len(one.name) > _LONGEST_NAME:
-                text = text.replace(one.name, f"{one.name[: _LONGEST_NAME // 2].rstrip()}\u2026")
+            text = text.replace(one.name, clip_name(one.name, _LONGEST_NAME))
         self.news.append(text)
         self.dice_for("", "", "").note(text)
 
