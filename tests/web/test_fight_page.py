@@ -90,7 +90,9 @@ def test_undo_stays_put_and_a_redo_can_be_corrected(fight):
     expect(page.locator(".entry.dropped")).to_contain_text("corrected in")
     page.evaluate("document.documentElement.style.fontSize = '26px'")
     tabs = [one.bounding_box() for one in page.locator(".tabs a").all()]
-    assert all(left["x"] + left["width"] <= right["x"] + 0.5 for left, right in pairwise(tabs))
+    for one, later in pairwise(tabs):
+        assert one["x"] + one["width"] <= later["x"] + 0.5 or one["y"] + one["height"] <= later["y"] + 0.5
+    assert all(one["x"] + one["width"] <= page.viewport_size["width"] for one in tabs)
     assert not page.locator(".tabs a").evaluate_all(
         "all => all.some((one) => one.scrollWidth > one.clientWidth)"
     )

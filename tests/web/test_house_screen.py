@@ -34,7 +34,7 @@ def test_under_plain_basic_the_table_shows_nothing_of_the_posts(client):
         "Perception",
         "Wisdom to be",
         "fortitude",
-        "leadfoot",
+        "Leadfoot",
         "grievous",
         "Tracker",
         "2d6. The",

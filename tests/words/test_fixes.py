@@ -376,3 +376,8 @@ def test_tests_that_can_both_pass_need_no_otherwise_between():
 def test_a_die_that_was_rolled_is_the_one_that_is_tested(die):
     mended = tapped(f'roll a d6; if {die} is over 4 result "win"; otherwise result "lose"')
     assert mended == 'total = d6; if total > 4: result "win"; otherwise: result "lose"'
+
+
+def test_nobody_is_made_to_lose_more_than_they_have():
+    mended = tapped("when a character drops; they lose 100 gold")
+    assert mended == "when a character drops; take min(100, who.gold) from who.gold"

@@ -35,6 +35,10 @@ _DEEDS = {
     rf"(?:{_WHOM} )?(?:heals?|(?:is|are) healed) (?:for |by )?{_AMOUNT}{_POINTS}?": "heal {whom} by {amount}",
     rf"(?:{_WHOM} )?(?:regains?|recovers?|gets? back) {_AMOUNT}{_POINTS}": "heal {whom} by {amount}",
     rf"(?:{_WHOM} )?(?:gains?|gets?) {_AMOUNT} (?P<figure>\w+)": "add {amount} to {whom}.{figure}",
+    # One who has too little would otherwise hold up whatever set the rule off.
+    rf"(?:{_WHOM} )?loses? {_AMOUNT} (?P<figure>gold|gp|xp|rations?)": (
+        "take min({amount}, {whom}.{figure}) from {whom}.{figure}"
+    ),
     rf"(?:{_WHOM} )?loses? {_AMOUNT} (?P<figure>\w+)": "take {amount} from {whom}.{figure}",
     rf"{_WHOM} (?:is|are) (?P<state>\w+) for {_TIME}": 'give {whom} "{state}" for {time}',
 }
