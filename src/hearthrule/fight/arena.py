@@ -1,8 +1,9 @@
 """A field that belongs to no campaign."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import copy
 from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from hearthrule.engine.roll.account import totals_by_label
 from hearthrule.engine.roll.roller import Roller
@@ -52,16 +53,16 @@ class Arena:
 
     def __init__(self, source: "Situation | Arena", referee: Referee) -> None:
         self.referee, self.total, self.saved = referee, referee.total, source.saved
-        self.house, self.world = source.house, copy(source.world)
+        self.house, self.world = source.house, replace(source.world)
         own = self.house.own
         self.standing_in = own.instead_at_table if hasattr(referee, "draws_from_odds") else own.instead
         """Those that are run here. A referee that draws from odds knows the odds of the rest."""
         self.by = self._by_own_rules if self.standing_in else referee.by
         self.stage: Any = None
-        self.party: list[Character] = list(map(copy, source.party))
-        self.foes: list[Foe] = list(map(copy, source.foes))
+        self.party: list[Character] = list(map(replace, source.party))
+        self.foes: list[Foe] = list(map(replace, source.foes))
         if self.world.encounter:
-            self.begin(new := copy(self.world.encounter))
+            self.begin(new := replace(self.world.encounter))
             new.to_act, new.acted, new.late, new.owed = new.to_act[:], new.acted[:], new.late[:], new.owed[:]
 
     @classmethod

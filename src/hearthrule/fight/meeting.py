@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from functools import lru_cache
+
+from msgspec.structs import replace
 
 from hearthrule.errors import InputError, listing
 from hearthrule.fight.combat_stats import hit_dice_of
@@ -30,7 +31,7 @@ def muster(field: Field, kinds: Kinds) -> dict[Monster, int]:
     if sum(counts.values()) + sum(not one.dead for one in field.party) + len(field.foes) > MAX_CREATURES:
         raise InputError(f"That is past the limit of {MAX_CREATURES} creatures in an encounter.")
     for monster, hp, blank in _blanks(tuple(counts.items()), present, tuple(one.kind for one in field.foes)):
-        foe = copy(blank)
+        foe = replace(blank)
         foe.hp = foe.max_hp = field.total(hp, foe.name, "hit points", 1)
         if foe.hp < 1:
             raise InputError(f"{foe.name} must have at least 1 hit point.", parameter="total")

@@ -26,6 +26,7 @@ from hearthrule.forecast.plans import (
 from hearthrule.forecast.referees import Sampler
 
 _FEWEST_TRIALS = 100
+_BATCH = 20
 
 
 class Sampled(NamedTuple):
@@ -40,16 +41,18 @@ def sampled(
     """There are fewer trials if the budget runs out."""
     sampler = Sampler(situation.house, seed)
     endings: dict[Plan, Counter[tuple[Ending, int]]] = {plan: Counter() for plan in plans}
-    for done in range(trials):
-        if done >= _FEWEST_TRIALS and not done % 20:
+    done = 0
+    while done < trials:
+        if done >= _FEWEST_TRIALS:
             try:
                 budget.check()
             except OverBudget:
-                return Sampled(done, endings)
-        whole, parted = _trial(Arena.entered(situation, sampler), plans)
+                break
+        fights = [_trial(Arena.entered(situation, sampler), plans) for _ in range(min(_BATCH, trials - done))]
         for plan, counts in endings.items():
-            counts[parted.get(plan, whole)] += 1
-    return Sampled(trials, endings)
+            counts.update([parted.get(plan, whole) for whole, parted in fights])
+        done += len(fights)
+    return Sampled(done, endings)
 
 
 def _trial(arena: Arena, plans: Sequence[Plan]) -> tuple[tuple[Ending, int], dict[Plan, tuple[Ending, int]]]:
