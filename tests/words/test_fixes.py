@@ -86,6 +86,15 @@ def test_a_statement_is_mended_alike_wherever_it_stands(opening, typed, meant):
         ("if d2 = 1: he is dead; result 1", 'if d2 = 1: result "he is dead"; result 1'),
         (HIT + "if damage = 5;   kill who", HIT + "if damage = 5:;   kill who"),
         (HIT + "if d2 = 1: nothing; otherwise damage = 3", HIT + "if d2 = 1: nothing; otherwise: damage = 3"),
+        ("r = 2d6; if 7-9: result 1; result 2", "r = 2d6; if r >= 7 and r <= 9: result 1; result 2"),
+        (
+            "r = 2d6; if not 7-9: result 1; result 2",
+            "r = 2d6; if not (r >= 7 and r <= 9): result 1; result 2",
+        ),
+        (
+            "r = 2d6; if 6 or less: result 0; otherwise if 7 to 9: result 1; result 2",
+            "r = 2d6; if r <= 6: result 0; otherwise if r >= 7 and r <= 9: result 1; result 2",
+        ),
         ("instead of death; kill who", FALLEN + "kill who"),
         (HIT + "if damage = 1 or above 4: kill who", HIT + "if damage = 1 or damage > 4: kill who"),
         ("instead of drain; kill who", "instead of energy-drain; kill who"),

@@ -106,7 +106,20 @@ def test_the_fix_has_the_mean_that_was_meant(lines, mean):
     assert odds(mended(lines)).mean == mean
 
 
-@pytest.mark.parametrize("test", ["2", "d6", "not 3", "roll >= 7-9", "(roll > 3) and (2)", "yes and 2"])
+@pytest.mark.parametrize(
+    "test",
+    [
+        "2",
+        "d6",
+        "not 3",
+        "roll >= 7-9",
+        "(roll > 3) and (2)",
+        "yes and 2",
+        "2d6",
+        "d20 + low",
+        "not 1 + 2d4[fire]",
+    ],
+)
 def test_what_is_no_test_is_refused(test):
     with pytest.raises(LineError) as caught:
         read_rule(f"{TOP}if {test}: result 1\nresult 2")
@@ -126,6 +139,13 @@ def test_a_number_may_still_be_a_test(test):
         *("d6 = 1 or 2", "d6 = 1 and 0", "d6 = 7-9", "d6 + (1-6)", "1 or 0", "if(2, d4, d6)", "not d6"),
         *("a or d6 = 1", "d6 = a or a", "d6 = (a or 3)", "max(d6, 1,000)", "4d6[highest 3]", "d6 = 3 - 5"),
         *("count(4dF = 0-1)", "(2d4[highest 1])d4[fire]", "same(d6 or 2) + same(d6 or 2)"),
+        *(
+            "if(2dF, d4, d6)",
+            "if(dF + 1, d4, d6)",
+            "not dF + a",
+            "if(7-9, d4, d6)",
+            "dF + 1 and dF[fate] + 1",
+        ),
     ],
 )
 def test_a_rule_of_format_1_keeps_its_meaning(dice):

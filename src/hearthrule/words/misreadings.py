@@ -100,6 +100,13 @@ def _sides(term: Term) -> int | None:
     return int(term.sides.value) if is_plain and isinstance(term.sides, Constant) else None
 
 
+def _is_a_total(term: Term) -> bool:
+    """Whether it is plain dice, or a sum that adds some."""
+    if isinstance(term := unlabelled(term), Chain):
+        return all(mark == "+" for mark, *_ in term.rest) and any(map(_is_a_total, parts_of(term)))
+    return isinstance(term, Pool) and not term.modifiers
+
+
 class _Phrasing:
     def __init__(self, script: Script, line: Line, root: Term, sorts: Mapping[int, Sort]) -> None:
         self._script, self._line, self._root, self._sorts = script, line, root, sorts
@@ -116,8 +123,8 @@ class _Phrasing:
         elif isinstance(term, Constant):
             self._check_commas(term)
         if (ends := self._range(term)) and (self._is_tight(term) or self._is_counted(term, parent)):
-            raise self._range_as_value(term, parent, *ends)
-        if is_tested and (_is_fixed(term) or _sides(term)) and not isinstance(term, Text):
+            raise self._range_as_value(term, parent, is_tested, *ends)
+        if is_tested and (_is_fixed(term) or _is_a_total(term)) and not isinstance(term, Text):
             raise self._no_test(term)
 
     def _span(self, term: Term) -> Span:
@@ -282,12 +289,18 @@ class _Phrasing:
         mended, _ = line.replaced(span, spelt.replace("{}", name))
         return [(f"{name} = {f'pool({typed})' if is_hand else typed}\n{mended}", "which rolls just once")]
 
-    def _range_as_value(self, term: Term, parent: Term, low: int, high: int) -> Misreading:
+    def _range_as_value(self, term: Term, parent: Term, is_tested: bool, low: int, high: int) -> Misreading:
         line, typed, offers = self._line, self._typed(term), []
         if self._is_counted(term, parent):
             if parent.comparison == "=":
                 hand, both = parts_of(parent)[0], f"(count({{}} >= {low}) - count({{}} > {high}))"
                 offers = self._rolled_once(hand, both, self._span(parent), is_hand=True)
+        elif is_tested:
+            both = "{0} >= {1} and {0} <= {2}" if term is self._root else "({0} >= {1} and {0} <= {2})"
+            offers = [
+                line.replaced(self._span(term), both.format(name, low, high), _IF_MEANT.format(name))
+                for name in self._rolls_above()
+            ]
         elif low > 0 and not high % low:
             offers.append(line.replaced(self._span(term), f"{low}d{high // low}", "to roll it"))
         else:
@@ -309,11 +322,10 @@ class _Phrasing:
                 offers = [("yes", "")]
             case Constant():
                 offers = [(f"{name} = {typed}", _IF_MEANT.format(name)) for name in self._rolls_above()]
-            case Pool():
+            case Pool() if _sides(term):
                 offers = [(f"{typed} = 1", "for example")]
-        problem = (
-            f"{typed} is not a test, and would come out the same way every time. Compare it with something."
-        )
+        passes = "come out the same way every time" if _is_fixed(term) else "pass on any total but 0"
+        problem = f"{typed} is not a test, and would {passes}. Compare it with something."
         span = self._span(term)
         return self._refusal(
             term, problem, f"{typed} != 0", *(self._line.replaced(span, *one) for one in offers)

@@ -22,9 +22,9 @@ _PROSE = re.compile(r"[^\W\d]+(?:[ '-]+[^\W\d]+)+\.?")
 _COINS = "[gsce]p|gold(?: pieces)?|silver|copper|coins?"
 _UNIT = rf"(?<=[\d)]) ?({_COINS}|xp|hp|hit points?|points?(?: of damage)?|damage|feet|ft|miles?)\b"
 _FACES = rf"(?P<faces>\d+(?:(?: ?[-\u2013] ?| to |,? or |, ?)\d+(?!d\d))*(?:\+| (?:or|and) (?:{UPWARDS}|{DOWNWARDS})\b)?)"
-_ON_A = r"on (?:an? )?(?:(?:roll|result) of (?:an? )?|natural )?"
+_ON_A = r"(?:on|if) (?:an? )?(?:(?:roll|result) of (?:an? )?|natural )?"
 _FACES_THEN = re.compile(
-    rf"(?!\d+ [-\u2013] \d+ )(?:roll (?P<dice>.+?)(?:[.,;:]|,? and) (?=on ))?(?P<on>{_ON_A})?{_FACES}"
+    rf"(?!\d+ [-\u2013] \d+ )(?:roll (?P<dice>.+?)(?:[.,;:]|,? and) (?=on ))?(?:otherwise (?=if ))?(?P<on>{_ON_A})?{_FACES}"
     rf"(?! ?(?:in \d|-in-|%))(?P<mark>:|[.,)]?(?: [-\u2013\u2014=])? |$) *(?P<rest>.*)",
     re.IGNORECASE,
 )
@@ -131,7 +131,10 @@ class _Respeller:
             test = f"if {found['dice'] or rolls[0]} = {found['faces']}: {found['rest']}"
             before = next((text for text in reversed(self._above) if indent_of(text) <= margin), "")
             is_next_row = indent_of(before) == margin and not found["dice"]
-            if is_next_row and re.match(rf"\s*(?:otherwise )?if {rolls[0]}\b", before, re.IGNORECASE):
+            is_chained = words.lower().startswith("otherwise ")
+            if is_chained or (
+                is_next_row and re.match(rf"\s*(?:otherwise )?if {rolls[0]}\b", before, re.IGNORECASE)
+            ):
                 yield (
                     f"otherwise {test}",
                     "A roll is tested with if. After otherwise, only the first test that fits counts.",
