@@ -14,6 +14,7 @@ from hearthrule import InputError
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.own_rules import switch_rule
+from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.campaign.saved_targets import as_table
 from hearthrule.fight.sheet import counters_of
@@ -289,3 +290,11 @@ def test_a_second_action_in_one_round_is_remarked_on_before_and_after(demo, acti
     demo.undo()
     demo.play("initiative", seed=1)
     assert remark not in demo.play(action, who="Tamsin", seed=1, **params).summary
+
+
+def test_a_total_that_is_raised_to_its_least_says_so(demo):
+    demo.change("edit", lambda play: edit_character(play, "Wren", {"strength": "3", "weapon": "dagger"}))
+    demo.play("meet", monsters="bridge ogre")
+    account = demo.play("attack", who="Wren", faces=[20, 1]).account
+    assert account[-2] == "That counts as 1, the least that it can be."
+    assert "takes 1," in account[-1]

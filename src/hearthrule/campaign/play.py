@@ -173,7 +173,10 @@ class Play(Proceedings):
         return self.by(rule, "", "", shown, **params), totals_by_label(self._last_steps)
 
     def total(self, notation: str, who: str, role: str, least: int = 0) -> int:
-        total = max(least, int(self.thrown(expression(notation), {}, who, role).outcome))
+        total = int(self.thrown(expression(notation), {}, who, role).outcome)
+        if total < least:
+            total = least
+            self.say(f"That counts as {least}, the least that it can be.")
         if ruling := self.ruling(owner_of(who, role), "", {"total": total}):
             total = RULED_TOTAL.read(ruling["total"])
             self.overruled({"total": total})
