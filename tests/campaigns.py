@@ -1,7 +1,14 @@
-"""Ways to look at a campaign in a test."""
+"""Ways to look at a campaign in a test, and to pick its rules."""
+
+from functools import partial
 
 from hearthrule.campaign.advice import suggestions
+from hearthrule.campaign.choosing import choose
 from hearthrule.campaign.state import KINDS
+
+
+def pick(campaign, **typed):
+    return campaign.change("house-rules", partial(choose, typed=typed))
 
 
 def snapshot(campaign):

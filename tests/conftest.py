@@ -1,6 +1,7 @@
 import shlex
 
 import pytest
+from campaigns import pick
 from click.testing import CliRunner
 
 from hearthrule import Campaign
@@ -31,3 +32,9 @@ def demo(tmp_path):
     with Campaign(tmp_path / "demo.hearthrule") as campaign:
         campaign.change("demo", start_demo)
         yield campaign
+
+
+@pytest.fixture
+def basic(demo):
+    pick(demo, all="basic")
+    return demo
