@@ -46,6 +46,30 @@ def test_a_round_with_targets_and_real_dice(fight):
     assert "2d6 (5 in all)" in page.locator(".last").text_content()
 
 
+def test_the_die_for_fleeing_waits_with_the_turns_other_dice(fight):
+    typed = {"Hild": "14.3", "Real dice for fleeing": "7"}
+    fight.fill(typed)
+    fight.press("Journal", "link")
+    fight.press("Play", "link")
+    for label, text in typed.items():
+        expect(fight.page.get_by_label(label, exact=True)).to_have_value(text)
+
+
+def test_the_keyboard_goes_on_from_a_refused_die_and_then_from_the_next_action(fight):
+    page = fight.page
+    page.get_by_label("Wren", exact=True).fill("25")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    expect(page.locator("[name='die:Wren']")).to_be_focused()
+    for name in LOOKS:
+        page.locator(f"[name='die:{name}']").fill("2.2" if name == "Hild" else "2")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    expect(page.locator(".dock")).to_be_focused()
+    page.keyboard.press("Tab")
+    expect(page.get_by_label("goblin 1 hits Oswin?")).to_be_focused()
+
+
 def test_the_forecast_follows_the_form_and_is_on_the_workbench(screen):
     figures = screen.page.locator("#forecast table").first
     screen.go("do/meet?monsters=4+bridge+ogres")

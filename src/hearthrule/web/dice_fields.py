@@ -1,17 +1,18 @@
 """The fields for real dice and for each player's target, made from a rehearsal of the action."""
 
-import re
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from itertools import islice
 
 from hearthrule.campaign.journal import Entry, ThrownDie, owner_of
+from hearthrule.campaign.play import Play
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
 from hearthrule.fight.combat_stats import arms
 from hearthrule.fight.records import Creature
 from hearthrule.fight.rounds import in_line
 from hearthrule.rulebook.attacks import attack
 from hearthrule.web.forms import Form, FormField, Typed
+from hearthrule.web.short_names import short_names, target_names
 
 MOST_FIELDS = 24
 ATTACKS = ("attack", "foes-attack")
@@ -22,10 +23,10 @@ _GAME_MASTERS = ("hit points", "number", "second roll")
 """Roles whose dice get no field."""
 
 
-def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False) -> Form:
+def dice_fields(preview: Preview, play: Play, with_damage: bool = False) -> Form:
     """`with_damage` adds the dice that are thrown only after a hit."""
     hopes = {one.who: one for one in reversed(preview.hopes)}
-    short = short_names(foes)
+    short, foes = short_names(play), {foe.name for foe in play.foes}
     thrown: dict[tuple[str, str], list[str]] = {}
     for throw in preview.thrown:
         if throw.role not in _GAME_MASTERS:
@@ -38,7 +39,7 @@ def dice_fields(preview: Preview, foes: Iterable[str], with_damage: bool = False
             if hope and hope.needs
             else "+".join(f"{count if count > 1 else ''}{die}" for die, count in Counter(dice).items())
         )
-        label = f"{short[owner]} {hope.words}?" if owner in short and hope else owner
+        label = f"{short[owner]} {hope.words}?" if owner in foes and hope else short.get(owner, owner)
         fields.append(FormField(f"die:{owner}", label, "die", about=hint))
     if with_damage:
         fields += [
@@ -74,7 +75,7 @@ def _as_typed(thrown: Iterable[ThrownDie]) -> str:
 def aim_fields(play: Rehearsal, attackers: Container[str], at: str) -> dict[str, FormField]:
     """For each character's die, a choice of target. The empty one is the party's: `at`, or the usual one."""
     foes = sorted(in_line(play.foes), key=lambda foe: foe.name != at)
-    short, fields = _clipped(short_names(foe.name for foe in play.foes)), {}
+    short, fields = target_names(play, is_narrow=sum(one.name in attackers for one in play.party) > 4), {}
     for one in play.party if len(foes) > 1 else ():
         if one.name not in attackers:
             continue
@@ -94,12 +95,6 @@ def aim_fields(play: Rehearsal, attackers: Container[str], at: str) -> dict[str,
     return fields
 
 
-def _clipped(names: Mapping[str, str]) -> Mapping[str, str]:
-    """A narrow box must still show the number that ends a name."""
-    clipped = {name: re.sub(r"^(\S{5})\S{2,}(?= \d+$)", "\\1.", short) for name, short in names.items()}
-    return clipped if len(set(clipped.values())) == len(names) else names
-
-
 def helpless_mark(one: Creature) -> str:
     """What follows a name in a list of targets, such as ` (asleep)`."""
     return next((f" ({each.name})" for each in one.conditions if each.helpless), "")
@@ -111,16 +106,6 @@ def typed_dice(typed: Typed) -> dict[str, str]:
 
 def typed_aims(typed: Typed) -> list[str]:
     return [f"{who}={foe}" for who, foe in _prefixed(typed, "aim:").items()]
-
-
-def short_names(names: Iterable[str]) -> Mapping[str, str]:
-    """`Cellar goblin 2` is `goblin 2`, and so is `Goblin of the deep 2`, if no other foe comes to the same."""
-    ends = {}
-    for name in names:
-        words = re.sub(r"(?<=\S)(?: of | \(|, ).*?( \d+)?$", r"\1", name).split()
-        ends[name] = " ".join(words[-2 if words[-1].isdecimal() else -1 :])
-    counts = Counter(ends.values())
-    return {name: end if counts[end] == 1 else name for name, end in ends.items()}
 
 
 def _prefixed(typed: Typed, prefix: str) -> dict[str, str]:

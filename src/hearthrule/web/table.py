@@ -32,7 +32,6 @@ from hearthrule.web.dice_fields import (
     MOST_FIELDS,
     aim_fields,
     dice_fields,
-    short_names,
     typed_aims,
     typed_dice,
 )
@@ -41,6 +40,7 @@ from hearthrule.web.own_actions import own_actions
 from hearthrule.web.pages import Page, page, seed_of_request, submit
 from hearthrule.web.picks import action_form, among, drop_strangers
 from hearthrule.web.resources import resources
+from hearthrule.web.short_names import short_names
 
 routes = Blueprint("table", __name__)
 
@@ -127,7 +127,7 @@ def act(name: str) -> Page:
             preview = campaign.preview(action.name, **(chosen | params))
         except InputError as error:
             obstacle = _obstacle(form, error)
-        wanted = dice_fields(preview, (foe.name for foe in play.foes), action.name in ATTACKS).fill(typed)
+        wanted = dice_fields(preview, play, action.name in ATTACKS).fill(typed)
         own = {one.name: one for one in form if one.widget == "die"}
         for one in wanted:
             one.error = own.pop(one.name, one).error
@@ -205,7 +205,7 @@ def _screen(form: Form) -> Page:
             own=own_actions(play, campaign.guests),
             counters=partial(counters_of, play.house),
             buttons=[_button(play, one) for one in suggestions(play)],
-            short=short_names(one.name for one in play.foes),
+            short=short_names(play),
             is_on=fighting and any(not one.dead for one in play.party) and next_step(play) not in RESULTS,
             last=(last := next(iter(campaign.journal(1)), None)),
             spare=list(not_needed(last.spare)) if last else [],
@@ -221,7 +221,7 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
     preview = (
         Preview() if needs_form else _preview(name, params | {"turns": 1} if name == "travel" else params)
     )
-    dice = dice_fields(preview, (foe.name for foe in play.foes))
+    dice = dice_fields(preview, play)
     return Button(
         name, words, params, _odds_words(preview), needs_form, dice, _aims(play, name, preview, Typed())
     )

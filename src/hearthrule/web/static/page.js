@@ -146,20 +146,6 @@ document.addEventListener("click", (event) => {
   if (target.dataset.step) step(target.parentElement.querySelector("input"), Number(target.dataset.step));
 });
 
-// The next screen can be up before a double tap's second half, with a new form under the same finger.
-const DOUBLE_TAP = { milliseconds: 500, pixels: 30 };
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("button");
-  if (button?.type !== "submit" || (button.formMethod || button.form?.method) !== "post") return;
-  if (event.detail > 1) return event.preventDefault();
-  if (event.pointerType === "mouse" || !event.detail) return;
-  const now = { at: Date.now(), x: event.clientX, y: event.clientY };
-  const last = JSON.parse(sessionStorage.getItem("tap") ?? "{}");
-  const isNear = Math.hypot(now.x - last.x, now.y - last.y) < DOUBLE_TAP.pixels;
-  if (isNear && Math.abs(now.at - last.at) < DOUBLE_TAP.milliseconds) event.preventDefault();
-  else sessionStorage.setItem("tap", JSON.stringify(now));
-});
-
 document.addEventListener("keydown", (event) => {
   const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
   if (by && event.target.matches(".number input")) {
@@ -181,7 +167,7 @@ document.addEventListener("input", (event) => {
   if ("afresh" in field.dataset) {
     const query = new URLSearchParams(sessionStorage.getItem(`bench ${field.value}`) ?? "");
     for (const [name, value] of new FormData(live)) if (["rule", "dice", "other", "mode"].includes(name)) query.set(name, value);
-    sessionStorage.setItem("focus", field.id);
+    sessionStorage.setItem("focus", `#${field.id}`);
     // Back may bring this very page up again, and it must then name its own rule.
     for (const option of field.options) option.selected = option.defaultSelected;
     remember();
@@ -205,10 +191,6 @@ live?.addEventListener("submit", (event) => {
 
 // Work on them would hold up the drawing of the page.
 addEventListener("load", () => requestAnimationFrame(() => setTimeout(askForParts)));
-
-// Picking a rule brings a new page, on which the keyboard should go on from the same list.
-document.getElementById(sessionStorage.getItem("focus"))?.focus({ preventScroll: true });
-sessionStorage.removeItem("focus");
 
 // On a phone, a refused form may be a screen or more down the page.
 document.querySelector(".field:has(.error:not(:empty))")?.scrollIntoView();

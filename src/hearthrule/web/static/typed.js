@@ -38,11 +38,10 @@
   });
 
   // The dice of a turn wait through whatever else is done in it, such as a spell, until they have been played.
-  const form = document.querySelector("form[data-turn]");
-  if (form) {
+  for (const [place, form] of document.querySelectorAll("form[data-turn]").entries()) {
     const { turn } = form.dataset;
-    const stored = JSON.parse(sessionStorage.getItem("turn") ?? "{}");
-    const store = (now) => sessionStorage.setItem("turn", JSON.stringify(now));
+    const stored = JSON.parse(sessionStorage.getItem(`turn ${place}`) ?? "{}");
+    const store = (now) => sessionStorage.setItem(`turn ${place}`, JSON.stringify(now));
     // What was sent, and changed nothing, was refused or cancelled.
     const waiting = stored.sentAt && stored.sentAt !== revision ? {} : { ...stored, sentAt: undefined };
     const typed = waiting.turn === turn ? waiting.typed : {};
