@@ -76,7 +76,24 @@ def test_the_last_word_on_each_character_is_true(demo, seed):
 def test_a_blow_is_told_before_what_it_sets_off(demo):
     save(demo, "when a character drops; heal who by 2", "Rally")
     save(demo, "given who = a character; hurt who by 9")
-    assert demo.play("it", who="Wren").summary.endswith("and is down. Wren has 2 of 9 hit points.")
+    entry = demo.play("it", who="Wren")
+    assert entry.summary.endswith("and drops, but is up again. Wren has 2 of 9 hit points.")
+    assert entry.account[-3:] == [
+        "Wren drops to 0 hit points.",
+        "Wren has 2 of 9 hit points.",
+        "Wren takes 9 and drops, but is up again.",
+    ]
+
+
+@pytest.mark.parametrize("rule", ["when a character drops", "instead of grievous-injury"])
+@pytest.mark.parametrize("deed", ["heal who by 2", "kill who"])
+def test_an_account_does_not_end_on_is_down_for_one_whom_a_rule_heals_or_kills(demo, rule, deed):
+    save(demo, f"{rule}; {deed}")
+    save(demo, "given who = a character; hurt who by 9", "Trap")
+    last = demo.play("trap", who="Wren").account[-1]
+    assert last == (
+        "Wren takes 9 and drops, but is up again." if "heal" in deed else "Wren takes 9, and never gets up."
+    )
 
 
 def test_a_blow_that_follows_a_rule_has_the_last_word(demo):

@@ -49,12 +49,17 @@ def hurt(field: Field, one: Creature, amount: int) -> str:
         return f"{one.name} takes {amount}, and has {one.hp} left."
     was_up, excess, one.hp = one.hp, amount - one.hp, 0
     if isinstance(one, Character):
-        if was_up:
+        if was_up and "a character drops" in field.house.own.events:
+            field.say(f"{one.name} drops to 0 hit points.")
             happen(field, "a character drops", one.name, "", excess)
-        if not one.hp and "zero-hp" in basic_rolls(field.house):
+        if not (one.hp or one.dead) and "zero-hp" in basic_rolls(field.house):
             return slay(one, f"takes {amount}, and dies")
         injury = "" if one.hp or one.dead else injure(field, one, excess)
-        return f"{one.name} takes {amount}, and is down. {injury}".rstrip()
+        # A rule of the group's own may have killed or healed them, and is in the account already.
+        if one.dead and not injury:
+            return f"{one.name} takes {amount}, and never gets up."
+        fall = " and drops, but is up again" if one.hp else ", and is down"
+        return f"{one.name} takes {amount}{fall}. {injury}".rstrip()
     return slay(one, f"takes {amount}, and falls")
 
 
