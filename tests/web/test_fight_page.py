@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
+from screens import Screen
 
 LOOKS = dict.fromkeys(("Hild", "Oswin", "Wren", "Tamsin"), "10")
 
@@ -53,6 +54,39 @@ def test_the_die_for_fleeing_waits_with_the_turns_other_dice(fight):
     fight.press("Play", "link")
     for label, text in typed.items():
         expect(fight.page.get_by_label(label, exact=True)).to_have_value(text)
+
+
+def test_refused_dice_outlast_a_change_from_another_tab_and_go_once_they_are_played(fight):
+    fight.fill({"Hild": "2.2", "Wren": "25"})
+    fight.press("The party attacks")
+    other = Screen(fight.page.context, fight.address)
+    other.go("do/note")
+    other.page.locator("main input:not([type=hidden]), main textarea").first.fill("A draught.")
+    other.press("Note")
+    other.page.close()
+    fight.press("Cancel", "link")
+    expect(fight.page.get_by_label("Hild", exact=True)).to_have_value("2.2")
+    fight.press("The party attacks")
+    fight.page.locator("[name='die:Wren']").fill("2")
+    fight.press("Attack")
+    fight.press("Undo")
+    expect(fight.page.get_by_label("Wren", exact=True)).to_have_value("")
+
+
+def test_the_buttons_odds_are_against_the_target_that_is_shown(screen):
+    screen.go("do/meet")
+    screen.fill({"Monsters": "bridge ogre + 2 cellar goblins"})
+    screen.fill(LOOKS | {"Cellar goblin": "10", "Bridge ogre": "10"})
+    screen.press("Meet")
+    screen.fill({"party": "6", "foes": "1"})
+    screen.press("Initiative")
+    needs = [
+        int(box.get_attribute("placeholder")[:-1]) for box in screen.page.locator(".dock .dice input").all()
+    ]
+    shown = screen.page.locator(".dock .go small")
+    expect(shown).to_have_text(f"Each hits: {(21 - max(needs)) * 5}% to {(21 - min(needs)) * 5}%")
+    screen.page.get_by_label("Wren's target").select_option("Cellar goblin 2")
+    expect(shown).to_be_hidden()
 
 
 def test_the_keyboard_goes_on_from_a_refused_die_and_then_from_the_next_action(fight):

@@ -15,6 +15,7 @@ from hearthrule.campaign.demo import start_demo
 from hearthrule.campaign.play import Play
 from hearthrule.campaign.proceedings import not_needed
 from hearthrule.campaign.rehearsal import Preview, Rehearsal
+from hearthrule.campaign.roll_odds import RollOdds
 from hearthrule.campaign.spells import castable, held_words
 from hearthrule.engine.rule.parameters import REQUIRED
 from hearthrule.errors import InputError, plural
@@ -222,9 +223,11 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
         Preview() if needs_form else _preview(name, params | {"turns": 1} if name == "travel" else params)
     )
     dice = dice_fields(preview, play)
-    return Button(
-        name, words, params, _odds_words(preview), needs_form, dice, _aims(play, name, preview, Typed())
-    )
+    hopes, aims = preview.hopes, _aims(play, name, preview, Typed())
+    if aims:
+        # Each attacker's later odds are against whoever is next once their target falls.
+        hopes = list({one.who: one for one in reversed(hopes)}.values())
+    return Button(name, words, params, _odds_words(hopes), needs_form, dice, aims)
 
 
 def _preview(action: str, params: Mapping[str, Any]) -> Preview:
@@ -235,8 +238,7 @@ def _preview(action: str, params: Mapping[str, Any]) -> Preview:
         return Preview()
 
 
-def _odds_words(preview: Preview) -> str:
-    roll_odds = preview.hopes
+def _odds_words(roll_odds: list[RollOdds]) -> str:
     if len(roll_odds) < 2:
         return "".join(map(roll_odds_words, roll_odds))
     least, *_, most = sorted(roll_odds, key=lambda one: one.chance)

@@ -38,26 +38,44 @@
   });
 
   // The dice of a turn wait through whatever else is done in it, such as a spell, until they have been played.
-  for (const [place, form] of document.querySelectorAll("form[data-turn]").entries()) {
-    const { turn } = form.dataset;
-    const stored = JSON.parse(sessionStorage.getItem(`turn ${place}`) ?? "{}");
-    const store = (now) => sessionStorage.setItem(`turn ${place}`, JSON.stringify(now));
-    // What was sent, and changed nothing, was refused or cancelled.
-    const waiting = stored.sentAt && stored.sentAt !== revision ? {} : { ...stored, sentAt: undefined };
-    const typed = waiting.turn === turn ? waiting.typed : {};
-    const boxes = controls().filter((one) => one.form === form);
-    const names = boxes.map((one) => one.name);
-    // A box that has taken the place of one that is gone is of someone who was renamed.
-    waiting.names?.forEach((old, at) => {
-      if (old in typed && !names.includes(old) && names.length === waiting.names.length && !waiting.names.includes(names[at])) typed[names[at]] = typed[old];
+  const turns = JSON.parse(sessionStorage.getItem("turns") ?? "{}");
+  const store = () => sessionStorage.setItem("turns", JSON.stringify(turns));
+  function noteSending(form, waiting) {
+    form?.addEventListener("submit", () => {
+      waiting.sentAt = revision;
+      store();
     });
-    store(waiting);
+  }
+  // Dice that were sent have been played if the table comes next, and has changed. Any other page refuses them or asks
+  // for more, and may send them on.
+  for (const [place, waiting] of Object.entries(turns).filter(([, one]) => one.sentAt)) {
+    if (!document.querySelector(".now")) noteSending(document.querySelector("main"), waiting);
+    else if (waiting.sentAt !== revision) delete turns[place];
+    delete waiting.sentAt;
+  }
+  store();
+
+  for (const [place, form] of document.querySelectorAll("form[data-turn]").entries()) {
+    const boxes = controls().filter((one) => one.form === form);
+    const [{ turn }, names] = [form.dataset, boxes.map((one) => one.name)];
+    const before = turns[place]?.turn === turn ? turns[place] : { names, typed: {} };
+    const waiting = { turn, names, typed: before.typed };
+    const { typed } = waiting;
+    // A box that has taken the place of one that is gone is of someone who was renamed.
+    before.names.forEach((old, at) => {
+      if (old in typed && !names.includes(old) && names.length === before.names.length && !before.names.includes(names[at])) typed[names[at]] = typed[old];
+    });
     for (const one of boxes.filter((one) => one.name in typed)) {
       if (one.options && ![...one.options].some((option) => option.value === typed[one.name])) continue;
       one.value = typed[one.name];
       one.dispatchEvent(new Event("input", { bubbles: true }));
     }
-    form.addEventListener("input", ({ target }) => store({ turn, names, typed: Object.assign(typed, { [target.name]: target.value }) }));
-    form.addEventListener("submit", () => store({ turn, names, typed, sentAt: revision }));
+    form.addEventListener("input", ({ target }) => {
+      typed[target.name] = target.value;
+      turns[place] = waiting;
+      store();
+    });
+    form.addEventListener("submit", () => (turns[place] = waiting));
+    noteSending(form, waiting);
   }
 }
