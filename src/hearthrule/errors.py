@@ -162,10 +162,9 @@ def shorten(text: str, width: int = 60) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 
-def clip_name(name: str, width: int = 14) -> str:
+def clip_name(name: str) -> str:
     """Both ends are kept, since names such as `Bartholomew the Elder` may differ only at the last."""
-    half = width // 2
-    return name if len(name) <= width + 2 else f"{name[:half].rstrip()}\u2026{name[-half:].lstrip()}"
+    return name if len(name) <= 16 else f"{name[:7].rstrip()}\u2026{name[-7:].lstrip()}"
 
 
 def quote(value: object) -> str:

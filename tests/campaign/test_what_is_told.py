@@ -10,13 +10,13 @@ from pages import at_once, soup
 from test_dungeon_turn import bring
 from test_table_rules import SHELF, edit, ogre_hits_hild, save
 
-from hearthrule import InputError
+from hearthrule import InputError, odds
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.own_rules import switch_rule
 from hearthrule.campaign.party import edit_character
 from hearthrule.campaign.roll_odds import RollOdds
-from hearthrule.campaign.saved_targets import as_table
+from hearthrule.campaign.saved_targets import as_table, find_saved_target
 from hearthrule.fight.sheet import counters_of
 from hearthrule.readers.monsters.stats import Monster
 from hearthrule.views.campaign_text import roll_odds_words
@@ -94,6 +94,25 @@ def test_an_account_does_not_end_on_is_down_for_one_whom_a_rule_heals_or_kills(d
     assert last == (
         "Wren takes 9 and drops, but is up again." if "heal" in deed else "Wren takes 9, and never gets up."
     )
+
+
+def test_someone_who_gets_up_twice_has_each_fall_told_and_one_figure(demo):
+    save(demo, "when a character drops; heal who by 4 - excess")
+    demo.play("damage", who="Wren", amount=5)
+    demo.play("meet", monsters="2 bridge ogres", seed=1)
+    dice = {"Bridge ogre 1": [20, 4], "Bridge ogre 2": [20, 6]}
+    assert demo.play("foes-attack", at=["Wren"], dice=dice).summary.endswith(
+        "Now Wren 2/9. Wren takes 4 and drops, but is up again. Wren takes 6 and drops, but is up again. "
+        "Wren has 2 of 9 hit points."
+    )
+
+
+def test_names_that_would_be_clipped_alike_stay_two_outcomes(demo):
+    for old, side in ("Hild", "Western"), ("Oswin", "Eastern"):
+        edit(demo, old, name=f"Sir Aldebrand of the {side} Marches")
+    save(demo, "when a turn passes; for each one in party:;   if d2 = 1: kill one")
+    with demo.look() as play:
+        assert len(odds(find_saved_target(play.ledger, "It"))) == 16
 
 
 def test_a_blow_that_follows_a_rule_has_the_last_word(demo):

@@ -1,5 +1,6 @@
 """What an action's summary says after its first words: things in order, ending on what is true afterwards."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from hearthrule.fight.records import Creature
@@ -39,11 +40,18 @@ def summed_up(news: list[Item]) -> list[str]:
     stale = {key: health.who for key, health in last.items() if health.is_stale}
     taken = dict.fromkeys(stale, 0)
     kept: dict[object, Item] = {}
+    blows: Counter[int] = Counter()
     for one in news:
+        key: object = one.figure or one.text
+        if one.health and one.health.taken:
+            blows[id(one.health.who)] += 1
+        elif one.health and one.health.hp:
+            # Of two figures with no blow told between them, the first would seem to contradict the second.
+            key = id(one.health.who), blows[id(one.health.who)]
         if one.health and one.health.hp and id(one.health.who) in stale:
             taken[id(one.health.who)] += one.health.taken
         elif one.text:
-            kept.pop(key := one.figure or one.text, None)
+            kept.pop(key, None)
             kept[key] = one
     left_out = set([one.text for one in kept.values() if one.is_in_account][:-_MOST_TOLD])
     told = [one.text for one in kept.values() if one.text not in left_out]

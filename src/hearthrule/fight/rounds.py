@@ -177,8 +177,9 @@ def foes_attack(
                 if is_watched and strike.damage:
                     dealt = happen(field, "a character is hit", one.name, foe.name, dealt)
                 if strike.damage and not one.dead:
+                    stays_up = dealt < one.hp
                     field.say(wound := hurt(field, one, dealt))
-                    if one.hp:
+                    if stays_up:
                         wounded.add(one.name)
                     else:
                         news.append(f"After an earlier hit, {wound}" if one.name in wounded else wound)

@@ -48,7 +48,6 @@ _A_FOE = Foe(
     xp=10,
 )
 _NOBODY = Situation(BY_THE_BOOK, (), (), World())
-_LONGEST_NAME = 22
 _USUAL = {"damage": 6, "excess": 0}
 
 
@@ -59,9 +58,10 @@ class _Told(Arena):
     news: list[str]
 
     def say(self, text: str) -> None:
-        for one in self.party:
-            # A chart's label would hold nothing but a long name.
-            text = text.replace(one.name, clip_name(one.name, _LONGEST_NAME))
+        # A chart's label would hold nothing but a long name.
+        clipped = [clip_name(one.name) for one in self.party]
+        for one, short in zip(self.party, clipped, strict=True):
+            text = text.replace(one.name, short) if clipped.count(short) == 1 else text
         self.news.append(text)
         self.dice_for("", "", "").note(text)
 
