@@ -95,6 +95,19 @@ def test_a_statement_is_mended_alike_wherever_it_stands(opening, typed, meant):
             "r = 2d6; if 6 or less: result 0; otherwise if 7 to 9: result 1; result 2",
             "r = 2d6; if r <= 6: result 0; otherwise if r >= 7 and r <= 9: result 1; result 2",
         ),
+        (
+            HIT + "roll a d6; if it is a 6, double the damage",
+            HIT + "total = d6; if total = 6: damage = damage * 2",
+        ),
+        (
+            "if d20 is between 10 and 18: result 1; if d20 is 19 or 20: result 2; result 0",
+            "rolled = d20; if rolled >= 10 and rolled <= 18: result 1; if rolled = 19 or rolled = 20: result 2; result 0",
+        ),
+        (
+            "if d20 is 2 to 5: result 1; otherwise if d20 is 6 to 9: result 2; result 0",
+            "rolled = d20; if rolled >= 2 and rolled <= 5: result 1; otherwise if rolled >= 6 and rolled <= 9: result 2; "
+            "result 0",
+        ),
         ("instead of death; kill who", FALLEN + "kill who"),
         (HIT + "if damage = 1 or above 4: kill who", HIT + "if damage = 1 or damage > 4: kill who"),
         ("instead of drain; kill who", "instead of energy-drain; kill who"),

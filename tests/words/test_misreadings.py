@@ -168,7 +168,16 @@ def test_every_test_on_a_line_of_its_own_has_the_chance_that_it_is_asked(more):
     assert [found[line] * 10 for line in range(3, 9)] == [10, 1, 9, 1, 1, 7]
 
 
-@pytest.mark.parametrize("second", ["otherwise if 1d20 = 1", "if d20 <= 1"])
+@pytest.mark.parametrize(
+    "second",
+    [
+        "otherwise if 1d20 = 1",
+        "if d20 <= 1",
+        "if d20 = 2-5",
+        "if d20 is between 2 and 5",
+        "otherwise if d20 = 2 or 5",
+    ],
+)
 def test_one_die_tested_twice_over_is_not_rolled_twice_unasked(second):
     with pytest.raises(LineError, match="a second time") as refusal:
         read_rule(f"rule Crit\nif d20 = 20: result 2\n{second}: result 0\nresult 1")

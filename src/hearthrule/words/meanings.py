@@ -209,7 +209,8 @@ class Meanings:
             raise self.error(name, "A name that counts dice goes in brackets.", offer)
         close = _MEANT.get(key) or nearest(key, [*self.names, *self.set_at], 0.7)
         if key == "it":
-            close = next(reversed(self.set_at), None)
+            above = {at: one for one, lines in self.set_at.items() for at in lines if at < self.line.number}
+            close = above[max(above)] if above else None
         raise unknown_name(self.line, name, close, self._others.callable_rules, self.handed_over(key))
 
     def handed_over(self, key: str) -> str | None:

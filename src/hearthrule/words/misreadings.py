@@ -21,6 +21,7 @@ from hearthrule.dice.syntax import (
     unlabelled,
 )
 from hearthrule.errors import LineError
+from hearthrule.words.misreadings_between import refuse_second_roll
 from hearthrule.words.sorts import HAND, NUMBER, Sort
 from hearthrule.words.spelling import draws
 from hearthrule.words.syntax import (
@@ -277,6 +278,7 @@ class _Phrasing:
     def _rolled_once(self, subject: Term, spelt: str, span: Span, is_hand: bool = False) -> list[Offer]:
         """`spelt` has `{}` wherever the subject goes."""
         line, typed = self._line, self._typed(subject)
+        self._refuse_second_roll(subject)
         if not draws(subject) or spelt.count("{}") == 1:
             return [line.replaced(span, spelt.replace("{}", typed))]
         if not _OPENS_A_STEP.fullmatch(line.text, 0, span[0]):
@@ -288,6 +290,13 @@ class _Phrasing:
         )
         mended, _ = line.replaced(span, spelt.replace("{}", name))
         return [(f"{name} = {f'pool({typed})' if is_hand else typed}\n{mended}", "which rolls just once")]
+
+    def _refuse_second_roll(self, dice: Term) -> None:
+        """A fix that kept these dice would hide that the test before has rolled them already."""
+        tests = [(line, root) for line, root, is_tested in _expressions(self._script) if is_tested]
+        place = next((place for place, (_, root) in enumerate(tests) if root is self._root), 0)
+        if place and isinstance(dice, Pool):
+            refuse_second_roll(self._script, *tests[place - 1], self._line, dice)
 
     def _range_as_value(self, term: Term, parent: Term, is_tested: bool, low: int, high: int) -> Misreading:
         line, typed, offers = self._line, self._typed(term), []

@@ -25,7 +25,7 @@ from hearthrule.words.syntax import (
 def refuse_misreadings_between(script: Script) -> None:
     _refuse_idle_rolls(script)
     for run in _runs_of_ifs(script.body):
-        _refuse_second_rolls(run)
+        _refuse_second_rolls(script, run)
         for one, other in pairwise(run):
             _refuse_shared_otherwise(one, other)
 
@@ -42,22 +42,31 @@ def _error(line: Line, at: int, problem: str, *offers: tuple[str, str]) -> LineE
     return LineError(line.origin, line.number, line.text, at, problem, offers)
 
 
-def _refuse_second_rolls(run: list[If]) -> None:
-    """`if d20 = 20` and then `otherwise if d20 = 1` read as one roll."""
+def _refuse_second_rolls(script: Script, run: list[If]) -> None:
+    """`if d20 = 20` and then `otherwise if d20 = 1` read as one roll. The same test twice is two chances."""
     for one, other in pairwise(branch for each in run for branch in each.branches):
-        dice, again = _tested_dice(one.test), _tested_dice(other.test)
-        if (
-            dice
-            and again
-            and shape_of(dice) == shape_of(again)
-            and shape_of(one.test) != shape_of(other.test)
-        ):
-            typed = other.line.text[slice(*again.span)]
-            problem = (
-                f"This would roll {typed} a second time. For one roll, put die = {typed} above line {one.line.number},"
-                " and test die in both places. For two rolls, give each a name in that way."
-            )
-            raise _error(other.line, again.span[0], problem)
+        if (dice := _tested_dice(other.test)) and shape_of(one.test) != shape_of(other.test):
+            refuse_second_roll(script, one.line, one.test, other.line, dice)
+
+
+def refuse_second_roll(script: Script, above: Line, test: Term, line: Line, dice: Pool) -> None:
+    """If the `test` above is of these same dice, as they stand or under a name."""
+    subject = test.arguments[0] if isinstance(test, Call) and test.function in ("and", "or") else test
+    if not (isinstance(subject, Chain) and subject.rest[0][0] in COMPARISONS):
+        return
+    kept = {one.name.key: one for one in statements_in(script.body) if isinstance(one, Keep)}
+    named = kept.get(subject.first.key) if isinstance(subject.first, Name) else None
+    if shape_of(named.value if named else subject.first) != shape_of(dice):
+        return
+    typed, offers = line.text[slice(*dice.span)], []
+    for_one = f"put die = {typed} above line {above.number}, and test die in both places"
+    if named:
+        for_one = f"test {(name := named.line.text[slice(*named.name.span)])}"
+        offers.append(line.replaced(dice.span, name, f"to test the roll of line {named.line.number}"))
+    problem = (
+        f"This would roll {typed} a second time. For one roll, {for_one}. For two rolls, give each a name."
+    )
+    raise _error(line, dice.span[0], problem, *offers)
 
 
 def _refuse_idle_rolls(script: Script) -> None:
