@@ -46,12 +46,14 @@ def respelled(text: str) -> str:
     borrowed = text
     for pattern, spelling in _HALFWAY:
         borrowed = re.sub(pattern, spelling, borrowed, flags=re.IGNORECASE)
-    ours, done = "", 0
+    # A term that fails is tried again from each term inside it, which for brackets within brackets must have an end.
+    ours, done, left = "", 0, 2 * len(borrowed) + 100
     for start in re.finditer(_TERM, borrowed):
-        if start.start() >= done:
+        if start.start() >= done and left > 0:
             parser = AnyDiceParser(borrowed, start.start())
             with suppress(NotAnyDice, NoSpelling):
                 ours, done = ours + borrowed[done : start.start()] + parser.term(), parser.at
+            left -= parser.at - start.start()
     return ours + borrowed[done:] if done else text
 
 
