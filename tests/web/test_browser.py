@@ -12,6 +12,7 @@ NASTY = '<img src=x onerror=alert(1)> "O\'Hara" & Co'
 def test_an_evening(screen):
     page = screen.page
     screen.sees("Each stays alert: 55% to 65%", ".dock")
+    screen.sees("Travel 1 hour Each stays alert: 55% to 65%, each turn", ".others")
     screen.fill({"Hild": "9", "Oswin": "8", "Wren": "2", "Tamsin": "3"})
     screen.press("Travel 1 turn")
     screen.sees("Alert: Oswin.")

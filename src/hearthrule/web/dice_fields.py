@@ -17,8 +17,8 @@ from hearthrule.web.short_names import short_names, target_names
 MOST_FIELDS = 24
 ATTACKS = ("attack", "foes-attack")
 
-_GAP = "\u2003" * 5
-"""Wide enough that a closed list shows only the name."""
+_GAP = "\u2003" * 8
+"""Wider than the 6.5rem that a closed list shows, so that no figure after the name is cut in two."""
 _GAME_MASTERS = ("hit points", "number", "second roll")
 """Roles whose dice get no field."""
 

@@ -227,7 +227,10 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
     if aims:
         # Each attacker's later odds are against whoever is next once their target falls.
         hopes = list({one.who: one for one in reversed(hopes)}.values())
-    return Button(name, words, params, _odds_words(hopes), needs_form, dice, aims)
+    odds = _odds_words(hopes)
+    if odds and params.get("turns", 1) > 1:
+        odds += ", each turn"
+    return Button(name, words, params, odds, needs_form, dice, aims)
 
 
 def _preview(action: str, params: Mapping[str, Any]) -> Preview:
