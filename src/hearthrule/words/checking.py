@@ -90,7 +90,7 @@ def _either(*paths: Ready) -> Ready:
 class _Checker(TableMeanings):
     def __init__(self, script: Script, others: Others, names: dict[str, Sort], settings: list[str]) -> None:
         super().__init__(others, script.line)
-        self._script = script
+        self._script, self.rule_name = script, script.name
         self.names = dict(names)
         self.ready = frozenset(settings)
         for statement in statements_in(script.body):

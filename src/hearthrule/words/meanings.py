@@ -67,6 +67,7 @@ class Others(Protocol):
 class Meanings:
     def __init__(self, others: Others, line: Line) -> None:
         self._others = others
+        self.rule_name = ""
         self.line = line
         self.names: dict[str, Sort] = {}
         self.ready: frozenset[str] | None = frozenset()
@@ -211,7 +212,8 @@ class Meanings:
         if key == "it":
             above = {at: one for one, lines in self.set_at.items() for at in lines if at < self.line.number}
             close = above[max(above)] if above else None
-        raise unknown_name(self.line, name, close, self._others.callable_rules, self.handed_over(key))
+        is_another_rule = key in (rules := self._others.callable_rules) and rules[key].name != self.rule_name
+        raise unknown_name(self.line, name, close, is_another_rule, self.handed_over(key))
 
     def handed_over(self, key: str) -> str | None:
         """A usual value as it is written, if play would fill in a setting of this name. It may be empty."""

@@ -1,7 +1,6 @@
 """Says what a name that nothing has may have been meant as."""
 
 import re
-from collections.abc import Container
 
 from hearthrule.dice.syntax import Name
 from hearthrule.errors import LineError
@@ -18,9 +17,7 @@ _BEFORE_TEXT = re.compile(
 )
 
 
-def unknown_name(
-    line: Line, name: Name, close: str | None, rules: Container[str], handed: str | None
-) -> LineError:
+def unknown_name(line: Line, name: Name, close: str | None, is_a_rule: bool, handed: str | None) -> LineError:
     """`close` is a name like it, and `handed` its usual value if play would fill it in."""
     key, (start, end) = name.key, name.span
     typed, before = line.text[start:end], line.text[:start]
@@ -38,7 +35,7 @@ def unknown_name(
     offers, hint = [], f"A line such as given {key} = 0 would make it a setting."
     if close:
         offers.append(line.replaced(name.span, close))
-    elif key in rules:
+    elif is_a_rule:
         offers.append(line.replaced(name.span, f"{typed}()", "for that rule's outcome"))
     if _BEFORE_TEXT.search(before):
         hint = hint if offers else f"If it is text, it goes in quotes. {hint}"
