@@ -258,7 +258,9 @@ def test_a_rule_that_reads_a_character_has_odds_for_one_of_the_party_or_for_type
         == odds(read_rule(OURS), who_strength=18)[True]
         == Fraction(5, 6)
     )
-    assert odds(ours.rule("Death and dismemberment"), who="Wren", excess=2)["Wren dies."] == Fraction(1, 6)
+    assert odds(ours.rule("Death and dismemberment"), who="Wren", excess=2)[
+        "The character dies."
+    ] == Fraction(1, 6)
 
 
 def test_a_loop_over_a_characters_figures_is_still_exact(demo):

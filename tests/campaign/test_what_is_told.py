@@ -10,7 +10,7 @@ from pages import at_once, soup
 from test_dungeon_turn import bring
 from test_table_rules import SHELF, edit, ogre_hits_hild, save
 
-from hearthrule import InputError, odds
+from hearthrule import InputError, odds, sweep
 from hearthrule.campaign import upkeep
 from hearthrule.campaign.decisions import UndecidedError
 from hearthrule.campaign.own_rules import switch_rule
@@ -334,3 +334,9 @@ def test_a_total_that_is_raised_to_its_least_says_so(demo):
     account = demo.play("attack", who="Wren", faces=[20, 1]).account
     assert account[-2] == "That counts as 1, the least that it can be."
     assert "takes 1," in account[-1]
+
+
+def test_an_outcome_reads_the_same_whoever_a_rule_is_tried_on(demo):
+    save(demo, "when a character drops; if d6 <= 4: kill who")
+    rows = sweep(demo.rule("It"), "result=The character dies.", over={"who": ["Hild", "Wren"]})
+    assert [row["value"] for row in rows] == [Fraction(2, 3)] * 2

@@ -128,8 +128,8 @@ def test_a_sweep_of_people_takes_each_ones_own_figures(demo):
 
 
 def test_a_title_quotes_a_sentence(demo):
-    swept = sweep(target(demo, BONES), "result=Hild dies.", over={"bones": "1..3"})
-    assert sweep_report(swept).title == 'Three bones: chance of "Hild dies", by bones'
+    swept = sweep(target(demo, BONES), "result=The character dies.", over={"bones": "1..3"})
+    assert sweep_report(swept).title == 'Three bones: chance of "The character dies", by bones'
 
 
 def test_a_link_carries_the_figures_that_its_odds_rest_on(editor):

@@ -333,7 +333,7 @@ def test_every_offer_leaves_a_line_that_reads_and_checks(typed, below):
 def test_healing_is_told_by_its_amount_when_nobody_is_hurt():
     rule = read_rule(text_of(WHO + "heal who by d4 + 1"))
     assert dict(odds(rule).items()) == {
-        f"someone would heal {n}, if hurt.": Fraction(1, 4) for n in range(2, 6)
+        f"The character would heal {n}, if hurt.": Fraction(1, 4) for n in range(2, 6)
     }
 
 
@@ -403,3 +403,9 @@ def test_a_die_that_was_rolled_is_the_one_that_is_tested(die):
 def test_nobody_is_made_to_lose_more_than_they_have():
     mended = tapped("when a character drops; they lose 100 gold")
     assert mended == "when a character drops; take min(100, who.gold) from who.gold"
+
+
+def test_no_fix_makes_a_rule_call_itself():
+    with pytest.raises(LineError) as caught:
+        read_rule(text := "rule Luck\nroll luck d6\nresult total")
+    assert not [one for one in fixes(text, caught.value) if "luck()" in one.text]

@@ -1,5 +1,6 @@
 """Tries a rule that needs the table away from any game: on copies of the party, or on plain figures."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -56,12 +57,21 @@ class _Told(Arena):
 
     is_heard = True
     news: list[str]
+    who = ""
+    """Whom the rule is tried on. They go unnamed, so that an outcome reads the same for any of the party, or in a post."""
 
     def say(self, text: str) -> None:
         # A chart's label would hold nothing but a long name.
-        clipped = [clip_name(one.name) for one in self.party]
-        for one, short in zip(self.party, clipped, strict=True):
-            text = text.replace(one.name, short) if clipped.count(short) == 1 else text
+        clipped = {one.name: clip_name(one.name) for one in self.party}
+
+        def renamed(found: re.Match[str]) -> str:
+            if found[0] == self.who:
+                return "The character" if text[: found.start()].rstrip()[-1:] in ".!?" else "the character"
+            short = clipped.get(found[0], found[0])
+            return short if [*clipped.values()].count(short) == 1 else found[0]
+
+        names = sorted((one.name for one in (*self.party, *self.foes)), key=len, reverse=True)
+        text = re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", renamed, text)
         self.news.append(text)
         self.dice_for("", "", "").note(text)
 
@@ -173,6 +183,8 @@ class Seat:
                 (stage.set_count if is_counter else stage.set)(name, figure, value)
         told = _Told(quiet, dice)
         told.news = []
+        who = dict(zip(self._checked.settings, values, strict=False)).get("who")
+        told.who = next((one.name for one in told.party if one.name == who), "")
         told.stage = _Trial(told)
         return stage_of(told)
 
