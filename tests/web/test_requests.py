@@ -192,7 +192,7 @@ SLOW = "/workbench?rule=duel&mode=sweep&x=a_hp&x_values=300..900&y=&p.b_hp=300"
 
 def test_slow_odds_stop_at_their_budget(app, monkeypatch):
     monkeypatch.setattr(workers, "SECONDS", 1.0)
-    assert "was stopped" in errors(app.test_client().get(SLOW))[0]
+    assert "was stopped: the page allows" in errors(app.test_client().get(SLOW))[0]
 
 
 def test_play_goes_on_beside_slow_odds_and_a_new_question_stops_the_old(app, campaign):
@@ -204,7 +204,7 @@ def test_play_goes_on_beside_slow_odds_and_a_new_question_stops_the_old(app, cam
     assert not answers
     assert "50.00%" in app.test_client().get("/workbench?rule=chase", headers=asker).text
     slow.join()
-    assert "was stopped" in errors(answers[0])[0]
+    assert "was stopped for a later question" in errors(answers[0])[0]
 
 
 def test_a_flight_can_be_overruled(app, campaign):

@@ -81,7 +81,8 @@ class Workers:
             except (EOFError, OSError) as error:
                 worker.process.join(0.5)  # One that is ending keeps its own exit code.
                 self._discard(worker)
-                raise _too_slow() if isinstance(error, TimeoutError) else _crashed(worker) from None
+                is_late = isinstance(error, TimeoutError)
+                raise self._stopped(asker, ticket) if is_late else _crashed(worker) from None
             self._give_back(worker)
         finally:
             self._room.release()
@@ -98,6 +99,11 @@ class Workers:
     def _is_stale(self, asker: str, ticket: object) -> bool:
         return bool(asker) and self._latest.get(asker) is not ticket
 
+    def _stopped(self, asker: str, ticket: object) -> InputError:
+        if self._is_stale(asker, ticket):
+            return InputError("That was stopped for a later question from this device. Reload to ask again.")
+        return _too_slow()
+
     def _exchange(
         self, worker: _Worker, question: Question | DraftQuestion, deadline: float, asker: str, ticket: object
     ) -> Any:
@@ -109,7 +115,7 @@ class Workers:
                 told_to_stop, deadline = True, monotonic() + _GRACE
             elif monotonic() > deadline:
                 raise TimeoutError
-        return worker.pipe.recv()
+        return worker.pipe.recv() or (False, self._stopped(asker, ticket))
 
     def _take(self, deadline: float, asker: str, ticket: object) -> _Worker:
         patience = monotonic() + 0.5
@@ -121,7 +127,7 @@ class Workers:
                     self._all.append(_Worker(*self._settings))
                     return self._all[-1]
                 if monotonic() > deadline or self._is_stale(asker, ticket):
-                    raise _too_slow()
+                    raise self._stopped(asker, ticket)
                 self._changed.wait(0.05)
             return self._idle.pop()
 
@@ -185,7 +191,7 @@ def _serve(pipe: Any, path: Path, rule_files: Sequence[str]) -> None:
             try:
                 pipe.send((True, reply(question, campaign, library, seconds, stop_if_told)))
             except _Stop:
-                pipe.send((False, _too_slow()))
+                pipe.send(None)
             except InputError as error:
                 pipe.send((False, error.reworded(str(error))))
             except Exception:
