@@ -167,3 +167,9 @@ def test_a_rolled_number_of_dice_is_offered_and_read_as_that():
         odds("1 + d4d6")
     offer = refusal.value.offers[1][0]
     assert in_words(expression(offer)) == "1 plus 6-sided dice, as many as (one 4-sided die)"
+
+
+def test_output_is_not_taken_for_a_name_when_its_dice_are_refused():
+    with pytest.raises(NotationError) as refusal:
+        odds("output d66")
+    assert [offer for offer, _ in refusal.value.offers] == ["d6*10+d6", "d(66)"]

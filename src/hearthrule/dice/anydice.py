@@ -70,7 +70,8 @@ def typed_dice(text: str) -> Expression:
     if re.search(r"\[|@|(?:highest|lowest|max|min|nth|count|d)\(", body, re.IGNORECASE):
         body = respelled(body)
     _offer(text, body)
-    parsed = expression(text)
+    # The fault is in what follows an `output`, which must not be taken for a name.
+    parsed = expression(text if _is_ours(text) else re.sub(_OUTPUT, r"\1", text))
     _refuse_lists(text, parsed.root)
     return parsed
 
