@@ -409,3 +409,16 @@ def test_no_fix_makes_a_rule_call_itself():
     with pytest.raises(LineError) as caught:
         read_rule(text := "rule Luck\nroll luck d6\nresult total")
     assert not [one for one in fixes(text, caught.value) if "luck()" in one.text]
+
+
+@pytest.mark.parametrize(
+    ("first", "then"), [(">= 10", "20"), ("<= 6", "2"), ("= 1 or total = 2", "2"), (">= 7", "10+")]
+)
+def test_no_fix_makes_a_row_that_is_never_reached(first, then):
+    body = f"total = d20; if total {first}: result 1; on a {then} result 2"
+    assert not fixes(text_of(body), error_in(body))
+
+
+def test_a_narrow_row_may_come_before_a_wide_one():
+    mended = tapped("roll d20; on a 20 result 2; on a 10+ result 1; result 0")
+    assert odds(read_rule(text_of(mended))).mean == Fraction(12, 20)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
+from hearthrule.dice.arithmetic import OPERATORS
 from hearthrule.dice.scanner import WORD
 from hearthrule.errors import nearest
 from hearthrule.words.plain_speech import DOWNWARDS, UPWARDS, Speech
@@ -131,6 +132,8 @@ class _Respeller:
             test = f"if {found['dice'] or rolls[0]} = {found['faces']}: {found['rest']}"
             before = next((text for text in reversed(self._above) if indent_of(text) <= margin), "")
             is_next_row = indent_of(before) == margin and not found["dice"]
+            if is_next_row and _is_taken(found["faces"], rolls[0], self._above):
+                return
             is_chained = words.lower().startswith("otherwise ")
             if is_chained or (
                 is_next_row and re.match(rf"\s*(?:otherwise )?if {rolls[0]}\b", before, re.IGNORECASE)
@@ -183,6 +186,19 @@ class _Respeller:
                 f'{opening}result "{words.rstrip(".")}"',
                 "If this is the outcome, it goes in quotes after result.",
             )
+
+
+def _is_taken(faces: str, name: str, lines: list[str]) -> bool:
+    """Whether earlier tests of the roll pass at each of these numbers, so that a row after them would never be reached."""
+
+    def passes(face: int, line: str) -> bool:
+        test = line.partition(":")[0]
+        bars = re.findall(rf"\b{name} ?([<>]=?|=) ?(\d+)\b", test, re.IGNORECASE)
+        found = [OPERATORS[mark](face, int(bar)) for mark, bar in bars]
+        return any(found) and (all(found) or " or " in test)
+
+    tests = [line for line in lines if re.match(r"\s*(?:otherwise )?if ", line, re.IGNORECASE)]
+    return all(any(passes(int(face), line) for line in tests) for face in re.findall(r"\d+", faces))
 
 
 def _slips(words: str, statement_at: int) -> Iterator[tuple[str, str]]:
