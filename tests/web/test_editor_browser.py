@@ -52,10 +52,12 @@ def test_a_rule_is_written_with_taps_and_indents_itself(phone):
         *("if luck <= might:", '  result "open"', "result \u201cstuck\u201d")
     ]
     expect(phone.text).to_be_focused()
+    # To indent a step would make a fault, whose fixes take the place of these buttons as soon as they arrive.
+    keyboard.type("\n# why")
     tap(phone, "Indent more")
-    expect(line(phone, 6)).to_have_js_property("textContent", "  result \u201cstuck\u201d")
+    expect(line(phone, 7)).to_have_js_property("textContent", "  # why")
     tap(phone, "Take back typing")
-    expect(line(phone, 6)).to_have_js_property("textContent", "result \u201cstuck\u201d")
+    expect(line(phone, 7)).to_have_js_property("textContent", "# why")
     expect(phone.text).to_have_css("font-size", "16px")
     assert phone.text.get_attribute("autocapitalize") == "none"
 
