@@ -422,3 +422,8 @@ def test_no_fix_makes_a_row_that_is_never_reached(first, then):
 def test_a_narrow_row_may_come_before_a_wide_one():
     mended = tapped("roll d20; on a 20 result 2; on a 10+ result 1; result 0")
     assert odds(read_rule(text_of(mended))).mean == Fraction(12, 20)
+
+
+def test_a_minus_after_a_face_is_or_less():
+    mended = tapped("roll 2d6; on 7-9 result 1; on 10+ result 2; on 6- result 0; result 9")
+    assert [chance * 36 for _, chance in odds(read_rule(text_of(mended))).items()] == [15, 15, 6]

@@ -118,6 +118,7 @@ class _Respeller:
 
     def _faces(self, words: str) -> Iterator[tuple[str, str]]:
         """`on a 6 they die` is a row under an `on`, and elsewhere a test of the one roll that it can be about."""
+        words = re.sub(rf"^({_ON_A}\d+)-(?= *(?::|[a-z]))", r"\1 or less", words, flags=re.IGNORECASE)
         if not (found := _FACES_THEN.fullmatch(words)):
             return
         margin = indent_of(self._line.text)
