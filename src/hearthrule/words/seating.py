@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -52,6 +53,21 @@ _NOBODY = Situation(BY_THE_BOOK, (), (), World())
 _USUAL = {"damage": 6, "excess": 0}
 
 
+@lru_cache(maxsize=4096)
+def _renamed(text: str, who: str, party: tuple[str, ...], foes: tuple[str, ...]) -> str:
+    """A chart's label would hold nothing but a long name. The same sentence is told on many paths."""
+    clipped = {name: clip_name(name) for name in party}
+
+    def short_for(found: re.Match[str]) -> str:
+        if found[0] == who:
+            return "The character" if text[: found.start()].rstrip()[-1:] in ".!?" else "the character"
+        short = clipped.get(found[0], found[0])
+        return short if [*clipped.values()].count(short) == 1 else found[0]
+
+    names = sorted((*party, *foes), key=len, reverse=True)
+    return re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", short_for, text)
+
+
 class _Told(Arena):
     """Keeps what happens, which is the outcome of a rule that gives no result."""
 
@@ -61,17 +77,8 @@ class _Told(Arena):
     """Whom the rule is tried on. They go unnamed, so that an outcome reads the same for any of the party, or in a post."""
 
     def say(self, text: str) -> None:
-        # A chart's label would hold nothing but a long name.
-        clipped = {one.name: clip_name(one.name) for one in self.party}
-
-        def renamed(found: re.Match[str]) -> str:
-            if found[0] == self.who:
-                return "The character" if text[: found.start()].rstrip()[-1:] in ".!?" else "the character"
-            short = clipped.get(found[0], found[0])
-            return short if [*clipped.values()].count(short) == 1 else found[0]
-
-        names = sorted((one.name for one in (*self.party, *self.foes)), key=len, reverse=True)
-        text = re.sub(rf"(?<!\w)(?:{'|'.join(map(re.escape, names))})(?!\w)", renamed, text)
+        party, foes = (tuple([one.name for one in side]) for side in (self.party, self.foes))
+        text = _renamed(text, self.who, party, foes)
         self.news.append(text)
         self.dice_for("", "", "").note(text)
 
