@@ -41,6 +41,11 @@ class Preview:
         return []
 
     @property
+    def first_hopes(self) -> dict[str, RollOdds]:
+        """By who rolls, the last of them first. An attacker's later hopes are for when their target has fallen."""
+        return {one.who: one for one in reversed(self.hopes)}
+
+    @property
     def notes(self) -> list[str]:
         """What to read before the odds."""
         overlap = (

@@ -64,14 +64,14 @@ def typed_dice(text: str) -> Expression:
     for pattern, problem in _STATEMENTS:
         if found := re.search(pattern, text, re.IGNORECASE):
             raise NotationError(text, found.start(), problem)
-    body = re.sub(_OUTPUT, r"\1", text)
+    bare = body = re.sub(_OUTPUT, r"\1", text)
     if body != text or (re.search(_ONLY_THERE, text) and not _is_ours(text)):
         _refuse_whole(text, body)
     if re.search(r"\[|@|(?:highest|lowest|max|min|nth|count|d)\(", body, re.IGNORECASE):
         body = respelled(body)
     _offer(text, body)
     # The fault is in what follows an `output`, which must not be taken for a name.
-    parsed = expression(text if _is_ours(text) else re.sub(_OUTPUT, r"\1", text))
+    parsed = expression(text if _is_ours(text) else bare)
     _refuse_lists(text, parsed.root)
     return parsed
 

@@ -25,7 +25,7 @@ _GAME_MASTERS = ("hit points", "number", "second roll")
 
 def dice_fields(preview: Preview, play: Play, with_damage: bool = False) -> Form:
     """`with_damage` adds the dice that are thrown only after a hit."""
-    hopes = {one.who: one for one in reversed(preview.hopes)}
+    hopes = preview.first_hopes
     short, foes = short_names(play), {foe.name for foe in play.foes}
     thrown: dict[tuple[str, str], list[str]] = {}
     for throw in preview.thrown:

@@ -184,7 +184,9 @@ def _screen(form: Form) -> Page:
     with campaign.look() as play:
         fighting = play.world.encounter is not None
         able = [one for one in play.party if one.can_act]
-        swings = _preview("attack", {"who": [one.name for one in able]}).hopes if fighting and able else []
+        swings = (
+            _preview("attack", {"who": [one.name for one in able]}).first_hopes if fighting and able else {}
+        )
         groups = offered(play.house)
         on_cards = [(name, one.card) for group in groups.values() for name, one in group.items() if one.card]
         return page(
@@ -202,7 +204,7 @@ def _screen(form: Form) -> Page:
                 one.name: [name for name, suits in on_cards if suits(play, one)]
                 for one in (*play.party, *play.foes)
             },
-            swings={one.who: f"{one.needs}+ \u00b7 {one.percent}" for one in reversed(swings)},
+            swings={who: f"{one.needs}+ \u00b7 {one.percent}" for who, one in swings.items()},
             own=own_actions(play, campaign.guests),
             counters=partial(counters_of, play.house),
             buttons=[_button(play, one) for one in suggestions(play)],
@@ -223,11 +225,8 @@ def _button(play: Play, suggestion: Suggestion) -> Button:
         Preview() if needs_form else _preview(name, params | {"turns": 1} if name == "travel" else params)
     )
     dice = dice_fields(preview, play)
-    hopes, aims = preview.hopes, _aims(play, name, preview, Typed())
-    if aims:
-        # Each attacker's later odds are against whoever is next once their target falls.
-        hopes = list({one.who: one for one in reversed(hopes)}.values())
-    odds = _odds_words(hopes)
+    aims = _aims(play, name, preview, Typed())
+    odds = _odds_words(list(preview.first_hopes.values()) if aims else preview.hopes)
     if odds and params.get("turns", 1) > 1:
         odds += ", each turn"
     return Button(name, words, params, odds, needs_form, dice, aims)
